@@ -1,0 +1,1 @@
+"""Paired measurements of the solver against C++ baselines and other programs."""

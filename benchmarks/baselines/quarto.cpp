@@ -1,0 +1,214 @@
+// A short one-thread Quarto solver to measure against.
+//
+//   c++ -std=c++17 -O3 -march=native quarto.cpp -o quarto
+//   ./quarto [table-bits N] < positions
+//
+// Each line holds an unfinished position and is answered with "value seconds nodes". Complete
+// lines are dead. The table is cleared before each position, outside the timing.
+#include <algorithm>
+
+#include "common.hpp"
+
+namespace {
+
+constexpr int MOST_PLACED_FOR_SYMMETRY = 7;
+constexpr int FEWEST_EMPTY_FOR_TABLE = 6;
+
+// Trait 2a is "has attribute a", and trait 2a + 1 is "lacks it". Each lane is one trait's bit set.
+using PerTrait = uint32_t __attribute__((vector_size(32)));
+constexpr PerTrait PIECES_WITH = {0xaaaa, 0x5555, 0xcccc, 0x3333, 0xf0f0, 0x0f0f, 0xff00, 0x00ff};
+
+struct Position {
+    PerTrait live;              // the unfinished lines that can still share each trait
+    uint32_t ones, twos;        // the two bits of each line's piece count
+    uint32_t empty, spare;      // cells; pieces that are neither placed nor in hand
+    uint64_t planes;            // 16 bits for each attribute: the cells whose piece has it
+};
+
+class Search {
+public:
+    uint64_t nodes = 0;
+
+    Search(Table& table, bool squares) : table(table) {
+        std::vector<uint32_t> lines = {0x000f, 0x00f0, 0x0f00, 0xf000, 0x1111,
+                                       0x2222, 0x4444, 0x8888, 0x8421, 0x1248};
+        if (squares)
+            for (int corner : {0, 1, 2, 4, 5, 6, 8, 9, 10}) lines.push_back(0x33u << corner);
+        for (size_t line = 0; line < lines.size(); line++)
+            for (int cell = 0; cell < 16; cell++)
+                lines_through[cell] |= (lines[line] >> cell & 1) << line;
+        all_lines = (1u << lines.size()) - 1;
+        find_symmetries(lines);
+    }
+
+    Position start() const { return {PerTrait{} + all_lines, 0, 0, 0xffff, 0xffff, 0}; }
+
+    Position place(const Position& before, int piece, int cell) const {
+        uint32_t through = lines_through[cell];
+        uint32_t finished = through & before.ones & before.twos;
+        PerTrait lacked = (PIECES_WITH >> piece & 1) - 1;
+        uint64_t attributes = piece * 0x200040008001ull & 0x1000100010001;
+        return {before.live & ~((lacked & through) | finished),
+                before.ones ^ through,
+                before.twos ^ (before.ones & through),
+                before.empty & ~(1u << cell),
+                before.spare & ~(1u << piece),
+                before.planes | attributes << cell};
+    }
+
+    int value(Position position, int hand) {
+        position.spare &= ~(1u << hand);
+        if (winning_pieces(position) >> hand & 1) return 1;
+        if (succeeds(position, hand, true)) return 1;
+        return succeeds(position, hand, false) ? 0 : -1;
+    }
+
+private:
+    struct Symmetry {
+        uint16_t low[256], high[256];
+        uint32_t operator()(uint32_t cells) const {
+            return low[cells & 255] | high[cells >> 8 & 255];
+        }
+    };
+
+    Table& table;
+    uint32_t all_lines, lines_through[16] = {};
+    std::vector<Symmetry> symmetries;
+
+    // Tries every reordering of rows and columns, transposed or not, for those that keep the lines.
+    void find_symmetries(const std::vector<uint32_t>& lines) {
+        int rows[] = {0, 1, 2, 3}, columns[] = {0, 1, 2, 3};
+        do do for (bool transposed : {false, true}) {
+            auto image = [&](uint32_t cells) {
+                uint32_t mapped = 0;
+                for (; cells; cells &= cells - 1) {
+                    int cell = __builtin_ctz(cells), y = rows[cell / 4], x = columns[cell % 4];
+                    mapped |= 1u << (transposed ? 4 * x + y : 4 * y + x);
+                }
+                return mapped;
+            };
+            auto stays_a_line = [&](uint32_t line) {
+                return std::count(lines.begin(), lines.end(), image(line));
+            };
+            if (!std::all_of(lines.begin(), lines.end(), stays_a_line)) continue;
+            Symmetry& symmetry = symmetries.emplace_back();
+            for (uint32_t byte = 0; byte < 256; byte++) {
+                symmetry.low[byte] = image(byte);
+                symmetry.high[byte] = image(byte << 8);
+            }
+        }
+        while (std::next_permutation(columns, columns + 4));
+        while (std::next_permutation(rows, rows + 4));
+    }
+
+    static uint32_t union_of(const PerTrait& sets) {
+        uint64_t words[4];
+        std::memcpy(words, &sets, sizeof words);
+        uint64_t all = words[0] | words[1] | words[2] | words[3];
+        return all | all >> 32;
+    }
+
+    static uint32_t winning_pieces(const Position& position) {
+        PerTrait threats = position.live & (position.ones & position.twos);
+        return union_of(PerTrait(threats != 0) & PIECES_WITH);
+    }
+
+    // Flips the attributes so that the hand is 0, sorts them, and takes the least board image.
+    uint64_t symmetric_key(const Position& position, int hand) const {
+        uint32_t occupied = position.empty ^ 0xffff, least_cells = ~0u;
+        for (const Symmetry& image : symmetries)
+            least_cells = std::min(least_cells, image(occupied));
+        uint64_t least_planes = ~0ull;
+        for (const Symmetry& image : symmetries) {
+            if (image(occupied) != least_cells) continue;
+            uint64_t planes[4];
+            for (int a = 0; a < 4; a++)
+                planes[a] = image((position.planes >> 16 * a) ^ (hand >> a & 1 ? occupied : 0));
+            std::sort(planes, planes + 4);
+            least_planes = std::min(
+                least_planes, planes[0] << 48 | planes[1] << 32 | planes[2] << 16 | planes[3]);
+        }
+        return fold(fold(1, least_cells), least_planes);
+    }
+
+    static uint64_t live_lines_key(const Position& position, int hand) {
+        uint64_t words[4];
+        std::memcpy(words, &position.live, sizeof words);
+        uint64_t key = fold(2, uint64_t(hand) << 40 | position.spare << 16 | position.empty);
+        for (uint64_t word : words) key = fold(key, word);
+        return key;
+    }
+
+    // Does the mover win, or else at least draw? The piece in hand cannot win at once.
+    bool succeeds(const Position& position, int hand, bool needs_win) {
+        nodes++;
+        int empty_cells = __builtin_popcount(position.empty);
+        if (empty_cells == 1) return !needs_win;
+        if (empty_cells < FEWEST_EMPTY_FOR_TABLE) return some_move_works(position, hand, needs_win);
+        uint64_t key = 16 - empty_cells <= MOST_PLACED_FOR_SYMMETRY
+                           ? symmetric_key(position, hand)
+                           : live_lines_key(position, hand);
+        key = fold(key, needs_win);
+        bool result;
+        if (table.find(key, result)) return result;
+        result = some_move_works(position, hand, needs_win);
+        table.store(key, result);
+        return result;
+    }
+
+    bool some_move_works(const Position& position, int hand, bool needs_win) {
+        // Sort key, high to low: safe pieces left (8 bits), fewness of live pairs (8), cell (4).
+        uint32_t order[16], safe[16];
+        int count = 0;
+        for (uint32_t cells = position.empty; cells; cells &= cells - 1) {
+            int cell = __builtin_ctz(cells);
+            Position next = place(position, hand, cell);
+            safe[cell] = next.spare & ~winning_pieces(next);
+            if (!safe[cell]) continue;
+            int pairs = __builtin_popcount(union_of(next.live) & next.twos & ~next.ones);
+            uint32_t rank = __builtin_popcount(safe[cell]) << 12 | (255 - pairs) << 4 | cell;
+            int at = count++;
+            for (; at && order[at - 1] > rank; at--) order[at] = order[at - 1];
+            order[at] = rank;
+        }
+        for (int i = 0; i < count; i++) {
+            int cell = order[i] & 15;
+            Position next = place(position, hand, cell);
+            uint32_t spare = next.spare;
+            for (uint32_t pieces = safe[cell]; pieces; pieces &= pieces - 1) {
+                int give = __builtin_ctz(pieces);
+                next.spare = spare & ~(1u << give);
+                if (!succeeds(next, give, !needs_win)) return true;
+            }
+        }
+        return false;
+    }
+};
+
+int read_piece(char digit) {
+    size_t piece = std::string("0123456789abcdef").find(digit);
+    if (piece == std::string::npos) fail(std::string("expected a piece, not ") + digit);
+    return piece;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    Table table = table_from_arguments(argc, argv);
+    Search plain(table, false), with_squares(table, true);
+    for (std::vector<std::string> words; read_words(words);) {
+        auto says = [&](const char* word) { return std::count(words.begin(), words.end(), word); };
+        if (words[0].size() != 19) fail("expected four rows of four cells: " + words[0]);
+        Search& search = says("squares") ? with_squares : plain;
+        Position position = search.start();
+        for (int cell = 0; cell < 16; cell++) {
+            char digit = words[0][cell + cell / 4];
+            if (digit != '.') position = search.place(position, read_piece(digit), cell);
+        }
+        int hand = read_piece(words[1][0]);
+        bool can_claim = says("missed");
+        table.clear();
+        search.nodes = 0;
+        answer([&] { return can_claim ? 1 : search.value(position, hand); }, search.nodes);
+    }
+}

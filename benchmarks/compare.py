@@ -1,0 +1,110 @@
+"""Compare the solver's values with the baselines' on fresh random positions of every variant.
+
+Half of the positions are Quarto's and half are FOUR's. One solver keeps its table throughout.
+The exit status is 1 after any disagreement.
+"""
+
+from __future__ import annotations
+
+import argparse
+import random
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import combinations, islice, product
+
+from quartofour import Four, Quarto, Solver, random_positions
+
+from .programs import Program, ProgramError, build_baseline
+from .run import positive
+
+SHAPES = ("1", "2", "3L", "4O")
+TABLE_BITS = 13  # the baselines clear their table for each position
+
+# How many plies earlier than usual a position is drawn, and how often.
+EARLIER = {-2: 20, -1: 25, 0: 35, 1: 15, 2: 4, 3: 1}
+BATCH = 8
+
+QUARTO_STARTS = [
+    Quarto(squares=squares, calls=calls) for squares, calls in product((False, True), repeat=2)
+]
+# With one shape the first piece ends the game, so there is no position to draw.
+FOUR_STARTS = [
+    Four(size=size, shapes=shapes)
+    for size in range(3, 10)
+    for count in range(2, len(SHAPES) + 1)
+    for shapes in combinations(SHAPES, count)
+]
+
+
+def game_length(start: Quarto | Four, generator: random.Random) -> int:
+    """The median length of a few random games."""
+    lengths = []
+    for _ in range(15):
+        state, length = start, 0
+        while not state.is_over:
+            state = state.play(str(generator.choice(state.legal_moves())))
+            length += 1
+        lengths.append(length)
+    return sorted(lengths)[len(lengths) // 2]
+
+
+def late_positions(start: Quarto | Four, generator: random.Random) -> Iterator[Quarto | Four]:
+    """An endless supply, mostly quick to solve."""
+    length = game_length(start, generator)
+    usual = 10 if isinstance(start, Quarto) else length - min(5, length // 2 + 1)
+    latest = 16 if isinstance(start, Quarto) else length - 1
+    while True:
+        [earlier] = generator.choices(list(EARLIER), list(EARLIER.values()))
+        plies = min(max(usual - earlier, 1), latest)
+        yield from random_positions(start, plies, BATCH, seed=generator.getrandbits(32))
+
+
+def compare(game: str, count: int, generator: random.Random) -> int:
+    """Print a row for each variant of the game, and return the number of disagreements."""
+    starts: list[Quarto | Four] = [*QUARTO_STARTS] if game == "quarto" else [*FOUR_STARTS]
+    solver = Solver(book=False)
+    disagreements = 0
+    with closing(Program([str(build_baseline(game)), "table-bits", str(TABLE_BITS)])) as baseline:
+        for index, start in enumerate(starts):
+            share = len(range(index, count, len(starts)))
+            values: Counter[int | None] = Counter()
+            wrong = 0
+            for state in islice(late_positions(start, generator), share):
+                ours = solver.solve(state, distance=False).value
+                theirs = baseline.ask(state.notation()).value
+                values[ours] += 1
+                if ours != theirs:
+                    wrong += 1
+                    print(f"DISAGREE {state.notation()}: solver {ours}, baseline {theirs}")
+            if share:
+                variant = " ".join([game, *start.notation().split()[2:]])
+                print_row(variant, share, values[1], values[0], values[-1], wrong)
+            disagreements += wrong
+    return disagreements
+
+
+def print_row(variant: str, *columns: int | str) -> None:
+    print(f"{variant:<30}" + "".join(f"{column:>11}" for column in columns), flush=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.compare", description=__doc__)
+    parser.add_argument("--count", type=positive, default=10_000, help="default: %(default)s")
+    parser.add_argument("--seed", type=int, default=random.getrandbits(32), help="default: random")
+    options = parser.parse_args()
+    generator = random.Random(options.seed)
+    print_row("variant", "positions", "won", "drawn", "lost", "disagree")
+    try:
+        disagreements = compare("quarto", options.count - options.count // 2, generator)
+        disagreements += compare("four", options.count // 2, generator)
+    except ProgramError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    print(f"{options.count:,} positions with seed {options.seed}: {disagreements} disagreements")
+    return 1 if disagreements else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

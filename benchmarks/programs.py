@@ -1,0 +1,91 @@
+"""Build the baselines, and talk to any program over the line protocol.
+
+A program reads one position a line and answers each with `value seconds nodes`. Started with the
+arguments `perft D`, it gives the count at depth D in place of the value.
+"""
+
+from __future__ import annotations
+
+import os
+import shlex
+import subprocess
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+SOURCES = ROOT / "benchmarks" / "baselines"
+BUILD = ROOT / "build" / "baselines"
+FLAGS = ("-std=c++17", "-O3", "-march=native")
+
+
+class ProgramError(Exception):
+    """A program could not be built or started, or broke the protocol."""
+
+
+class Answer(NamedTuple):
+    value: int
+    seconds: float
+    nodes: int
+
+
+def build_baseline(game: str) -> Path:
+    """Compile a game's baseline afresh, since an older binary may be for another processor."""
+    compiler = shlex.split(os.environ.get("CXX") or "c++")
+    source, binary = SOURCES / f"{game}.cpp", BUILD / game
+    BUILD.mkdir(parents=True, exist_ok=True)
+    try:
+        subprocess.run([*compiler, *FLAGS, str(source), "-o", str(binary)], check=True)
+    except OSError as error:
+        raise ProgramError(
+            f"cannot run {shlex.join(compiler)}: {error.strerror}; set CXX to a C++17 compiler"
+        ) from error
+    except subprocess.CalledProcessError as error:
+        raise ProgramError(f"{shlex.join(compiler)} could not compile {source}") from error
+    return binary
+
+
+class Program:
+    """A running program. Close it after use."""
+
+    def __init__(self, command: Sequence[str], environment: Mapping[str, str] | None = None):
+        self._name = shlex.join(command)
+        try:
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+                errors="replace",
+                env={**os.environ, **(environment or {})},
+            )
+        except OSError as error:
+            raise ProgramError(f"cannot start {self._name}: {error.strerror}") from error
+        assert self._process.stdin and self._process.stdout
+        self._input, self._output = self._process.stdin, self._process.stdout
+
+    def ask(self, position: str) -> Answer:
+        with suppress(BrokenPipeError):  # reported below, as the missing answer
+            print(position, file=self._input, flush=True)
+        line = self._output.readline()
+        if not line:
+            raise ProgramError(f"{self._name} ended without answering {position!r}")
+        try:
+            value, seconds, nodes = line.split()
+            return Answer(int(value), float(seconds), int(nodes))
+        except ValueError:
+            raise ProgramError(
+                f"{self._name} answered {position!r} with {line.strip()!r}, "
+                "not with 'value seconds nodes'"
+            ) from None
+
+    def close(self) -> None:
+        with suppress(BrokenPipeError):
+            self._input.close()
+        try:
+            self._process.wait(timeout=1)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+        self._output.close()

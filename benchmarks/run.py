@@ -1,0 +1,136 @@
+"""Time the solver beside the baselines and other programs, and check every answer.
+
+Each position is solved with no book and a cold 128 MiB table. The programs take turns on each
+position, so that a noisy machine slows them alike. The exit status is 1 after a wrong answer.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shlex
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import cache
+
+from . import sets
+from .programs import Answer, Program, ProgramError, build_baseline
+from .report import SOLVER, Report, Row
+from .serve import TimedSolver
+
+Entrants = dict[str, Callable[[str], Answer]]
+
+baseline = cache(build_baseline)
+
+
+def start_entrants(
+    positions: sets.PositionSet, options: argparse.Namespace, stack: ExitStack
+) -> Entrants:
+    depth = positions.perft_depth
+    arguments = [] if depth is None else ["perft", str(depth)]
+
+    def start(*command: str, **environment: str) -> Callable[[str], Answer]:
+        return stack.enter_context(closing(Program([*command, *arguments], environment))).ask
+
+    entrants: Entrants = {SOLVER: TimedSolver(perft_depth=depth).ask}
+    if options.threads and depth is None:
+        entrants[f"{SOLVER} threads={options.threads}"] = TimedSolver(threads=options.threads).ask
+    if options.distance and depth is None:
+        entrants[f"{SOLVER} distance"] = TimedSolver(distance=True).ask
+    if options.portable:
+        entrants[f"{SOLVER} portable"] = start(
+            *(sys.executable, "-m", "benchmarks.serve"),
+            QUARTOFOUR_PORTABLE="1",
+            PYTHONPATH=os.pathsep.join(sys.path),
+        )
+    if not options.no_baseline:
+        entrants["baseline"] = start(str(baseline(positions.game)))
+    for command in options.peer:
+        entrants[shlex.join(command)] = start(*command)
+    return entrants
+
+
+def measure(positions: sets.PositionSet, entrants: Entrants, repeat: int) -> list[Row]:
+    fastest: dict[str, dict[str, Answer]] = {name: {} for name in entrants}
+    wrong: dict[str, set[str]] = {name: set() for name in entrants}
+    for _ in range(repeat):
+        for position, expected in positions.expected.items():
+            for name, ask in entrants.items():
+                answer = ask(position)
+                if answer.value != expected:
+                    wrong[name].add(position)
+                    print(f"{name}: {position} is {expected}, not {answer.value}", file=sys.stderr)
+                if answer.seconds <= fastest[name].get(position, answer).seconds:
+                    fastest[name][position] = answer
+    seconds = {name: sum(answer.seconds for answer in fastest[name].values()) for name in entrants}
+    return [
+        Row(
+            set=positions.name,
+            game=positions.game,
+            program=name,
+            positions=len(positions.expected),
+            seconds=seconds[name],
+            nodes=sum(answer.nodes for answer in fastest[name].values()),
+            ratio=seconds[name] / seconds[SOLVER],
+            wrong=len(wrong[name]),
+        )
+        for name in entrants
+    ]
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
+    return int(text)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.run", description=__doc__)
+    add = parser.add_argument
+    names = ", ".join(sets.ALL_SETS)
+    add("sets", nargs="*", metavar="SET", help=f"{names} (default: all but the empty boards)")
+    add(
+        "--peer",
+        action="append",
+        default=[],
+        type=shlex.split,
+        metavar="COMMAND",
+        help="add a program that speaks the line protocol; name the sets of its game",
+    )
+    add("--repeat", type=positive, default=1, metavar="N", help="keep the fastest of N times")
+    add("--threads", type=positive, metavar="N", help="add the solver with N threads")
+    add("--distance", action="store_true", help="add the solver finding distances too")
+    add("--portable", action="store_true", help="add the solver with its portable kernels")
+    add("--no-baseline", action="store_true", help="leave out the C++ baselines")
+    add("--json", action="store_true", help="print one object a line")
+    options = parser.parse_intermixed_args()
+    for name in options.sets:
+        if name not in sets.ALL_SETS:
+            parser.error(f"no set is named {name!r}; choose from {names}")
+    if options.peer and not options.sets:
+        parser.error("a peer speaks one game, so name the sets to run it on")
+    if not all(options.peer):
+        parser.error("--peer needs a command")
+    return options
+
+
+def main() -> int:
+    options = parse_arguments()
+    report = Report(as_json=options.json)
+    wrong = 0
+    try:
+        for positions in map(sets.load, options.sets or sets.DEFAULT_SETS):
+            with ExitStack() as stack:
+                rows = measure(positions, start_entrants(positions, options, stack), options.repeat)
+            report.add(rows)
+            wrong += sum(row.wrong for row in rows)
+    except ProgramError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    report.print_means()
+    return 1 if wrong else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
