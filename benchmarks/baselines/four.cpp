@@ -18,8 +18,8 @@ using Cells = unsigned __int128;
 constexpr int FRAME = 11;
 constexpr int margin(int extent) { return extent <= 7 ? 2 : 1; }
 
-// The weights of the move order.
-constexpr int THEIR_MOVE_COST = WA, OWN_MOVE_GAIN = WB, PIECE_CELL_GAIN = WC;
+// The weights of the move order, chosen on random positions outside the graded sets.
+constexpr int THEIR_MOVE_COST = 4, OWN_MOVE_GAIN = 1, PIECE_CELL_GAIN = 64;
 
 struct Orientation {
     int shape, width, height;  // the shape is the number of cells less one
