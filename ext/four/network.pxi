@@ -1,0 +1,153 @@
+# A small network that judges a FOUR move from the position after it. It only chooses what to try
+# first. Each of its features switches on one row of weights; their sum is the hidden layer.
+
+cdef enum:  # the outputs
+    RANK          # higher is tried earlier
+    ODDS          # the log odds that the move wins
+    COST_IF_GOOD  # the log of the work to prove that it wins
+    COST_IF_BAD   # or that it loses
+
+cdef enum:
+    LEVELS = 10   # a number of spots, on a log scale
+    OUTPUT_ONE = 64 * 64  # weights are in 64ths
+    MOST_FEATURES = 48
+
+cdef enum:  # where each kind of feature starts
+    PIECE_ROWS = 0                        # [shape][holders][banned colour][level of open spots]
+    ROOM_ROWS = PIECE_ROWS + 32 * LEVELS  # [shape][whose room][level of spots]
+    COLOUR_ROWS = ROOM_ROWS + 16 * LEVELS  # [banned][my shapes][their shapes]
+    SHAPE_ROWS = COLOUR_ROWS + 512        # [shape][banned][my count][their count]
+    PACKING_ROWS = SHAPE_ROWS + 200       # [shape][player][count held][count that fits]
+    DUEL_ROWS = PACKING_ROWS + 200        # [shape played][my winners][their winners]
+    OUTPUT_ROWS = DUEL_ROWS + 4 * 81      # [output][shape played]
+    ROW_COUNT = OUTPUT_ROWS + 16
+
+cdef cppclass Row:
+    Shorts first
+    Shorts second
+
+cdef Row NETWORK[ROW_COUNT]
+cdef Bytes16 LEVEL_OF_COUNT = vector_of([0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7])
+cdef Shorts PIECE_BITS, FIRST_PIECE_ROWS, FIRST_ROOM_ROWS  # element 4 * shape + colour
+for _index in range(16):
+    PIECE_BITS[_index] = <short><int>(1 << 4 * (_index % 4) + _index // 4)
+    FIRST_PIECE_ROWS[_index] = PIECE_ROWS + _index // 4 * 8 * LEVELS
+    FIRST_ROOM_ROWS[_index] = ROOM_ROWS + _index * LEVELS
+
+# The duel is the hand game of the singles and dominoes, which nearly always find room.
+cdef u8 DUEL_WINNERS[256][256]  # [mine][theirs], with bit 2 * colour + shape
+cdef u8 DUEL_KIND[256]          # how many singles and dominoes there are, each up to two
+
+
+cdef inline Shorts levels_of(const Spots* sets) noexcept nogil:
+    """Element 4 * shape + i is the level of that shape in the i-th of four sets."""
+    cdef Shorts counts = as_shorts(
+        counts_by_shape(sets[0]) | counts_by_shape(sets[1]) << 16
+        | counts_by_shape(sets[2]) << 32 | counts_by_shape(sets[3]) << 48
+    )
+    cdef Shorts levels = as_shorts(look_up(LEVEL_OF_COUNT, as_bytes(minimum(counts, shorts(15)))))
+    return levels - greater(counts, shorts(21)) - greater(counts, shorts(35))
+
+
+cdef inline Shorts holding(u32 pieces) noexcept nogil:
+    return equal(shorts(pieces) & PIECE_BITS, PIECE_BITS)
+
+
+cdef inline int packing(const Room[Spots]& room, Spots spots, int shape) noexcept nogil:
+    """How many pieces of a shape fit together, up to four, if each takes the first spot left."""
+    cdef int count = 0
+    cdef u64 left = word_of(spots, shape)
+    for _ in range(4):
+        if Spots is Narrow:
+            count += left != 0
+            left &= ~word_of(links_of(room, 64 * shape + (lowest_bit(left) & 63)).clash, shape)
+        else:
+            count += first_spot(spots, shape) != NO_SPOT
+            spots = spots & ~links_of(room, first_spot(spots, shape)).clash
+    return count
+
+
+cdef inline int list_features(const Room[Spots]& before, int move, u16* rows) noexcept nogil:
+    cdef Room[Spots] room
+    play(&room, before, move)
+    cdef u32 alive = pieces_with_room(room), banned = of_colour(move & 3)
+    cdef u32 mine = room.mine & alive, theirs = room.theirs & alive
+    cdef Spots my_spots = spots_for(room, mine), their_spots = spots_for(room, theirs)
+    cdef Spots rooms[4]
+    rooms[0] = my_spots
+    rooms[1] = their_spots
+    rooms[2] = spots_for(room, mine & ~banned) & room.touching
+    rooms[3] = their_spots & room.touching
+    cdef Shorts holders = holding(theirs) & 4 | holding(mine) & 2 | holding(banned) & 1
+    cdef Shorts by_piece = (
+        FIRST_PIECE_ROWS + holders * 10 + (levels_of(room.open) & holding(mine | theirs))
+    )
+    cdef Shorts by_room = FIRST_ROOM_ROWS + levels_of(rooms)
+    cdef int played = shape_of(move >> 2), count = 0, shape, index, my_count, their_count
+
+    for shape in range(4):
+        if shape == 3 and not (before.mine | before.theirs) & of_shape(3):
+            break
+        for index in range(4):
+            rows[count + index] = by_piece[4 * shape + index]
+            rows[count + 4 + index] = by_room[4 * shape + index]
+        my_count, their_count = count_bits(mine & of_shape(shape)), count_bits(theirs & of_shape(shape))
+        rows[count + 8] = SHAPE_ROWS + 50 * shape + 25 * (shape == played) + 5 * my_count + their_count
+        count += 9
+        if shape:
+            rows[count] = PACKING_ROWS + 50 * shape + 5 * my_count + packing(room, my_spots, shape)
+            rows[count + 1] = (
+                PACKING_ROWS + 50 * shape + 25 + 5 * their_count + packing(room, their_spots, shape)
+            )
+            count += 2
+    for index in range(4):
+        rows[count + index] = (
+            COLOUR_ROWS + 256 * (index == move & 3) + 16 * shapes_in(mine, index) + shapes_in(theirs, index)
+        )
+    cdef u32 my_small = extract_bits(mine, 0x3333), their_small = extract_bits(theirs, 0x3333)
+    cdef u32 my_winners = DUEL_WINNERS[my_small][their_small] & extract_bits(room.allowed, 0x3333)
+    rows[count + 4] = (
+        DUEL_ROWS + 81 * played + 9 * DUEL_KIND[my_winners]
+        + DUEL_KIND[DUEL_WINNERS[their_small][my_small]]
+    )
+    return count + 5
+
+
+cdef Row hidden_layer(Worker* worker, const Room[Spots]& room, int move) noexcept nogil:
+    cdef u16 rows[MOST_FEATURES]
+    cdef Row total
+    cdef int index
+    worker.steps += 1
+    total.first = total.second = shorts(0)
+    for index in range(list_features(room, move, rows)):
+        total.first = total.first + NETWORK[rows[index]].first
+        total.second = total.second + NETWORK[rows[index]].second
+    total.first, total.second = maximum(total.first, shorts(0)), maximum(total.second, shorts(0))
+    return total
+
+
+cdef inline int output(const Row& hidden, int kind, int move) noexcept nogil:
+    cdef Row* weights = &NETWORK[OUTPUT_ROWS + 4 * kind + shape_of(move >> 2)]
+    return dot(hidden.first, weights.first, hidden.second, weights.second)
+
+
+cdef void set_up_duel() noexcept nogil:
+    cdef int first, second
+    for first in range(256):
+        DUEL_KIND[first] = 3 * min(count_bits(first & 0x55), 2) + min(count_bits(first & 0xAA), 2)
+        for second in range(first + 1):  # a move makes one hand smaller, so its entry is known
+            DUEL_WINNERS[first][second] = duel_winners(first, second)
+            DUEL_WINNERS[second][first] = duel_winners(second, first)
+
+
+cdef u32 duel_winners(u32 mine, u32 theirs) noexcept nogil:
+    cdef u32 winners = 0, pieces = mine, banned
+    cdef int piece
+    while pieces:
+        piece = take_lowest(&pieces)
+        banned = 0x55 << (piece & 1) | 3 << (piece & 6)
+        winners |= (not DUEL_WINNERS[theirs][mine ^ 1 << piece] & ~banned) << piece
+    return winners
+
+
+set_up_duel()

@@ -1,0 +1,209 @@
+# From a record to sets of spots, and from wide sets to narrower ones.
+
+cdef enum:
+    GRID = 32    # the side of a grid that holds every spot, and the cells beside it
+    ORIGIN = 11  # where the bounding box starts on it
+    MOST_SPOTS = 64 * 16  # of one shape: the Ls around one single cell, at size 9
+
+cdef struct Spot:
+    u16 corner
+    u8 form_number
+    u8 colours
+    u8 touching
+    u16 crowding
+
+cdef struct SpotList:
+    Spot spots[4][MOST_SPOTS]  # [shape]
+    int counts[4]
+    int most
+    int size
+
+
+cdef inline int cells_of(int form, int corner, int* cells) noexcept nogil:
+    cdef u32 rest = form
+    cdef int index, count = 0
+    while rest:
+        index = take_lowest(&rest)
+        cells[count] = corner + (index & 1) + GRID * (index >> 1)
+        count += 1
+    return count
+
+
+cdef inline int spot_number(int shape, int index) noexcept nogil:
+    return 256 * (index >> 6) + 64 * shape + (index & 63)
+
+
+cdef inline const Spot* listed_spot(const SpotList* listing, int spot) noexcept nogil:
+    return &listing.spots[shape_of(spot)][64 * (spot >> 8) + (spot & 63)]
+
+
+cdef int action_of_move(const SpotList* listing, int move) noexcept nogil:
+    if move == NO_MOVE:
+        return NO_MOVE
+    cdef const Spot* spot = listed_spot(listing, move >> 2)
+    cdef int x = spot.corner % GRID - ORIGIN + 2, y = spot.corner // GRID - ORIGIN + 2
+    return FRAME_CELLS * (FORM_COUNT * (move & 3) + spot.form_number) + FRAME * y + x
+
+
+cdef cbool is_less_crowded(const Spot& first, const Spot& second) noexcept nogil:
+    return first.crowding < second.crowding
+
+
+cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
+    """Find the open spots. Secluded ones come first: quick proofs that use them are hard to spoil."""
+    cdef u16 marks[GRID * GRID]  # bits 0-3: beside that colour; 4-7: beside that shape; 8: covered
+    cdef u16 demand[GRID * GRID]
+    cdef int cells[4]
+    cdef int index, cell, x, y, number, form, shape, around, width, height, size = record.size
+    cdef Four position = four_of(record)
+    cdef u32 pieces = position.mine | position.theirs, colours
+    cdef Placed piece
+    cdef Spot* spot
+    memset(marks, 0, sizeof(marks))
+    memset(demand, 0, sizeof(demand))
+    for index in range(32):
+        piece = record.pieces[index]
+        around = 1 << (index >> 2 & 3) | 16 << (index & 3)
+        for cell in cells[:cells_of(piece.form, (ORIGIN + piece.y) * GRID + ORIGIN + piece.x, cells)]:
+            marks[cell] |= 256
+            marks[cell - 1] |= around
+            marks[cell + 1] |= around
+            marks[cell - GRID] |= around
+            marks[cell + GRID] |= around
+
+    memset(listing.counts, 0, sizeof(listing.counts))
+    for y in range(ORIGIN + position.height - size, ORIGIN + size):
+        for x in range(ORIGIN + position.width - size, ORIGIN + size):
+            for number in range(FORM_COUNT):
+                form, shape, around = FORMS[number], shape_of_form(FORMS[number]), 0
+                if max(x + form_width(form), y + form_height(form)) > ORIGIN + size:
+                    continue
+                for cell in cells[:cells_of(form, y * GRID + x, cells)]:
+                    around |= marks[cell]
+                colours = extract_bits(pieces, of_shape(shape)) & ~around
+                if colours and not around & (256 | 16 << shape):
+                    listing.spots[shape][listing.counts[shape]] = Spot(
+                        y * GRID + x, number, colours, around != 0, 0
+                    )
+                    listing.counts[shape] += 1
+                    for cell in cells[:shape + 1]:
+                        demand[cell] += count_bits(colours)
+
+    listing.size, listing.most = size, 0
+    for shape in range(4):
+        listing.most = max(listing.most, listing.counts[shape])
+        for index in range(listing.counts[shape]):
+            spot = &listing.spots[shape][index]
+            for cell in cells[:cells_of(FORMS[spot.form_number], spot.corner, cells)]:
+                spot.crowding += demand[cell]
+        spot = listing.spots[shape]
+        stable_sort(spot, spot + listing.counts[shape], is_less_crowded)
+
+
+cdef void number_spots(
+    Room[Spots]* room, Numbering[Spots]* numbering, const SpotList* listing, const Record* record
+) noexcept nogil:
+    cdef Spots covering[GRID * GRID]
+    cdef Spots by_column[GRID]
+    cdef Spots by_row[GRID]
+    cdef Spots far_from_column[GRID]
+    cdef Spots far_from_row[GRID]
+    cdef Links[Spots]* links
+    cdef const Spot* listed
+    cdef int cells[4]
+    cdef int shape, index, spot, colour, cell, other
+    cdef Four position = four_of(record)
+    memset(room, 0, sizeof(room[0]))
+    memset(covering, 0, sizeof(covering))
+    room.numbering = numbering
+    room.mine, room.theirs, room.allowed = position.mine, position.theirs, position.allowed
+    for index in range(GRID):
+        by_column[index] = by_row[index] = room.touching
+        far_from_column[index] = far_from_row[index] = room.touching
+    numbering.pairs[0] = numbering.pairs[1] = ~room.touching
+    numbering.identity = listing.size
+
+    for shape in range(4):
+        for index in range(listing.counts[shape]):
+            spot = spot_number(shape, index)
+            listed = listed_spot(listing, spot)
+            numbering.identity = stir(numbering.identity, listed.corner << 3 | listed.form_number)
+            for colour in range(4):
+                if listed.colours >> colour & 1:
+                    flip_spot(room.open[colour], spot)
+            if listed.touching:
+                flip_spot(room.touching, spot)
+            for cell in cells[:cells_of(FORMS[listed.form_number], listed.corner, cells)]:
+                flip_spot(covering[cell], spot)
+    for index in range(2, ORIGIN + listing.size):
+        for other in range(2, ORIGIN + listing.size):
+            by_row[index] = by_row[index] | covering[GRID * index + other]
+            by_column[index] = by_column[index] | covering[GRID * other + index]
+    for index in range(2, ORIGIN + listing.size):
+        for other in range(2, ORIGIN + listing.size):
+            if max(index - other, other - index) >= listing.size:
+                far_from_row[index] = far_from_row[index] | by_row[other]
+                far_from_column[index] = far_from_column[index] | by_column[other]
+
+    for shape in range(4):
+        for index in range(listing.counts[shape]):
+            listed = listed_spot(listing, spot_number(shape, index))
+            links = links_of(room[0], spot_number(shape, index))
+            memset(links, 0, sizeof(links[0]))
+            for cell in cells[:cells_of(FORMS[listed.form_number], listed.corner, cells)]:
+                links.beside = (
+                    links.beside | covering[cell - 1] | covering[cell + 1]
+                    | covering[cell - GRID] | covering[cell + GRID]
+                )
+                links.clash = (
+                    links.clash | covering[cell]
+                    | far_from_column[cell % GRID] | far_from_row[cell // GRID]
+                )
+            links.clash = links.clash | links.beside & LANES_OF[1 << shape]
+
+
+cdef inline int most_of_a_shape(const Room[Spots]& room) noexcept nogil:
+    cdef Lanes counts = counts_by_shape(all_spots(room))
+    return max(counts[0], counts[1], counts[2], counts[3])
+
+
+cdef inline void squeeze(FewerSpots& target, const Spots& spots, const Spots& kept) noexcept nogil:
+    """Copy a set, closing the gaps between the kept spots."""
+    cdef u128 bits
+    cdef int shape, part, word
+    for shape in range(4):
+        bits = 0
+        for part in reversed(range(part_count(spots))):
+            word = 4 * part + shape
+            if FewerSpots is Narrow:
+                bits = <u64>bits << (count_bits(word_of(kept, word)) & 63)
+            else:
+                bits <<= count_bits(word_of(kept, word))
+            bits |= extract_bits(word_of(spots, word), word_of(kept, word))
+        for part in range(part_count(target)):
+            words_of(target)[4 * part + shape] = <u64>(bits >> 64 * part)
+
+
+cdef void renumber(
+    Room[FewerSpots]* narrower, Numbering[FewerSpots]* numbering, const Room[Spots]& room
+) noexcept nogil:
+    """The same position always gets the same numbers, so a move that was kept stays valid."""
+    cdef Spots kept = all_spots(room)
+    cdef Cursor old = cursor_over(kept)
+    cdef Links[FewerSpots]* links
+    cdef int counts[4]
+    cdef int index, shape
+    for index in range(4):
+        counts[index] = 0
+        squeeze(narrower.open[index], room.open[index], kept)
+    squeeze(narrower.touching, room.touching, kept)
+    narrower.numbering = numbering
+    narrower.mine, narrower.theirs, narrower.allowed = room.mine, room.theirs, room.allowed
+    numbering.identity = stir(room.numbering.identity + stir(digest(kept), 1), 2)
+    numbering.pairs[0] = numbering.pairs[1] = narrower.touching | LANES_OF[15]
+    while advance(&old):
+        shape = shape_of(old.spot)
+        links = links_of(narrower[0], spot_number(shape, counts[shape]))
+        counts[shape] += 1
+        squeeze(links.clash, links_of(room, old.spot).clash, kept)
+        squeeze(links.beside, links_of(room, old.spot).beside, kept)

@@ -1,0 +1,117 @@
+# A FOUR position as Python keeps it: where each piece lies, from the bounding box's corner.
+#
+# An action is a move with a margin of two cells, whatever the size of the box.
+
+cdef enum:
+    NO_LAST = 32
+
+cdef struct Placed:
+    u8 form  # 0 while the piece is in hand
+    u8 x
+    u8 y
+
+cdef struct Record:
+    u8 size
+    u8 shapes
+    u8 last              # an index into `pieces`
+    Placed pieces[32]    # [16 * player + piece]
+
+
+cdef (int, int) box_of(const Record* record) noexcept nogil:
+    cdef int index, width = 0, height = 0
+    cdef Placed piece
+    for index in range(32):
+        piece = record.pieces[index]
+        if piece.form:
+            width = max(width, piece.x + form_width(piece.form))
+            height = max(height, piece.y + form_height(piece.form))
+    return width, height
+
+
+cdef inline int player_of(const Record* record) noexcept nogil:
+    return record.last < 16
+
+
+cdef Four four_of(const Record* record) noexcept nogil:
+    cdef Four position
+    cdef Placed piece
+    cdef u32 hands = 0x11111111U * record.shapes
+    cdef int index, player = player_of(record)
+    memset(&position, 0, sizeof(position))
+    position.size = record.size
+    position.width, position.height = box_of(record)
+    cdef int origin = FRAME * margin(position.height) + margin(position.width)
+    for index in range(32):
+        piece = record.pieces[index]
+        if piece.form:
+            put(&position, index & 15, piece.form, origin + FRAME * piece.y + piece.x)
+            hands &= ~(1U << index)
+    position.mine, position.theirs = <u16>(hands >> 16 * player), <u16>(hands >> 16 * (1 - player))
+    position.allowed = position.mine
+    if record.last != NO_LAST:
+        position.allowed &= ~banned_by(record.last & 15)
+    return position
+
+
+cdef inline int action_of(const Four* position, int move) noexcept nogil:
+    return move + FRAME * (2 - margin(position.height)) + 2 - margin(position.width)
+
+
+cdef Record record_after(const Record* record, int action) noexcept nogil:
+    cdef int form = FORMS[action // FRAME_CELLS % FORM_COUNT], index
+    cdef int x = action % FRAME - 2, y = action % FRAME_CELLS // FRAME - 2
+    cdef int colour = action // FRAME_CELLS // FORM_COUNT
+    cdef Record after = record[0]
+    for index in range(32):
+        if after.pieces[index].form:
+            after.pieces[index].x -= min(x, 0)
+            after.pieces[index].y -= min(y, 0)
+    after.last = 16 * player_of(record) + 4 * colour + shape_of_form(form)
+    after.pieces[after.last] = Placed(form, max(x, 0), max(y, 0))
+    return after
+
+
+cdef Placed turned(Placed piece, int turn, int width, int height) noexcept nogil:
+    """One of the eight turns and flips of a box."""
+    cdef int form = piece.form
+    if form and turn & 1:
+        piece.x = width - piece.x - form_width(form)
+        form = (form & 5) << 1 | form >> 1 & 5 if form_width(form) == 2 else form
+    if form and turn & 2:
+        piece.y = height - piece.y - form_height(form)
+        form = (form & 3) << 2 | form >> 2 if form_height(form) == 2 else form
+    if turn & 4:
+        return Placed(form & 9 | (form & 2) << 1 | form >> 1 & 2, piece.y, piece.x)
+    return Placed(form, piece.x, piece.y)
+
+
+cdef inline int slot_of(int colour, int member) noexcept nogil:
+    """The index of one of a colour's eight pieces."""
+    return 16 * (member >> 2) + 4 * colour + (member & 3)
+
+
+cdef Record least_record(const Record* record) noexcept nogil:
+    """The same record for all that differ only by a turn, a flip or a swap of colours."""
+    if record.last == NO_LAST:
+        return record[0]
+    cdef Record least_image, image = record[0]
+    cdef Placed by_colour[4][8]
+    cdef int turn, colour, other, member, rank, width, height
+    cdef int last_colour = record.last >> 2 & 3
+    width, height = box_of(record)
+    image.last = record.last & ~12
+    for turn in range(8):
+        for colour in range(4):  # the last piece's colour comes first
+            for member in range(8):
+                by_colour[colour ^ last_colour][member] = turned(
+                    record.pieces[slot_of(colour, member)], turn, width, height
+                )
+        for colour in range(4):  # the others follow in falling order
+            rank = colour != 0
+            for other in range(1, 4 if colour else 0):
+                rank += memcmp(by_colour[other], by_colour[colour], 24) >= (other >= colour)
+            for member in range(8):
+                image.pieces[slot_of(rank, member)] = by_colour[colour][member]
+        if turn == 0 or memcmp(&image, &least_image, sizeof(Record)) < 0:
+            least_image = image
+    return least_image

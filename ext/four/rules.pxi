@@ -1,0 +1,176 @@
+# FOUR's rules, on bitboards.
+#
+# A piece is 4 * colour + shape, where the shape is its number of cells less one. A form is a shape
+# in one orientation, written as the cells that it covers in a 2×2 block:   1 2
+#                                                                           4 8
+# Cell (x, y) is bit 11 * y + x of a frame that slides to keep a margin around the bounding box.
+# A move is 121 * (8 * colour + the form's number) + the cell of its block's top left corner.
+
+cdef enum:
+    FRAME = 11
+    FRAME_CELLS = 121
+    FORM_COUNT = 8
+    LARGEST_SIZE = 9
+    MOST_MOVES = 4 * FORM_COUNT * FRAME_CELLS
+
+cdef extern from *:
+    """
+    static constexpr int FORMS[] = {1, 3, 5, 7, 11, 13, 14, 15};
+    """
+    const int FORMS[FORM_COUNT]  # a constant to the C++ compiler, which unrolls the loops over it
+
+cdef struct Four:
+    u128 occupied
+    u128 near_colour[4]  # the cells on or beside a piece of that colour
+    u128 near_shape[4]
+    u32 mine             # the pieces that the mover holds
+    u32 theirs
+    u32 allowed          # mine, less those that the last move bans
+    int width
+    int height
+    int size
+
+cdef u128 COLUMNS_IN_REACH[LARGEST_SIZE + 1][LARGEST_SIZE + 1]  # [size][width]
+cdef u128 ROWS_IN_REACH[LARGEST_SIZE + 1][LARGEST_SIZE + 1]     # [size][height]
+cdef u128 NOT_FIRST_COLUMN = 0
+
+
+cdef inline int shape_of_form(int form) noexcept nogil:
+    return count_bits(form) - 1
+
+
+cdef inline int form_width(int form) noexcept nogil:
+    return 2 if form & 10 else 1
+
+
+cdef inline int form_height(int form) noexcept nogil:
+    return 2 if form & 12 else 1
+
+
+cdef inline u32 of_colour(int colour) noexcept nogil:
+    return 0xF << 4 * colour
+
+
+cdef inline u32 of_shape(int shape) noexcept nogil:
+    return 0x1111 << shape
+
+
+cdef inline u32 banned_by(int piece) noexcept nogil:
+    return of_colour(piece >> 2) | of_shape(piece & 3)
+
+
+cdef inline int margin(int extent) noexcept nogil:
+    """Room for any legal piece, and for the cells beside the box."""
+    return 2 if extent <= FRAME - 4 else 1
+
+
+cdef inline void put(Four* position, int piece, int form, int corner) noexcept nogil:
+    cdef u128 cells = <u128>(form & 3 | form >> 2 << FRAME) << corner
+    cdef u128 near = cells | cells << 1 | cells >> 1 | cells << FRAME | cells >> FRAME
+    position.occupied |= cells
+    position.near_colour[piece >> 2] |= near
+    position.near_shape[piece & 3] |= near
+
+
+cdef inline u128 corners(int form, u128 cells, bint every) noexcept nogil:
+    """Where the form's block can start, so that every (or some) cell of it is in the set."""
+    cdef u128 right = (cells & NOT_FIRST_COLUMN if every else cells) >> 1
+    cdef u128 found = ~<u128>0 if every else 0
+    cdef u128 shifted[4]
+    cdef int index
+    shifted[0], shifted[1], shifted[2], shifted[3] = cells, right, cells >> FRAME, right >> FRAME
+    for index in range(4):
+        if form >> index & 1:
+            found = found & shifted[index] if every else found | shifted[index]
+    return found
+
+
+cdef inline u128 legal_corners(const Four* position, int colour, int form) noexcept nogil:
+    cdef const u128* near = &position.near_shape[0]
+    cdef u128 usable = (
+        COLUMNS_IN_REACH[position.size][position.width]
+        & ROWS_IN_REACH[position.size][position.height]
+        & ~(position.occupied | near[shape_of_form(form)] | position.near_colour[colour])
+    )
+    return corners(form, usable, True) & corners(form, near[0] | near[1] | near[2] | near[3], False)
+
+
+cdef inline int count_cells(u128 cells) noexcept nogil:
+    return count_bits(<u64>cells) + count_bits(<u64>(cells >> 64))
+
+
+cdef int four_list_moves(const Four* position, int* moves) noexcept nogil:
+    """Write the legal moves in rising order, and return their number."""
+    cdef int colour, number, form, half, count = 0
+    cdef u128 found
+    cdef u64 bits
+    for colour in range(4):
+        for number in range(FORM_COUNT):
+            form = FORMS[number]
+            if not position.allowed >> 4 * colour + shape_of_form(form) & 1:
+                continue
+            found = legal_corners(position, colour, form) if position.width else 1 << 2 * FRAME + 2
+            for half in range(2):
+                bits = <u64>(found >> 64 * half)
+                while bits:
+                    moves[count] = (
+                        FRAME_CELLS * (FORM_COUNT * colour + number) + 64 * half + lowest_bit(bits)
+                    )
+                    count += 1
+                    bits &= bits - 1
+    return count
+
+
+cdef inline int count_in_colour(const Four* position, int colour, u32 pieces) noexcept nogil:
+    cdef int number, count = 0
+    for number in range(FORM_COUNT):
+        if pieces >> 4 * colour + shape_of_form(FORMS[number]) & 1:
+            count += count_cells(legal_corners(position, colour, FORMS[number]))
+    return count
+
+
+cdef inline int four_count_moves(const Four* position) noexcept nogil:
+    """Not for the start, where a piece has nothing to touch."""
+    cdef int colour, count = 0
+    for colour in range(4):
+        count += count_in_colour(position, colour, position.allowed)
+    return count
+
+
+cdef inline u128 slid(u128 cells, int shift) noexcept nogil:
+    return cells << shift if shift > 0 else cells >> -shift
+
+
+cdef inline Four four_play(const Four* position, int move) noexcept nogil:
+    cdef int corner = move % FRAME_CELLS, form = FORMS[move // FRAME_CELLS % FORM_COUNT]
+    cdef int piece = 4 * (move // FRAME_CELLS // FORM_COUNT) + shape_of_form(form)
+    cdef int x = corner % FRAME, y = corner // FRAME, index
+    cdef int left = min(x, margin(position.width)), top = min(y, margin(position.height))
+    cdef Four after = position[0]
+    after.width = max(x + form_width(form), margin(position.width) + position.width) - left
+    after.height = max(y + form_height(form), margin(position.height) + position.height) - top
+    cdef int shift = margin(after.width) - left + FRAME * (margin(after.height) - top)
+    if shift:
+        after.occupied = slid(after.occupied, shift)
+        for index in range(4):
+            after.near_colour[index] = slid(after.near_colour[index], shift)
+            after.near_shape[index] = slid(after.near_shape[index], shift)
+    put(&after, piece, form, corner + shift)
+    after.mine, after.theirs = position.theirs, position.mine ^ 1 << piece
+    after.allowed = after.mine & ~banned_by(piece)
+    return after
+
+
+cdef void set_up_reach() noexcept nogil:
+    global NOT_FIRST_COLUMN
+    cdef int size, extent, cell, low, high
+    for cell in range(FRAME_CELLS):
+        NOT_FIRST_COLUMN |= <u128>(cell % FRAME != 0) << cell
+        for size in range(LARGEST_SIZE + 1):
+            for extent in range(size + 1):
+                low, high = margin(extent) + extent - size, margin(extent) + size
+                COLUMNS_IN_REACH[size][extent] |= <u128>(low <= cell % FRAME < high) << cell
+                ROWS_IN_REACH[size][extent] |= <u128>(low <= cell // FRAME < high) << cell
+
+
+set_up_reach()

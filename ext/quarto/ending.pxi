@@ -1,0 +1,113 @@
+# The last four cells, as a formula without a branch. It covers the whole tree, so it is exact.
+#
+# The giver picks a piece p. The opponent puts it on a cell a, and gives back q. The giver puts q
+# on a cell b, and gives x or y for the cells c and d. So the giver succeeds if
+#
+#     for some safe p,  for every a and q,  q wins at once or some b is good.
+#
+# Byte 4 * p + a of a vector stands for one p and a, each numbered 0 to 3. The other pieces are then
+# p ^ 1, p ^ 2 and p ^ 3, and the other cells likewise, so that one step serves all sixteen. The
+# two halves of a vector work on two endings.
+
+cdef Gather[Bytes16] PLAIN_BY_GAPS[1820]  # [four empty cells]: the lines with each subset as gaps
+cdef Gather[Bytes32] SQUARES_BY_GAPS[1820]
+cdef u16 RANK_OF_BYTE[2][256]             # the two add up to a set's rank among the sets of four
+cdef Bytes32 RELATIVE_GAPS[16]            # [set of offsets]: the set of the cells a ^ offset
+cdef Bytes32 RELATIVE_PIECE[4]            # [offset]: the piece p ^ offset
+
+cdef cppclass LastPieces:
+    Bytes32 traits[4]  # [offset]
+
+
+cdef inline int rank_of_four(u32 cells) noexcept nogil:
+    return RANK_OF_BYTE[0][cells & 255] + RANK_OF_BYTE[1][cells >> 8]
+
+
+cdef inline Bytes16 lines_by_gaps(const Board[Lines]& board, int cell, int hand) noexcept nogil:
+    """The traits of the lines after a fifth-last placement, by their set of gaps."""
+    cdef int rank = rank_of_four(board.empty ^ 1 << cell)
+    if Lines is Bytes16:
+        return unite(PLAIN_BY_GAPS[rank], shared_after(board, cell, hand))
+    else:
+        return unite(SQUARES_BY_GAPS[rank], shared_after(board, cell, hand))
+
+
+cdef inline LastPieces last_pieces(u32 pool) noexcept nogil:
+    cdef u64 listed = extract_bits(0xFEDCBA9876543210ULL, 15 * deposit_bits(pool, 0x1111111111111111))
+    cdef u64 having = deposit_bits(listed, 0x0F0F0F0F)
+    cdef Bytes32 traits = as_bytes(lanes(having | (having ^ 0x0F0F0F0F) << 4))
+    cdef LastPieces pieces
+    cdef int offset
+    for offset in range(4):
+        pieces.traits[offset] = shuffle(traits, RELATIVE_PIECE[offset])
+    return pieces
+
+
+cdef inline Bytes32 after_first(Bytes32 lines, int gaps, Bytes32 p) noexcept nogil:
+    """The traits of the lines that have these gaps once p is on a."""
+    return shuffle(lines, RELATIVE_GAPS[gaps]) | shuffle(lines, RELATIVE_GAPS[gaps | 1]) & p
+
+
+cdef inline bint ending_succeeds(
+    Bytes32 lines, const LastPieces& pieces, bint attacking
+) noexcept nogil:
+    cdef Bytes32 p = pieces.traits[0]
+    cdef Bytes32 one_gap[3]  # [b]: the traits of the lines whose one gap is b
+    cdef Bytes32 two_gaps[3]  # [b]: of those whose gaps are the two cells other than b
+    cdef Bytes32 three_gaps = after_first(lines, 14, p)
+    cdef Bytes32 q, x, y, at_c, at_d, hot, both, good, danger
+    cdef Bytes32 fails = shuffle(lines, RELATIVE_GAPS[1]) & p
+    cdef int b, c, d, given
+    for b in range(3):
+        one_gap[b] = after_first(lines, 2 << b, p)
+        two_gaps[b] = after_first(lines, 14 ^ 2 << b, p)
+    for given in range(3):
+        q = pieces.traits[1 + given]
+        x, y = pieces.traits[1 + (given + 1) % 3], pieces.traits[1 + (given + 2) % 3]
+        good = (one_gap[0] | one_gap[1] | one_gap[2]) & q
+        danger = bytes32(-1)
+        for b in range(3):
+            c, d = (b + 1) % 3, (b + 2) % 3
+            if attacking:
+                # One piece must be safe, and the other must win on whichever cell is left.
+                at_c, at_d = one_gap[c] | two_gaps[d] & q, one_gap[d] | two_gaps[c] & q
+                hot, both = at_c | at_d, (two_gaps[b] | three_gaps & q) & (x & y)
+                good = good | is_zero(hot & x) & (minimum(at_c & y, at_d & y) | both)
+                good = good | is_zero(hot & y) & (minimum(at_c & x, at_d & x) | both)
+            else:
+                # One safe piece is enough, because the last placement is the giver's own.
+                hot = (one_gap[c] | one_gap[d]) | (two_gaps[c] | two_gaps[d]) & q
+                danger = minimum(danger, minimum(hot & x, hot & y))
+        fails = fails | (is_zero(good) if attacking else is_zero(good) & danger)
+    return any_zero_quad(fails)
+
+
+cdef void set_up_gaps(Gather[Lines]* gather, u32 empty) noexcept nogil:
+    cdef int line
+    clear_gather(gather)
+    for line in range(line_count(Lines is Bytes32)):
+        if LINES[line] & empty:
+            add_to_gather(gather, line, extract_bits(LINES[line], empty))
+
+
+cdef set_up_endings():
+    cdef u32 cells
+    for byte in range(256):
+        members = [bit for bit in range(8) if byte >> bit & 1]
+        if len(members) <= 4:
+            RANK_OF_BYTE[0][byte] = sum([comb(m, i) for i, m in enumerate(members, 1)])
+            RANK_OF_BYTE[1][byte] = sum(
+                [comb(8 + m, i) for i, m in enumerate(members, 5 - len(members))]
+            )
+    for cells in range(1 << 16):
+        if count_bits(cells) == 4:
+            set_up_gaps(&PLAIN_BY_GAPS[rank_of_four(cells)], cells)
+            set_up_gaps(&SQUARES_BY_GAPS[rank_of_four(cells)], cells)
+    for offsets in range(16):
+        by_cell = [sum([1 << (a ^ k) for k in range(4) if offsets >> k & 1]) for a in range(4)]
+        RELATIVE_GAPS[offsets] = twice(vector_of(by_cell * 4))
+    for offset in range(4):
+        RELATIVE_PIECE[offset] = twice(vector_of([(byte // 4) ^ offset for byte in range(16)]))
+
+
+set_up_endings()

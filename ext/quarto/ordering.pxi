@@ -1,0 +1,61 @@
+# Which Quarto move to try first. A score is a sum of fitted weights, and the lowest goes first.
+# The weights change the effort, never the answer.
+
+cdef cppclass Weights:
+    Bytes16 lines    # each line after the placement, by its kind
+    Bytes16 gifts    # the placement, by the number of safe pieces that it leaves
+    Bytes16 matches  # each line, by its kind in the given piece's traits alone
+    Bytes16 replies  # each empty cell, by the safe pieces left if the given piece goes there
+
+cdef Weights QUARTO_WEIGHTS[2][2][17]  # [squares][attacking][empty cells]
+cdef Bytes16 KIND_BY_TRAITS = vector_of([-64, 0, 1, 2, 3, 3, 3, 3, 3])
+cdef Shorts CELL_NUMBERS = widen(vector_of(range(16)))
+
+
+cdef inline const Weights* weights_for(const Board[Lines]& board, int plies) noexcept nogil:
+    return &QUARTO_WEIGHTS[<int>(Lines is Bytes32)][plies & 1][count_bits(board.empty)]
+
+
+cdef inline Lines weigh(Bytes16 by_kind, Lines shared, Lines spare) noexcept nogil:
+    """A line's kind is its gaps and its number of traits. A dead or full line weighs nothing."""
+    return look_up(by_kind, look_up(KIND_BY_TRAITS, bits_by_byte(shared)) + spare)
+
+
+cdef inline Shorts cell_scores(
+    const Weights* weights, const Board[Lines]& board, int hand, Bytes32 gifts
+) noexcept nogil:
+    cdef Geometry[Lines]* shape = geometry(board.shared)
+    cdef Lines change = (
+        weigh(weights.lines, board.shared & shape.traits[hand], board.spare - 4)
+        - weigh(weights.lines, board.shared, board.spare)
+    )
+    cdef Lines total = shuffle(change, shape.by_cell.steps[0])
+    cdef int step
+    for step in range(1, gather_steps(change)):
+        total = total + shuffle(change, shape.by_cell.steps[step])
+    return widen(total) + widen(look_up(weights.gifts, gift_counts(gifts))) * 4
+
+
+cdef inline int gift_score(
+    const Weights* weights, const Board[Lines]& board, Bytes16 vacant, int piece, Bytes32 replies
+) noexcept nogil:
+    cdef Lines matching = board.shared & geometry(board.shared).traits[piece]
+    return (
+        sum_of(look_up(weights.replies, gift_counts(replies)) & vacant)
+        + sum_of(weigh(weights.matches, matching, board.spare))
+    )
+
+
+cdef inline Shorts cell_queue(Shorts scores, Bytes32 gifts) noexcept nogil:
+    """Each score with its cell in the low bits; all ones for the cells that leave no safe piece."""
+    return (scores + shorts(1024)) << 4 | CELL_NUMBERS | widen(is_zero(merge_halves(gifts)))
+
+
+cdef inline int take_least(int* scores, int* count) noexcept nogil:
+    cdef int index, best = scores[0], at = 0
+    for index in range(1, count[0]):
+        at = index if scores[index] < best else at
+        best = min(best, scores[index])
+    count[0] -= 1
+    scores[at] = scores[count[0]]
+    return best

@@ -1,0 +1,128 @@
+# Quarto's rules, on bitboards. Cell 4 * row + column is bit 4 * row + column.
+#
+# A move is 18 * cell + what follows: a piece to give, NOTHING or CALL. NO_CELL places nothing.
+
+cdef enum:
+    NO_PIECE = -1
+    NO_CELL = 16
+    NOTHING = 16
+    CALL = 17
+    MOVES_PER_CELL = 18
+    ALL_CELLS = 0xFFFF
+
+cdef enum:  # how the last move left the game
+    QUIET
+    MISSED
+    CALLED
+    CLAIMED
+
+cdef struct Quarto:
+    u64 planes  # bit 16 * attribute + cell: the piece on that cell has that attribute
+    u32 empty
+    u32 pool    # the pieces off the board, the one in hand too
+    int hand
+    bint squares
+    bint calls
+    int mark
+
+cdef u64 EACH_PLANE = 0x0001000100010001
+cdef u32 LINES[19]
+LINES[:] = (
+    [0x000F << 4 * row for row in range(4)]
+    + [0x1111 << column for column in range(4)]
+    + [0x8421, 0x1248]
+    + [0x0033 << corner for corner in (5, 0, 1, 2, 4, 6, 8, 9, 10)]
+)
+
+
+cdef inline int line_count(bint squares) noexcept nogil:
+    return 19 if squares else 10
+
+
+cdef inline u64 planes_of(int piece) noexcept nogil:
+    """The piece on the first cell."""
+    return (piece * 0x0000200040008001ULL) & EACH_PLANE
+
+
+cdef inline int piece_on(u64 planes, int cell) noexcept nogil:
+    return extract_bits(planes >> cell, EACH_PLANE)
+
+
+cdef inline bint share_attribute(u64 planes, u32 cells) noexcept nogil:
+    cdef u32 having
+    cdef int attribute
+    for attribute in range(4):
+        having = planes >> 16 * attribute & cells
+        if having == 0 or having == cells:
+            return True
+    return False
+
+
+cdef u32 winning_cells(const Quarto* position) noexcept nogil:
+    """The cells where the piece in hand completes a line."""
+    cdef u64 filled_by_hand = position.planes | planes_of(position.hand) * position.empty
+    cdef u32 gaps, cells = 0
+    cdef int line
+    for line in range(line_count(position.squares)):
+        gaps = LINES[line] & position.empty
+        if gaps and not gaps & (gaps - 1) and share_attribute(filled_by_hand, LINES[line]):
+            cells |= gaps
+    return cells
+
+
+cdef inline bint quarto_is_over(const Quarto* position) noexcept nogil:
+    return position.mark >= CALLED or not position.empty
+
+
+cdef int quarto_list_moves(const Quarto* position, int* moves) noexcept nogil:
+    """Write the legal moves in rising order, and return their number."""
+    if quarto_is_over(position):
+        return 0
+    cdef bint placing = position.hand != NO_PIECE
+    cdef u32 gifts = position.pool ^ 1 << position.hand if placing else position.pool
+    cdef u32 cells = position.empty if placing else 1 << NO_CELL
+    cdef u32 winning = winning_cells(position) if placing else 0
+    cdef u32 endings
+    cdef int cell, count = 0
+    while cells:
+        cell = take_lowest(&cells)
+        endings = gifts if gifts else 1 << NOTHING
+        if winning >> cell & 1:
+            endings = endings | 1 << CALL if position.calls else 1 << NOTHING
+        while endings:
+            moves[count] = MOVES_PER_CELL * cell + take_lowest(&endings)
+            count += 1
+    if position.mark == MISSED:
+        moves[count] = MOVES_PER_CELL * NO_CELL + CALL
+        count += 1
+    return count
+
+
+cdef inline int quarto_count_moves(const Quarto* position) noexcept nogil:
+    if quarto_is_over(position):
+        return 0
+    if position.hand == NO_PIECE:
+        return count_bits(position.pool)
+    cdef int cells = count_bits(position.empty), winning = count_bits(winning_cells(position))
+    cdef int quiet = cells if position.calls else cells - winning
+    return quiet * max(cells - 1, 1) + winning + (position.mark == MISSED)
+
+
+cdef inline Quarto quarto_play(const Quarto* position, int move) noexcept nogil:
+    cdef int cell = move // MOVES_PER_CELL, ending = move % MOVES_PER_CELL
+    cdef Quarto after = position[0]
+    after.hand = ending if ending < NOTHING else NO_PIECE
+    after.mark = CLAIMED if ending == CALL else QUIET
+    if cell == NO_CELL:
+        return after
+    after.planes |= planes_of(position.hand) << cell
+    after.empty ^= 1 << cell
+    after.pool ^= 1 << position.hand
+    if not position.calls:
+        if ending == NOTHING and winning_cells(position) >> cell & 1:
+            after.mark = CALLED
+    elif ending == CALL:
+        after.mark = CALLED
+    elif ending != NOTHING and winning_cells(position) >> cell & 1:
+        after.mark = MISSED
+    return after

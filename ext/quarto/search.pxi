@@ -1,0 +1,231 @@
+# The Quarto search. It answers one question, and the opponent's is always its opposite:
+#
+#     odd `plies`:   can the mover win within that many moves?    (the attacker)
+#     even `plies`:  can the mover survive that many moves?       (the defender)
+#
+# `plies` is at most the number of empty cells. With that number or one less it reaches the last
+# placement that matters, and the question is whether the mover can win, or draw, at all.
+#
+# The piece in hand is always safe: giving any other loses, so only safe gifts are tried.
+
+cdef enum:
+    UPPER_CELLS = 9       # from this many empty cells: the table, and one order for all moves
+    SHARED_CELLS = 10     # from this many: threads split the moves
+    QUARTO_POLL_NODES = 1000
+    PUT_OFF = 1 << 24     # added to a move's score while another worker has it
+
+cdef struct QuartoQuestion:
+    Quarto position
+    int plies
+
+
+cdef inline bint last_five_succeed(
+    Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, bint attacking
+) noexcept nogil:
+    cdef LastPieces pieces = last_pieces(board.pool ^ 1 << hand)
+    cdef u32 cells = cells_with_gifts(gifts)
+    cdef Bytes16 one, other
+    while cells:
+        worker.nodes += 1
+        other = lines_by_gaps(board, bit_length(cells) - 1, hand)
+        cells ^= 1 << bit_length(cells) - 1
+        one = lines_by_gaps(board, lowest_bit(cells), hand) if cells else other
+        cells &= cells - 1
+        if ending_succeeds(join(one, other), pieces, attacking):
+            return True
+    return False
+
+
+cdef inline bint reply_succeeds(
+    Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, int plies
+) noexcept nogil:
+    worker.nodes += 1
+    if plies <= 2:
+        return plies == 0 or plies == 2 and cells_with_gifts(gifts) != 0
+    if count_bits(board.empty) == 5 and plies == 5:
+        return last_five_succeed(worker, board, hand, gifts, True)
+    if count_bits(board.empty) == 5 and plies == 4:
+        return last_five_succeed(worker, board, hand, gifts, False)
+    return lower_succeeds(worker, board, hand, gifts, plies)
+
+
+cdef inline bint some_gift_succeeds(
+    Worker* worker, const Weights* weights, const Board[Lines]& board, u32 pieces, int plies
+) noexcept nogil:
+    cdef Dangers dangers = dangers_of(board)
+    cdef Bytes32 replies[16]
+    cdef int scores[16]
+    cdef int piece, count = 0
+    if plies & 1 or plies <= 6:  # sorting does not pay for the attacker, nor near the end
+        while pieces:
+            piece = take_lowest(&pieces)
+            if not reply_succeeds(
+                worker, board, piece, safe_gifts(dangers, board.pool, piece), plies - 1
+            ):
+                return True
+        return False
+    while pieces:
+        piece = take_lowest(&pieces)
+        replies[piece] = safe_gifts(dangers, board.pool, piece)
+        scores[count] = 16 * gift_score(weights, board, dangers.vacant, piece, replies[piece]) + piece
+        count += 1
+    while count:
+        piece = take_least(scores, &count) & 15
+        worker.nodes += 1
+        if not lower_succeeds(worker, board, piece, replies[piece], plies - 1):
+            return True
+    return False
+
+
+cdef bint lower_succeeds(
+    Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, int plies
+) noexcept nogil:
+    """Near the end: choose a cell, then a piece."""
+    cdef const Weights* weights = weights_for(board, plies)
+    cdef Shorts queue = cell_queue(cell_scores(weights, board, hand, gifts), gifts)
+    cdef int cell
+    for _ in range(count_bits(cells_with_gifts(gifts))):
+        cell = least(queue) & 15
+        queue = queue | equal(CELL_NUMBERS, shorts(cell))
+        if some_gift_succeeds(
+            worker, weights, place(board, cell, hand), gifts_at(gifts, cell), plies
+        ):
+            return True
+    return False
+
+
+cdef int list_upper_moves(
+    const Weights* weights, const Board[Lines]& board, int hand, Bytes32 gifts, u32 cells, int* moves
+) noexcept nogil:
+    """Write each move as score << 8 | cell << 4 | piece, and return their number."""
+    cdef Shorts by_cell = cell_scores(weights, board, hand, gifts)
+    cdef Board[Lines] after
+    cdef Dangers dangers
+    cdef Bytes32 replies
+    cdef u32 pieces
+    cdef int cell, piece, score, count = 0
+    while cells:
+        cell = take_lowest(&cells)
+        after = place(board, cell, hand)
+        dangers = dangers_of(after)
+        pieces = gifts_at(gifts, cell)
+        while pieces:
+            piece = take_lowest(&pieces)
+            replies = safe_gifts(dangers, after.pool, piece)
+            score = by_cell[cell] + gift_score(weights, after, dangers.vacant, piece, replies)
+            if not cells_with_gifts(replies):
+                score = -9999  # the opponent is left without a safe gift
+            moves[count] = 256 * score + (cell << 4 | piece)
+            count += 1
+    return count
+
+
+cdef int upper_succeeds(
+    Worker* worker, const Board[Lines]& board, Bytes16 pieces, int hand, Bytes32 gifts, int plies,
+    bint at_root,
+) noexcept nogil:
+    """Near the root. The table holds whether some gift succeeds after a placement."""
+    cdef int empties = count_bits(board.empty)
+    cdef bint keyed = empties >= UPPER_CELLS
+    cdef bint sharing = worker.team.size > 1 and empties > SHARED_CELLS
+    cdef u32 cells = cells_with_gifts(gifts), rest = cells if keyed else 0
+    cdef Key keys[16]
+    cdef u64 spent[16]
+    cdef u32 untried[16]
+    cdef int moves[240]
+    cdef int cell, piece, move, answer, count
+    cdef u64 before
+    cdef Board[Lines] after
+    cdef Bytes16 pieces_after
+
+    while rest:
+        cell = take_lowest(&rest)
+        keys[cell] = quarto_key(
+            with_piece(pieces, cell, hand), board.empty ^ 1 << cell, NO_PIECE, Lines is Bytes32, plies
+        )
+        prefetch(bucket_of(worker.table, keys[cell]))
+        spent[cell], untried[cell] = 0, gifts_at(gifts, cell)
+    rest = cells if keyed else 0
+    while rest:
+        cell = take_lowest(&rest)
+        answer = probe(worker.table, keys[cell])
+        if answer == YES:
+            if not at_root:
+                return YES
+            cells = 1 << cell  # the root must still find the gift
+            break
+        if answer == NO:
+            cells ^= 1 << cell
+
+    count = list_upper_moves(weights_for(board, plies), board, hand, gifts, cells, moves)
+    cdef u64 before_any = worker.nodes
+    while count:
+        move = take_least(moves, &count)
+        cell, piece = move >> 4 & 15, move & 15
+        if keyed and probe(worker.table, keys[cell]) == NO:
+            continue  # a symmetric placement has failed meanwhile
+        after, pieces_after = place(board, cell, hand), with_piece(pieces, cell, hand)
+        if at_root:
+            worker.move = MOVES_PER_CELL * cell + piece
+        if must_halt(worker, QUARTO_POLL_NODES):
+            return UNKNOWN
+        # All workers help with the first move: it often succeeds, and then no other matters.
+        if sharing and move < PUT_OFF // 2 and worker.nodes > before_any and workers_at(
+            worker, quarto_key(pieces_after, after.empty, piece, Lines is Bytes32, plies - 1)
+        ):
+            moves[count] = move + PUT_OFF
+            count += 1
+            continue
+        before = worker.nodes
+        answer = quarto_succeeds(worker, after, pieces_after, piece, plies - 1)
+        if worker.halted:
+            return UNKNOWN
+        if keyed:
+            spent[cell] += worker.nodes - before
+            untried[cell] ^= 1 << piece
+            if answer == NO or not untried[cell]:
+                remember(worker, keys[cell], answer == NO, spent[cell])
+        if answer == NO:
+            return YES
+    return NO
+
+
+cdef int quarto_succeeds(
+    Worker* worker, const Board[Lines]& board, Bytes16 pieces, int hand, int plies
+) noexcept nogil:
+    cdef Bytes32 gifts = safe_gifts(dangers_of(board), board.pool, hand)
+    cdef int empties = count_bits(board.empty), answer
+    if empties < UPPER_CELLS or plies <= 2:
+        return reply_succeeds(worker, board, hand, gifts, plies)
+    worker.nodes += 1
+    if worker.team.size == 1 or empties < SHARED_CELLS:
+        return upper_succeeds(worker, board, pieces, hand, gifts, plies, False)
+    cdef Key key = quarto_key(pieces, board.empty, hand, Lines is Bytes32, plies)
+    cdef u64 before = worker.nodes
+    answer = probe(worker.table, key)
+    if answer == UNKNOWN:
+        enter(worker, key)
+        answer = upper_succeeds(worker, board, pieces, hand, gifts, plies, False)
+        if not worker.halted:
+            remember(worker, key, answer, worker.nodes - before)
+        answer = leave(worker, answer)
+    return answer
+
+
+cdef int quarto_root(
+    Worker* worker, const QuartoQuestion* question, const Geometry[Lines]* shape
+) noexcept nogil:
+    cdef Board[Lines] board = board_of(&question.position, shape)
+    cdef int hand = question.position.hand
+    cdef Bytes32 gifts = safe_gifts(dangers_of(board), board.pool, hand)
+    worker.nodes += 1
+    return upper_succeeds(
+        worker, board, pieces_of(&question.position), hand, gifts, question.plies, True
+    )
+
+
+cdef int quarto_task(Worker* worker) noexcept nogil:
+    cdef const QuartoQuestion* question = <const QuartoQuestion*>worker.team.question
+    if question.position.squares:
+        return quarto_root(worker, question, &SQUARES)
+    return quarto_root(worker, question, &PLAIN)

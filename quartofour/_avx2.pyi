@@ -1,0 +1,1 @@
+from ._portable import *  # noqa: F403

@@ -1,0 +1,2 @@
+def look_up(state, plies):
+    return None
