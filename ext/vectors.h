@@ -163,18 +163,22 @@ typedef Parts<1> Narrow;
 typedef Parts<2> Medium;
 typedef Parts<16> Wide;
 
-#define PARTWISE(op)                                                           \
-    template <int N> VECTOR_OP Parts<N> operator op(Parts<N> a, const Parts<N>& b) { \
-        for (int i = 0; i < N; i++) a.parts[i] op## = b.parts[i];              \
-        return a;                                                              \
-    }                                                                          \
-    template <int N> VECTOR_OP Parts<N> operator op(Parts<N> a, Lanes b) {     \
-        for (int i = 0; i < N; i++) a.parts[i] op## = b;                       \
-        return a;                                                              \
+// Wide sets are rare, so their operations stay out of line: that keeps the build short.
+#define PARTWISE(Set, HOW, op)                                  \
+    HOW Set operator op(const Set& a, const Set& b) {           \
+        Set r;                                                  \
+        for (size_t i = 0; i < sizeof r / 32; i++) r.parts[i] = a.parts[i] op b.parts[i]; \
+        return r;                                               \
+    }                                                           \
+    HOW Set operator op(const Set& a, const Lanes& b) {         \
+        Set r;                                                  \
+        for (size_t i = 0; i < sizeof r / 32; i++) r.parts[i] = a.parts[i] op b; \
+        return r;                                               \
     }
-PARTWISE(&)
-PARTWISE(|)
-PARTWISE(^)
-#undef PARTWISE
-template <int N> VECTOR_OP Parts<N> operator~(const Parts<N>& a) { return a ^ lanes(~0ull); }
+#define SET_OPERATORS(Set, HOW)                                 \
+    PARTWISE(Set, HOW, &) PARTWISE(Set, HOW, |) PARTWISE(Set, HOW, ^) \
+    VECTOR_OP Set operator~(const Set& a) { return a ^ lanes(~0ull); }
+SET_OPERATORS(Narrow, VECTOR_OP)
+SET_OPERATORS(Medium, VECTOR_OP)
+SET_OPERATORS(Wide, static __attribute__((noinline)))
 template <int N> VECTOR_OP uint64_t* words_of(const Parts<N>& set) { return (uint64_t*)&set; }

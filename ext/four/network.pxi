@@ -10,7 +10,7 @@ cdef enum:  # the outputs
 cdef enum:
     LEVELS = 10   # a number of spots, on a log scale
     OUTPUT_ONE = 64 * 64  # weights are in 64ths
-    MOST_FEATURES = 48
+    MOST_FEATURES = 64
 
 cdef enum:  # where each kind of feature starts
     PIECE_ROWS = 0                        # [shape][holders][banned colour][level of open spots]

@@ -41,8 +41,8 @@ cdef inline float exponential(int output, float lowest, float highest) noexcept 
 cdef Branch judged_branch(Worker* worker, const Room[Spots]& room, int move, int plies) noexcept nogil:
     cdef Row hidden = hidden_layer(worker, room, move)
     cdef float odds = exponential(output(hidden, ODDS, move), -12, 12)
-    cdef float if_good = exponential(output(hidden, COST_IF_GOOD, move), 0, 1.5 * plies)
-    cdef float if_bad = exponential(output(hidden, COST_IF_BAD, move), 0, 1.5 * plies)
+    cdef float if_good = exponential(output(hidden, COST_IF_GOOD, move), 0, 1 + 1.5 * plies)
+    cdef float if_bad = exponential(output(hidden, COST_IF_BAD, move), 0, 1 + 1.5 * plies)
     # Each cost is divided by its chance to the power 1.5.
     cdef float doubt_if_good = 1 + 1 / odds, doubt_if_bad = 1 + odds
     cdef Branch branch

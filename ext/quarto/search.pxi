@@ -23,15 +23,15 @@ cdef inline bint last_five_succeed(
     Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, bint attacking
 ) noexcept nogil:
     cdef LastPieces pieces = last_pieces(board.pool ^ 1 << hand)
-    cdef u32 cells = cells_with_gifts(gifts)
-    cdef Bytes16 one, other
+    cdef u32 cells = board.empty if TUNE[9] >> attacking & 1 else cells_with_gifts(gifts)
+    cdef int first, last
     while cells:
         worker.nodes += 1
-        other = lines_by_gaps(board, bit_length(cells) - 1, hand)
-        cells ^= 1 << bit_length(cells) - 1
-        one = lines_by_gaps(board, lowest_bit(cells), hand) if cells else other
-        cells &= cells - 1
-        if ending_succeeds(join(one, other), pieces, attacking):
+        first, last = lowest_bit(cells), bit_length(cells) - 1
+        cells &= ~(1 << first | 1 << last)
+        if ending_succeeds(
+            join(lines_by_gaps(board, first, hand), lines_by_gaps(board, last, hand)), pieces, attacking
+        ):
             return True
     return False
 
@@ -56,7 +56,7 @@ cdef inline bint some_gift_succeeds(
     cdef Bytes32 replies[16]
     cdef int scores[16]
     cdef int piece, count = 0
-    if plies & 1 or plies <= 6:  # sorting does not pay for the attacker, nor near the end
+    if plies & 1 or plies <= TUNE[10]:  # sorting does not pay for the attacker, nor near the end
         while pieces:
             piece = take_lowest(&pieces)
             if not reply_succeeds(
