@@ -20,7 +20,7 @@ QUICK_SECONDS = 0.0001  # less than it costs to hand a position to another threa
 _worker = threading.local()
 
 
-def worker_solver(memory: int, book: bool) -> Solver:
+def worker_solver(memory: int, *, book: bool) -> Solver:
     """This worker's own solver, whose table lasts from one job to the next."""
     if getattr(_worker, "settings", None) != (memory, book):
         _worker.solver, _worker.settings = Solver(memory=memory, book=book), (memory, book)
@@ -31,7 +31,7 @@ def worker_solver(memory: int, book: bool) -> Solver:
 def solve_on_worker(
     memory: int, book: bool, state: AnyState, *, distance: bool, limit: Limit | None
 ) -> Solution:
-    return worker_solver(memory, book).solve(state, distance=distance, limit=limit)
+    return worker_solver(memory, book=book).solve(state, distance=distance, limit=limit)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ._errors import whole_number
-from ._state import AnyState, MoveT, State, check_state
+from ._state import AnyState, MoveT, State, StateT, check_state
 
 
 def perft(state: AnyState, depth: int) -> int:
@@ -39,7 +39,7 @@ def count_sequences(state: AnyState, depth: int, on_report: Callable[[], object]
     return type(state)._perft(state._packed, depth, on_report)
 
 
-def next_level(level: set[AnyState]) -> set[AnyState]:
+def next_level(level: set[StateT]) -> set[StateT]:
     """The unfinished canonical positions one move later."""
     children = {child for state in level for child in state._distinct_children()}
     return {child for child in children if not child.is_over}

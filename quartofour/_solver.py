@@ -125,11 +125,11 @@ class Solver:
         progress: Progress | None = None,
     ) -> Solution:
         """Find the value in jobs of a few seconds, keeping each in a checkpoint file that resumes."""
-        from ._prover import Prover
+        from ._proofs.prover import Prover
 
         check_state(state)
         with Prover(self, state, checkpoint) as prover:
-            return prover.run(executor, limit, progress and checked(progress))
+            return prover.run(executor, limit, None if progress is None else checked(progress))
 
     def review(
         self,

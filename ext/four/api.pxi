@@ -87,6 +87,18 @@ def four_ask(Search search not None, bytes packed not None, int plies):
     return search.run(four_task, &question)
 
 
+def four_leads(Search search not None):
+    """For the last root's useful moves: (action, the opponent's answer, work for yes, for no)."""
+    cdef Scratch* scratch = scratch_of(search.team.workers)
+    cdef Lead lead
+    leads = []
+    if scratch:
+        for lead in scratch.leads[:scratch.lead_count]:
+            answer = None if lead.answer == UNKNOWN else lead.answer == YES
+            leads.append((lead.action, answer, lead.to_succeed, lead.to_fail))
+    return leads
+
+
 def set_four_weights(bytes weights not None):
     if len(weights) != sizeof(NETWORK) // 2:
         raise ValueError(f"FOUR's weights take {sizeof(NETWORK) // 2} bytes")

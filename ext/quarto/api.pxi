@@ -73,6 +73,18 @@ def quarto_move_to(tuple packed not None, tuple target not None):
     return None
 
 
+def quarto_move_like(tuple packed not None, int move):
+    """The move that matches a move of the canonical position."""
+    return quarto_move_to(packed, quarto_after(quarto_canonical(packed), move))
+
+
+def quarto_book_key(tuple packed not None):
+    """Names a position up to symmetry, if it has a piece in hand and at most four placed."""
+    cdef Quarto position = least_quarto(unpack_quarto(packed))
+    cdef u64 filled = ALL_CELLS ^ position.empty
+    return filled << 16 | extract_bits(position.planes, filled * EACH_PLANE)
+
+
 def quarto_perft(tuple packed not None, int depth, on_report):
     cdef Quarto position = unpack_quarto(packed)
     return run_count(count_quarto, &position, depth, on_report)

@@ -79,8 +79,6 @@ cdef inline bint ending_succeeds(
                 hot = (one_gap[c] | one_gap[d]) | (two_gaps[c] | two_gaps[d]) & q
                 danger = minimum(danger, minimum(hot & x, hot & y))
         fails = fails | (is_zero(good) if attacking else is_zero(good) & danger)
-        if attacking and TUNE[8] >> given & 1 and not any_zero_quad(fails):
-            return False
     return any_zero_quad(fails)
 
 

@@ -23,7 +23,7 @@ cdef inline bint last_five_succeed(
     Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, bint attacking
 ) noexcept nogil:
     cdef LastPieces pieces = last_pieces(board.pool ^ 1 << hand)
-    cdef u32 cells = board.empty if TUNE[9] >> attacking & 1 else cells_with_gifts(gifts)
+    cdef u32 cells = cells_with_gifts(gifts)
     cdef int first, last
     while cells:
         worker.nodes += 1
@@ -56,7 +56,7 @@ cdef inline bint some_gift_succeeds(
     cdef Bytes32 replies[16]
     cdef int scores[16]
     cdef int piece, count = 0
-    if plies & 1 or plies <= TUNE[10]:  # sorting does not pay for the attacker, nor near the end
+    if plies & 1 or plies <= 6:  # sorting does not pay for the attacker, nor near the end
         while pieces:
             piece = take_lowest(&pieces)
             if not reply_succeeds(

@@ -1,0 +1,214 @@
+"""Hands a proof's jobs to workers, and keeps what they find."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
+from contextlib import ExitStack
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple, Self
+
+from .._effort import NO_ACTION, SECONDS_BETWEEN_REPORTS, allowance
+from .._solution import Limit, Solution
+from .._solver import Progress, Solver
+from .._state import AnyState
+from .checkpoint import Checkpoint
+from .files import Row
+from .jobs import Finding, Job, Outcome, run_job, run_job_on_worker
+from .tree import Node, Tree
+
+JOB_SECONDS = 10.0
+PROBE_SECONDS = 0.03  # for a position that looks too large: enough to judge its moves
+SMALL_WORK, LARGE_WORK = 2e6, 1e8  # estimates, of about 0.1 and 5 seconds
+JOBS_PER_WORKER = 6
+MOST_ATTEMPTS = 3
+
+
+class Running(NamedTuple):
+    node: Node
+    target: int
+    unwanted: threading.Event
+
+
+class Prover:
+    def __init__(
+        self, solver: Solver, state: AnyState, checkpoint: str | os.PathLike[str] | None
+    ) -> None:
+        self._solver, self._state = solver, state
+        self.tree = Tree(state)
+        self._running: dict[Future[Outcome], Running] = {}
+        self._failures: Counter[Node] = Counter()
+        self._nodes, self._earlier_seconds = 0, 0.0
+        self._checkpoint = None if checkpoint is None else Checkpoint(Path(checkpoint), state)
+        self._started = perf_counter()
+
+    def __enter__(self) -> Self:
+        if self._checkpoint:
+            self._nodes, self._earlier_seconds = self._checkpoint.nodes, self._checkpoint.seconds
+            for finding in self._checkpoint.findings():
+                self.tree.learn(finding)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._checkpoint:
+            self._checkpoint.close()
+
+    @property
+    def settled(self) -> tuple[int, int]:
+        """How many of the root's distinct moves have a proven value, and how many there are."""
+        children = self.tree.root.children or [self.tree.root]
+        return sum(child.lowest == child.highest for child in children), len(children)
+
+    def adopt(self, rows: Iterable[Row]) -> None:
+        """Take a proof file's leaves as known. Its inner rows follow from them."""
+        root = self.tree.root.state
+        findings = []
+        for row in rows:
+            state = row.state().canonical()
+            if row.is_leaf:
+                findings.append(Finding(state, row.lowest, row.highest))
+            elif self.tree.node_of(state).children is None and not state.is_over:
+                findings.append(Finding(state, leads=[]))
+        known = {finding.state for finding in findings}
+        if root not in known and not known.isdisjoint(root._distinct_children()):
+            findings.insert(0, Finding(root, leads=[]))
+        self._keep([finding for finding in findings if self.tree.is_news(finding)])
+
+    def run(
+        self,
+        executor: Executor | None,
+        limit: Limit | None,
+        progress: Progress | None,
+        workers: int | None = None,
+    ) -> Solution:
+        seconds, nodes = allowance(limit)
+        self._started = report_at = perf_counter()
+        deadline, most_nodes = self._started + seconds, self._nodes + nodes
+        with ExitStack() as stack:
+            workers = workers or count_workers(self._solver, executor)
+            submit = self._submitter(executor, workers, stack)
+            stack.callback(self._cancel, lambda running: True)
+            while self.tree.root.lowest < self.tree.root.highest:
+                seconds, nodes = deadline - perf_counter(), most_nodes - self._nodes
+                if seconds > 0 and nodes > 0:
+                    self._fill(submit, workers, seconds, -(-nodes // workers))
+                if not self._running or seconds < -SECONDS_BETWEEN_REPORTS:
+                    break
+                self._collect(wait(self._running, SECONDS_BETWEEN_REPORTS, FIRST_COMPLETED).done)
+                self._cancel(lambda running: not self.tree.needs(running.node, running.target))
+                if progress and perf_counter() >= report_at + SECONDS_BETWEEN_REPORTS:
+                    progress(self._solution())
+                    report_at = perf_counter()
+        self._find_move()
+        return self._solution()
+
+    def _submitter(
+        self, executor: Executor | None, workers: int, stack: ExitStack
+    ) -> Callable[[Job, threading.Event], Future[Outcome]]:
+        if executor is not None:
+            return lambda job, _: executor.submit(run_job_on_worker, self._solver._memory, job)
+        threads = stack.enter_context(ThreadPoolExecutor(workers, "quartofour"))
+        solver = self._solver._one_thread()
+
+        def run_until(job: Job, unwanted: threading.Event) -> Outcome:
+            def stop_if_unwanted() -> None:
+                if unwanted.is_set():
+                    raise CancelledError
+
+            return run_job(solver, job, stop_if_unwanted)
+
+        return lambda job, unwanted: threads.submit(run_until, job, unwanted)
+
+    def _fill(
+        self,
+        submit: Callable[[Job, threading.Event], Future[Outcome]],
+        workers: int,
+        seconds: float,
+        nodes: int,
+    ) -> None:
+        """Give each idle worker a job. As the end nears, jobs shrink so that all have one."""
+        most_work = min(max(self.tree.root.work / JOBS_PER_WORKER / workers, SMALL_WORK), LARGE_WORK)
+        while len(self._running) < workers:
+            question = self.tree.next_question({running.node for running in self._running.values()})
+            if question is None:
+                return
+            node, target = question
+            usual = JOB_SECONDS if node.work <= most_work else PROBE_SECONDS
+            job = Job(node.state, target, Limit(seconds=min(usual, seconds), nodes=nodes))
+            running = Running(node, target, threading.Event())
+            self._running[submit(job, running.unwanted)] = running
+
+    def _collect(self, done: Iterable[Future[Outcome]]) -> None:
+        findings = []
+        try:
+            for future in done:
+                node = self._running.pop(future).node
+                try:
+                    finding, nodes = future.result()
+                except Exception:
+                    self._failures[node] += 1
+                    if self._failures[node] >= MOST_ATTEMPTS:
+                        raise
+                else:
+                    findings.append(finding)
+                    self._nodes += nodes
+        finally:
+            self._keep(findings)
+
+    def _keep(self, findings: list[Finding]) -> None:
+        if self._checkpoint and findings:
+            self._checkpoint.add(findings, self._nodes, self._seconds())
+        for finding in findings:
+            self.tree.learn(finding)
+
+    def _cancel(self, is_useless: Callable[[Running], bool]) -> None:
+        for future, running in list(self._running.items()):
+            if is_useless(running):
+                running.unwanted.set()
+                future.cancel()
+                del self._running[future]
+
+    def _find_move(self) -> None:
+        """A proof file's leaf names no move, so a root that was read as one is searched again."""
+        root = self.tree.root
+        lacks_move = root.children is None and root.action == NO_ACTION and not root.state.is_over
+        if lacks_move and root.lowest > -1:
+            finding, nodes = run_job(self._solver, Job(root.state, root.lowest, Limit()))
+            root.action = finding.action
+            self._nodes += nodes
+
+    def _seconds(self) -> float:
+        return self._earlier_seconds + perf_counter() - self._started
+
+    def _solution(self) -> Solution:
+        state, root = self._state, self.tree.root
+        if state.is_over:
+            actions = []
+        elif root.children:
+            actions = [state._action_to(root.best_child().state)]
+        elif root.action != NO_ACTION:
+            actions = [state._action_to(root.state._after(root.action))]
+        else:
+            actions = state._actions()[:1]
+        pv = tuple(map(state._move_of, actions))
+        value = root.lowest if root.lowest == root.highest else None
+        bounds, best_move = (root.lowest, root.highest), pv[0] if pv else None
+        return Solution(state, value, bounds, None, best_move, pv, self._nodes, self._seconds())
+
+
+def count_workers(solver: Solver, executor: Executor | None) -> int:
+    """An executor does not say how large it is, except for the standard library's."""
+    if executor is None:
+        return solver._threads
+    return getattr(executor, "_max_workers", 0) or max(solver._threads, os.cpu_count() or 1)
