@@ -12,7 +12,7 @@ from libcpp.string cimport string
 from posix.stdlib cimport posix_memalign
 
 cdef int TUNE[16]
-TUNE[:11] = [4 * 4096, 1200, 2 * 4096, 200, 240, 20, 10, 0, 0, 0, 6]
+TUNE[:11] = [4 * 4096, 1200, 2 * 4096, 500, 240, 15, 10, 0, 0, 0, 6]
 
 include "vectors.pxi"
 include "system.pxi"

@@ -52,6 +52,9 @@ VECTOR_OP Shorts maximum(Shorts a, Shorts b) { return (Shorts)_mm256_max_epi16(Y
 VECTOR_OP Shorts widen(Bytes16 v) { return (Shorts)_mm256_cvtepi8_epi16(X(v)); }
 VECTOR_OP Lanes sum_by_lane(Bytes32 v) { return (Lanes)_mm256_sad_epu8(Y(v), __m256i{}); }
 VECTOR_OP uint32_t signs(Bytes16 v) { return _mm_movemask_epi8(X(v)); }
+VECTOR_OP uint32_t signs(Shorts v) {
+    return _mm_movemask_epi8(_mm_packs_epi16(X(low((Bytes32)v)), X(high((Bytes32)v))));
+}
 VECTOR_OP uint32_t signs(Lanes v) { return _mm256_movemask_pd((__m256d)v); }
 VECTOR_OP bool any_bit(Lanes v) { return !_mm256_testz_si256(Y(v), Y(v)); }
 VECTOR_OP bool any_zero_quad(Bytes32 v) {
@@ -124,6 +127,7 @@ VECTOR_OP Lanes sum_by_lane(Bytes32 v) {
     return (r + (r >> 32)) & 0xffff;
 }
 VECTOR_OP uint32_t signs(Bytes16 v) { uint32_t r = 0; EACH(16) r |= (v[i] < 0) << i; return r; }
+VECTOR_OP uint32_t signs(Shorts v) { return signs(__builtin_convertvector(v >> 8, Bytes16)); }
 VECTOR_OP uint32_t signs(Lanes v) { uint32_t r = 0; EACH(4) r |= v[i] >> 63 << i; return r; }
 VECTOR_OP bool any_bit(Lanes v) { return v[0] | v[1] | v[2] | v[3]; }
 VECTOR_OP bool any_zero_quad(Bytes32 v) {
@@ -156,6 +160,12 @@ template <class V> VECTOR_OP V bits_by_byte(V v) {
     Bytes16 bits = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     return look_up(bits, v & 15) + look_up(bits, high_nibbles(v));
 }
+
+// Loading the elements of two vectors is cheaper than extracting them from registers.
+VECTOR_OP void keep_in_memory(Shorts* pair) { asm("" : "+m"(pair[0]), "+m"(pair[1])); }
+
+// One cache line of weights.
+struct alignas(64) Row { Shorts first, second; };
 
 // A bit set made of several vectors.
 template <int N> struct Parts { Lanes parts[N]; };

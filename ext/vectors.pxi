@@ -53,6 +53,10 @@ cdef extern from "vectors.h" nogil:
         Lanes operator~()
         u64& operator[](int)
 
+    cdef cppclass Row:
+        Shorts first
+        Shorts second
+
     cdef cppclass Narrow:
         Lanes parts[1]
         Narrow operator&(Narrow)
@@ -83,6 +87,8 @@ cdef extern from "vectors.h" nogil:
     u64* words_of(const Narrow&)
     u64* words_of(const Medium&)
     u64* words_of(const Wide&)
+
+    void keep_in_memory(Shorts* pair)
 
     int count_bits(u64 bits)
     int lowest_bit(u64 bits)  # 64 if there is none
@@ -136,6 +142,7 @@ cdef extern from "vectors.h" nogil:
     Lanes sum_by_lane(Bytes32)
 
     u32 signs(Bytes16)  # bit i is the top bit of element i
+    u32 signs(Shorts)
     u32 signs(Lanes)
     bint any_bit(Lanes)
     bint any_zero_quad(Bytes32)  # an aligned group of four zero bytes

@@ -22,9 +22,13 @@ cdef enum:  # where each kind of feature starts
     OUTPUT_ROWS = DUEL_ROWS + 4 * 81      # [output][shape played]
     ROW_COUNT = OUTPUT_ROWS + 16
 
-cdef cppclass Row:
-    Shorts first
-    Shorts second
+cdef struct RowList:
+    u16 rows[MOST_FEATURES]
+    int count
+
+ctypedef fused Features:
+    Row      # the search sums the rows
+    RowList  # the fitter lists them
 
 cdef Row NETWORK[ROW_COUNT]
 cdef Bytes16 LEVEL_OF_COUNT = vector_of([0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7])
@@ -67,61 +71,74 @@ cdef inline int packing(const Room[Spots]& room, Spots spots, int shape) noexcep
     return count
 
 
-cdef inline int list_features(const Room[Spots]& before, int move, u16* rows) noexcept nogil:
+cdef inline void switch_on(Features* features, u32 row) noexcept nogil:
+    if Features is Row:
+        features.first = features.first + NETWORK[row].first
+        features.second = features.second + NETWORK[row].second
+    else:
+        features.rows[features.count] = row
+        features.count += 1
+
+
+cdef inline void find_shape_features(
+    Features* features, const Room[Spots]& room, const Spots* rooms, Shorts* rows, int shape,
+    int played,
+) noexcept nogil:
+    cdef int mine = count_bits(room.mine & of_shape(shape)), index
+    cdef int theirs = count_bits(room.theirs & of_shape(shape))
+    cdef int packing_rows = PACKING_ROWS + 50 * shape
+    for index in range(4 * shape, 4 * shape + 4):
+        switch_on(features, <u16>rows[0][index])
+        switch_on(features, <u16>rows[1][index])
+    switch_on(features, SHAPE_ROWS + 50 * shape + 25 * (shape == played) + 5 * mine + theirs)
+    if shape:
+        switch_on(features, packing_rows + 5 * mine + packing(room, rooms[0], shape))
+        switch_on(features, packing_rows + 25 + 5 * theirs + packing(room, rooms[1], shape))
+
+
+cdef inline void find_features(
+    Features* features, const Room[Spots]& before, int move
+) noexcept nogil:
     cdef Room[Spots] room
     play(&room, before, move)
     cdef u32 alive = pieces_with_room(room), banned = of_colour(move & 3)
-    cdef u32 mine = room.mine & alive, theirs = room.theirs & alive
-    cdef Spots my_spots = spots_for(room, mine), their_spots = spots_for(room, theirs)
+    cdef int played = shape_of(move >> 2), colour
     cdef Spots rooms[4]
-    rooms[0] = my_spots
-    rooms[1] = their_spots
-    rooms[2] = spots_for(room, mine & ~banned) & room.touching
-    rooms[3] = their_spots & room.touching
-    cdef Shorts holders = holding(theirs) & 4 | holding(mine) & 2 | holding(banned) & 1
-    cdef Shorts by_piece = (
-        FIRST_PIECE_ROWS + holders * 10 + (levels_of(room.open) & holding(mine | theirs))
-    )
-    cdef Shorts by_room = FIRST_ROOM_ROWS + levels_of(rooms)
-    cdef int played = shape_of(move >> 2), count = 0, shape, index, my_count, their_count
+    rooms[0] = spots_for(room, room.mine)
+    rooms[1] = spots_for(room, room.theirs)
+    rooms[2] = spots_for(room, room.mine & ~banned) & room.touching
+    rooms[3] = rooms[1] & room.touching
+    room.mine &= alive
+    room.theirs &= alive
 
-    for shape in range(4):
-        if shape == 3 and not (before.mine | before.theirs) & of_shape(3):
-            break
-        for index in range(4):
-            rows[count + index] = by_piece[4 * shape + index]
-            rows[count + 4 + index] = by_room[4 * shape + index]
-        my_count, their_count = count_bits(mine & of_shape(shape)), count_bits(theirs & of_shape(shape))
-        rows[count + 8] = SHAPE_ROWS + 50 * shape + 25 * (shape == played) + 5 * my_count + their_count
-        count += 9
-        if shape:
-            rows[count] = PACKING_ROWS + 50 * shape + 5 * my_count + packing(room, my_spots, shape)
-            rows[count + 1] = (
-                PACKING_ROWS + 50 * shape + 25 + 5 * their_count + packing(room, their_spots, shape)
-            )
-            count += 2
-    for index in range(4):
-        rows[count + index] = (
-            COLOUR_ROWS + 256 * (index == move & 3) + 16 * shapes_in(mine, index) + shapes_in(theirs, index)
+    cdef Shorts holders = holding(room.theirs) & 4 | holding(room.mine) & 2 | holding(banned) & 1
+    cdef Shorts rows[2]
+    rows[0] = FIRST_PIECE_ROWS + holders * 10 + (levels_of(room.open) & holding(room.mine | room.theirs))
+    rows[1] = FIRST_ROOM_ROWS + levels_of(rooms)
+    keep_in_memory(rows)
+    find_shape_features(features, room, rooms, rows, 0, played)
+    find_shape_features(features, room, rooms, rows, 1, played)
+    find_shape_features(features, room, rooms, rows, 2, played)
+    if (before.mine | before.theirs) & of_shape(3):
+        find_shape_features(features, room, rooms, rows, 3, played)
+    for colour in range(4):
+        switch_on(
+            features,
+            COLOUR_ROWS + 256 * (colour == move & 3)
+            + 16 * shapes_in(room.mine, colour) + shapes_in(room.theirs, colour),
         )
-    cdef u32 my_small = extract_bits(mine, 0x3333), their_small = extract_bits(theirs, 0x3333)
-    cdef u32 my_winners = DUEL_WINNERS[my_small][their_small] & extract_bits(room.allowed, 0x3333)
-    rows[count + 4] = (
-        DUEL_ROWS + 81 * played + 9 * DUEL_KIND[my_winners]
-        + DUEL_KIND[DUEL_WINNERS[their_small][my_small]]
+    cdef u32 mine = extract_bits(room.mine, 0x3333), theirs = extract_bits(room.theirs, 0x3333)
+    cdef u32 my_kind = DUEL_KIND[DUEL_WINNERS[mine][theirs] & extract_bits(room.allowed, 0x3333)]
+    switch_on(
+        features, DUEL_ROWS + 81 * played + 9 * my_kind + DUEL_KIND[DUEL_WINNERS[theirs][mine]]
     )
-    return count + 5
 
 
 cdef Row hidden_layer(Worker* worker, const Room[Spots]& room, int move) noexcept nogil:
-    cdef u16 rows[MOST_FEATURES]
     cdef Row total
-    cdef int index
     worker.steps += 1
     total.first = total.second = shorts(0)
-    for index in range(list_features(room, move, rows)):
-        total.first = total.first + NETWORK[rows[index]].first
-        total.second = total.second + NETWORK[rows[index]].second
+    find_features(&total, room, move)
     total.first, total.second = maximum(total.first, shorts(0)), maximum(total.second, shorts(0))
     return total
 

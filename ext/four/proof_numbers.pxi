@@ -8,13 +8,25 @@
 #
 # The estimates only steer. An answer comes from the `answer` fields alone.
 
-from libc.math cimport expf, sqrtf
+from libc.math cimport exp
+
+cdef enum:
+    STEPS = 16  # of the two tables below, to each unit of the network's outputs
+    MOST_STEPS = 24 * STEPS
+
+cdef float WORK_OF[MOST_STEPS + 1]       # [its log]
+cdef float DOUBT_OF[MOST_STEPS + 1]      # [log odds, from -12]: one over the chance, to a power
+cdef set_up_doubt(double power):
+    for _step in range(MOST_STEPS + 1):
+        WORK_OF[_step] = exp(_step / <double>STEPS)
+        DOUBT_OF[_step] = (1 + exp(12 - _step / <double>STEPS)) ** power
+set_up_doubt(1.5)
 
 cdef struct Branch:
-    int move
+    u16 move
     u8 answer
-    u8 is_small
     u16 count
+    u16 unsettled  # these replies come first
     float to_succeed
     float to_fail
     Branch* replies
@@ -34,24 +46,21 @@ cdef void forget_replies(Worker* worker, Branch* branch) noexcept nogil:
     branch.count = 0
 
 
-cdef inline float exponential(int output, float lowest, float highest) noexcept nogil:
-    return expf(min(max(<float>output / <float>OUTPUT_ONE, lowest), highest))
+cdef inline int steps_of(int output, int most) noexcept nogil:
+    return min(max(output, 0) // (OUTPUT_ONE // STEPS), most, <int>MOST_STEPS)
 
 
-cdef Branch judged_branch(Worker* worker, const Room[Spots]& room, int move, int plies) noexcept nogil:
+cdef inline Branch judged_branch(
+    Worker* worker, const Room[Spots]& room, int move, int plies
+) noexcept nogil:
     cdef Row hidden = hidden_layer(worker, room, move)
-    cdef float odds = exponential(output(hidden, ODDS, move), -12, 12)
-    cdef float if_good = exponential(output(hidden, COST_IF_GOOD, move), 0, 1 + 1.5 * plies)
-    cdef float if_bad = exponential(output(hidden, COST_IF_BAD, move), 0, 1 + 1.5 * plies)
-    # Each cost is divided by its chance to the power 1.5.
-    cdef float doubt_if_good = 1 + 1 / odds, doubt_if_bad = 1 + odds
-    cdef Branch branch
-    branch.move, branch.answer, branch.count = move, UNKNOWN, 0
-    branch.replies = NULL
-    branch.is_small = if_good * odds + if_bad < TUNE[3] * (1 + odds)
-    branch.to_succeed = if_bad * doubt_if_bad * sqrtf(doubt_if_bad)
-    branch.to_fail = if_good * doubt_if_good * sqrtf(doubt_if_good)
-    return branch
+    cdef int most = STEPS + 3 * STEPS * plies // 2  # a near horizon bounds the work
+    cdef int odds = steps_of(output(hidden, ODDS, move) + 12 * OUTPUT_ONE, MOST_STEPS)
+    cdef float if_good = WORK_OF[steps_of(output(hidden, COST_IF_GOOD, move), most)]
+    cdef float if_bad = WORK_OF[steps_of(output(hidden, COST_IF_BAD, move), most)]
+    return Branch(
+        move, UNKNOWN, 0, 0, if_bad * DOUBT_OF[MOST_STEPS - odds], if_good * DOUBT_OF[odds], NULL
+    )
 
 
 cdef bint sprout(
@@ -62,31 +71,25 @@ cdef bint sprout(
     if not branch.replies:
         run_out_of_memory(worker)
         return False
-    branch.count = count
+    branch.count = branch.unsettled = count
     scratch_of(worker).branches += count
     for index in range(count):
         branch.replies[index] = judged_branch(worker, room, moves[index], plies)
     return True
 
 
-cdef inline int sum_up(Branch* branch, Branch** best, float* second_best) noexcept nogil:
-    """Update the branch's estimates from its replies, and return its answer."""
-    cdef Branch* reply
-    cdef int index
-    best[0] = NULL
-    second_best[0] = INFINITY
-    branch.to_succeed, branch.to_fail = INFINITY, 0
-    for index in range(branch.count):
-        reply = &branch.replies[index]
-        if reply.answer == NO:
-            best[0] = reply
-            return YES
-        if reply.answer == UNKNOWN:
-            branch.to_fail += reply.to_succeed
-            second_best[0] = min(second_best[0], max(reply.to_fail, branch.to_succeed))
-            if not best[0] or reply.to_fail < branch.to_succeed:
-                best[0], branch.to_succeed = reply, reply.to_fail
-    return UNKNOWN if best[0] else NO
+cdef inline Branch* sum_up(Branch* branch, float* second_best) noexcept nogil:
+    """Update the branch's estimates from its unsettled replies, and return the most promising."""
+    cdef float least = INFINITY, second = INFINITY, total = 0, to_fail
+    cdef int index, best = 0
+    for index in range(branch.unsettled):
+        to_fail = branch.replies[index].to_fail
+        total += branch.replies[index].to_succeed
+        best = index if to_fail < least else best
+        second = min(second, max(to_fail, least))
+        least = min(least, to_fail)
+    branch.to_succeed, branch.to_fail, second_best[0] = least, total, second
+    return &branch.replies[best]
 
 
 cdef Branch* free_reply(
@@ -97,9 +100,9 @@ cdef Branch* free_reply(
     cdef Branch* reply
     cdef Room[Spots] after
     cdef int index
-    for index in range(-1, branch.count):
+    for index in range(-1, branch.unsettled):
         reply = &branch.replies[index] if index >= 0 else best
-        if reply.answer == UNKNOWN and (not chosen or reply.to_fail < chosen.to_fail):
+        if not chosen or reply.to_fail < chosen.to_fail:
             play(&after, room, reply.move)
             tidy(&after)
             if not workers_at(worker, four_key(after, plies - 1)):
@@ -122,14 +125,14 @@ cdef int work_on_replies(
     cdef Room[Spots] after
     cdef Branch* reply
     cdef float second_best, limit
-    cdef int answer
-    while True:
-        answer = sum_up(branch, &reply, &second_best)
-        if worker.depth == 0 and reply:
+    cdef Branch* last
+    while branch.unsettled:
+        reply = sum_up(branch, &second_best)
+        if worker.depth == 0:
             worker.move = action_of_move(&scratch_of(worker).listing, reply.move)
-        if answer != UNKNOWN or branch.to_succeed > succeed_limit or branch.to_fail > fail_limit:
-            return answer
-        if must_halt(worker, 100):
+        if must_halt(worker, 100) or (
+            branch.to_succeed > succeed_limit or branch.to_fail > fail_limit
+        ):
             return UNKNOWN
         limit = min(succeed_limit, TUNE[5] * <float>0.1 * second_best)
         # Where the mover looks lost, every move must be refuted, so the workers split them.
@@ -142,6 +145,15 @@ cdef int work_on_replies(
         )
         if scratch_of(worker).branches * sizeof(Branch) > worker.team.spare_memory:
             forget_replies(worker, reply)
+        if reply.answer == NO:
+            if worker.depth == 0:
+                worker.move = action_of_move(&scratch_of(worker).listing, reply.move)
+            return YES
+        if reply.answer == YES:
+            branch.unsettled -= 1
+            last = &branch.replies[branch.unsettled]
+            reply[0], last[0] = last[0], reply[0]
+    return NO
 
 
 cdef int renumber_and_work(
@@ -161,7 +173,7 @@ cdef void explore(
     cdef u64 before = worker.nodes
     cdef int answer = UNKNOWN
     if not branch.replies:
-        scratch.node_limit = worker.nodes + TUNE[4] if branch.is_small else 0
+        scratch.node_limit = worker.nodes + TUNE[4] if min(branch.to_succeed, branch.to_fail) < TUNE[3] else 0
         branch.answer = four_succeeds(worker, room, plies, piece_of(branch.move), False)
         if branch.answer != UNKNOWN:
             return

@@ -7,13 +7,18 @@ cdef enum:
 
 # A plan has bit 16 * (n - 1) + piece if that piece wins the hand game within n of one's own moves.
 # An entry is plan << 16 | check. Plans depend on no board, so all searches share them for good.
-cdef u64 PLANS[QUICK_MOVES][1 << 16]
+cdef u64 PLANS[QUICK_MOVES - 1][1 << 16]
 cdef u64 EVERY_LENGTH = 0x000100010001
+cdef Shorts REPLIES_TO  # [piece]
+for _piece in range(16):
+    REPLIES_TO[_piece] = <short>~banned_by(_piece)
 
 
 cdef inline u64 plan_for(u32 mine, u32 theirs, int moves) noexcept nogil:
+    if moves == 1:
+        return (mine & signs(equal(shorts(theirs) & REPLIES_TO, shorts(0)))) * EVERY_LENGTH
     cdef u32 hashed = (mine << 16 | theirs) * 0x9E3779B1U  # one to one
-    cdef u64* slot = &PLANS[moves - 1][hashed >> 16]
+    cdef u64* slot = &PLANS[moves - 2][hashed >> 16]
     cdef u64 entry = load_shared(slot)
     if <u16>entry != <u16>hashed or not <u16>hashed:  # an unused entry has the check 0
         entry = make_plan(mine, theirs, moves) << 16 | <u16>hashed
@@ -28,7 +33,7 @@ cdef u64 make_plan(u32 mine, u32 theirs, int moves) noexcept nogil:
     while pieces:
         piece = take_lowest(&pieces)
         replies = theirs & ~banned_by(piece)
-        if count_bits(replies) > (moves + 1 if moves > 1 else 0):
+        if count_bits(replies) > moves + 1:
             continue  # too many replies to be quick
         length = 1
         while replies and length <= moves:
