@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -51,36 +51,43 @@ def own_threads(solver: Solver) -> Iterator[tuple[Executor, Callable[..., Soluti
         threads.shutdown(cancel_futures=True)
 
 
+def checked_states(states: Iterator[AnyState]) -> Iterator[AnyState]:
+    for state in states:
+        check_state(state)
+        yield state
+
+
 def solve_in_order(
     solver: Solver,
-    states: Iterator[AnyState],
+    states: Iterator[AnyState | None],
     distance: bool,
     limit: Limit | None,
     executor: Executor | None,
-) -> Iterator[Solution]:
+) -> Generator[Solution, None, None]:
+    """None among the states is a pause in their supply: whatever is pending is then finished."""
     if executor is not None:
         job = partial(solve_on_worker, solver._memory, bool(solver._book))
         submit = partial(executor.submit, job, distance=distance, limit=limit)
-        yield from stream(states, submit, max(solver._threads, os.cpu_count() or 1), None)
+        yield from stream(states, submit, count_workers(solver, executor), None)
     elif solver._threads == 1:
-        for state in states:
+        for state in filter(None, states):
             yield solver.solve(state, distance=distance, limit=limit)
     else:
         with own_threads(solver) as (threads, solve):
             submit = partial(threads.submit, solve, distance=distance, limit=limit)
-            attempt = partial(solve, distance=distance, limit=Limit(seconds=2 * QUICK_SECONDS))
 
             def solve_if_quick(state: AnyState) -> Solution | None:
-                solution = attempt(state)
+                solution = solve(state, distance=distance, limit=Limit(seconds=2 * QUICK_SECONDS))
                 is_whole = solution.value == 0 or solution.distance is not None or not distance
                 return solution if solution.value is not None and is_whole else None
 
             has_node_limit = limit is not None and limit.nodes is not None
-            yield from stream(states, submit, solver._threads, None if has_node_limit else solve_if_quick)
+            shortcut = None if has_node_limit else solve_if_quick
+            yield from stream(states, submit, solver._threads, shortcut)
 
 
 def stream(
-    states: Iterator[AnyState],
+    states: Iterator[AnyState | None],
     submit: Callable[[AnyState], Future[Solution]],
     workers: int,
     solve_if_quick: Callable[[AnyState], Solution | None] | None,
@@ -88,37 +95,39 @@ def stream(
     pending: deque[Future[Solution] | Solution] = deque()
     usual_seconds = 0.0
 
-    def next_solution() -> Solution:
+    def take_until(most_pending: int) -> Iterator[Solution]:
         nonlocal usual_seconds
-        first = pending.popleft()
-        solution = first if isinstance(first, Solution) else first.result()
-        usual_seconds += (min(solution.seconds, 10 * QUICK_SECONDS) - usual_seconds) / 8
-        return solution
+        while pending and (
+            len(pending) > most_pending or isinstance(pending[0], Solution) or pending[0].done()
+        ):
+            first = pending.popleft()
+            solution = first if isinstance(first, Solution) else first.result()
+            usual_seconds += (min(solution.seconds, 10 * QUICK_SECONDS) - usual_seconds) / 8
+            yield solution
 
     try:
-        failure = None
         while True:
             try:
                 state = next(states)
-                check_state(state)
             except StopIteration:
                 break
-            except Exception as error:  # the positions before it still get their answers
-                failure = error
-                break
-            quick = solve_if_quick(state) if solve_if_quick and usual_seconds < QUICK_SECONDS else None
-            pending.append(quick or submit(state))
-            while pending and (
-                len(pending) >= IN_FLIGHT_PER_WORKER * workers
-                or isinstance(pending[0], Solution)
-                or pending[0].done()
-            ):
-                yield next_solution()
-        while pending:
-            yield next_solution()
-        if failure:
-            raise failure
+            except Exception:  # the positions before it still get their answers
+                yield from take_until(0)
+                raise
+            if state is not None:
+                is_quick = usual_seconds < QUICK_SECONDS
+                quick = solve_if_quick(state) if solve_if_quick and is_quick else None
+                pending.append(quick or submit(state))
+            yield from take_until(0 if state is None else IN_FLIGHT_PER_WORKER * workers)
+        yield from take_until(0)
     finally:
         for left in pending:
             if not isinstance(left, Solution):
                 left.cancel()
+
+
+def count_workers(solver: Solver, executor: Executor | None) -> int:
+    """An executor does not say how large it is, except for the standard library's."""
+    if executor is None:
+        return solver._threads
+    return getattr(executor, "_max_workers", 0) or max(solver._threads, os.cpu_count() or 1)

@@ -139,6 +139,15 @@ class Four(State[FourMove]):
     def _forms(self) -> bytes:
         return self._packed[HEADER::3]
 
+    @property
+    def _rules(self) -> object:
+        return self._packed[:2]
+
+    def _reach(self, extent: int) -> range:
+        """The rows or columns that the next piece may use, around a box of this extent."""
+        margin = min(MARGIN, self.size - extent)
+        return range(-margin, extent + margin)
+
     def _piece(self, slot: int) -> FourPiece:
         form, left, top = self._packed[HEADER + 3 * slot :][:3]
         colour = COLOURS[slot // 4 % 4]

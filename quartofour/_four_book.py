@@ -8,7 +8,7 @@ from ._kernels import DATA
 
 PROOF = DATA / "four-beginner.tsv.gz"
 MOST_PIECES = 7  # the proof has few rows beyond, and a search of those is quick
-RULES = Four.beginner()._packed[:2]
+RULES = Four.beginner()._rules
 
 
 @cache
@@ -20,7 +20,7 @@ def wins_by_position() -> dict[str, bool]:
 
 
 def look_up(state: Four, plies: int) -> Answer | None:
-    if plies < DRAW or state._packed[:2] != RULES or 32 - state._forms.count(0) > MOST_PIECES:
+    if plies < DRAW or state._rules != RULES or 32 - state._forms.count(0) > MOST_PIECES:
         return None
     wins = wins_by_position()
     is_won = wins.get(state.canonical().notation())

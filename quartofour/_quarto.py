@@ -160,6 +160,10 @@ class Quarto(State[QuartoMove]):
         return quarto_array(self)
 
     @property
+    def _rules(self) -> object:
+        return self._packed[3:5]
+
+    @property
     def _placed(self) -> int:
         return 16 - self._packed[1].bit_count()
 

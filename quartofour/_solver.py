@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -108,12 +109,12 @@ class Solver:
 
         The limit holds for each position.
         """
-        from ._batches import solve_in_order
+        from ._batches import checked_states, solve_in_order
 
         allowance(limit)
         if isinstance(states, str) or not isinstance(states, Iterable):
             raise TypeError(f"expected several positions, not one {type(states).__name__}")
-        return solve_in_order(self, iter(states), distance, limit, executor)
+        return solve_in_order(self, checked_states(iter(states)), distance, limit, executor)
 
     def prove(
         self,
@@ -140,7 +141,7 @@ class Solver:
     ) -> list[ReviewedMove]:
         """Each move of a game, with the value before and after it. The limit holds for each."""
         allowance(limit)
-        return review_game(start, moves, lambda state: self.solve(state, distance=False, limit=limit))
+        return review_game(start, moves, partial(self.solve, distance=False, limit=limit))
 
     def clear(self) -> None:
         """Forget everything in the table."""

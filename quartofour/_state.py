@@ -137,6 +137,11 @@ class State(ABC, Generic[MoveT]):
     @abstractmethod
     def _why_illegal(self, move: Any) -> str: ...
 
+    @property
+    @abstractmethod
+    def _rules(self) -> object:
+        """Equal for the positions of one game with the same options."""
+
     @abstractmethod
     def _most_moves_left(self) -> int: ...
 

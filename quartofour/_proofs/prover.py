@@ -19,6 +19,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple, Self
 
+from .._batches import count_workers
 from .._effort import NO_ACTION, SECONDS_BETWEEN_REPORTS, allowance
 from .._solution import Limit, Solution
 from .._solver import Progress, Solver
@@ -65,10 +66,19 @@ class Prover:
             self._checkpoint.close()
 
     @property
-    def settled(self) -> tuple[int, int]:
-        """How many of the root's distinct moves have a proven value, and how many there are."""
-        children = self.tree.root.children or [self.tree.root]
-        return sum(child.lowest == child.highest for child in children), len(children)
+    def seconds(self) -> float:
+        """Earlier runs on the checkpoint included."""
+        return self._earlier_seconds + perf_counter() - self._started
+
+    def describe_progress(self) -> str:
+        """The root's distinct moves that are settled, then the replies to the move in hand."""
+        shares, node = [], self.tree.root
+        while node.children and len(shares) < 4:
+            settled = sum(child.lowest == child.highest for child in node.children)
+            shares.append(f"{settled}/{len(node.children)}")
+            node = node.children[0]
+        first, *deeper = shares or [f"0/{len(node.state._distinct_children())}"]
+        return f"{first} moves" + (f" (below: {' '.join(deeper)})" if deeper else "")
 
     def adopt(self, rows: Iterable[Row]) -> None:
         """Take a proof file's leaves as known. Its inner rows follow from them."""
@@ -168,7 +178,7 @@ class Prover:
 
     def _keep(self, findings: list[Finding]) -> None:
         if self._checkpoint and findings:
-            self._checkpoint.add(findings, self._nodes, self._seconds())
+            self._checkpoint.add(findings, self._nodes, self.seconds)
         for finding in findings:
             self.tree.learn(finding)
 
@@ -188,9 +198,6 @@ class Prover:
             root.action = finding.action
             self._nodes += nodes
 
-    def _seconds(self) -> float:
-        return self._earlier_seconds + perf_counter() - self._started
-
     def _solution(self) -> Solution:
         state, root = self._state, self.tree.root
         if state.is_over:
@@ -204,11 +211,4 @@ class Prover:
         pv = tuple(map(state._move_of, actions))
         value = root.lowest if root.lowest == root.highest else None
         bounds, best_move = (root.lowest, root.highest), pv[0] if pv else None
-        return Solution(state, value, bounds, None, best_move, pv, self._nodes, self._seconds())
-
-
-def count_workers(solver: Solver, executor: Executor | None) -> int:
-    """An executor does not say how large it is, except for the standard library's."""
-    if executor is None:
-        return solver._threads
-    return getattr(executor, "_max_workers", 0) or max(solver._threads, os.cpu_count() or 1)
+        return Solution(state, value, bounds, None, best_move, pv, self._nodes, self.seconds)

@@ -1,0 +1,218 @@
+"""The commands and their arguments."""
+
+from __future__ import annotations
+
+import os
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from .. import __version__
+from .._errors import NotationError, quoted
+from .._games import parse
+from .._solution import Limit
+from .._solver import MOST_THREADS, Solver
+from .._state import AnyState
+
+QUOTES_HINT = "put a position in quotes, so that the shell does not split it"
+POSITION_HELP = 'such as "..4./..../3b../.c85 2", "RR./Rg./.gB c3", quarto, four or four-beginner'
+FRAGMENT = re.compile(
+    r"[0-9a-f-]|[a-i][1-9]|squares|calls|missed|called|claimed|(size|shapes)=.*", re.IGNORECASE
+)
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message} (see '{self.prog} --help')")
+
+
+def whole(least: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,30}", digits := re.sub("[_,]", "", text)) or int(digits) < least:
+            raise ArgumentTypeError(f"expected a whole number from {least} up, not {quoted(text)}")
+        return int(digits)
+
+    return read
+
+
+def seconds(text: str) -> float:
+    try:
+        Limit(seconds=float(text))
+    except ValueError:
+        raise ArgumentTypeError(f"expected seconds, such as 2.5, not {quoted(text)}") from None
+    return float(text)
+
+
+def byte_count(text: str) -> int:
+    match = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]+)?) ?([kmgt]?)(?:i?b)?", text.strip().lower())
+    if not match or not (count := int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " "))):
+        raise ArgumentTypeError(f"expected a size, such as 512M or 2G, not {quoted(text)}")
+    return count
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_THREADS)
+
+
+def flag(description: str) -> dict[str, Any]:
+    return {"action": "store_true", "help": description}
+
+
+def value(kind: Callable[[str], object], name: str, description: str, **more: Any) -> dict[str, Any]:
+    return {"type": kind, "metavar": name, "help": description, **more}
+
+
+def time_for(what: str, default: float | None = None) -> dict[str, Any]:
+    note = "" if default is None else " (default: %(default)s)"
+    return value(seconds, "S", f"the most time for {what}{note}", default=default)
+
+
+POSITION = {"position": value(str, "POSITION", POSITION_HELP)}
+JSON = {"--json": flag("print one JSON object a line")}
+MACHINE = {
+    "--threads": value(whole(1), "N", "default: every core", default=usable_cores()),
+    "--memory": value(byte_count, "SIZE", "for the table, such as 2G (default: 128M)", default=2**27),
+}
+SEARCH = {
+    "--nodes": value(whole(0), "N", "a limit like --seconds, in nodes"),
+    "--no-book": flag("search the openings too"),
+    **MACHINE,
+}
+VALUE_ONLY = {"--value-only": flag("leave out the distance, which is faster")}
+
+COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
+    "solve": (
+        "find the value, distance, best move and line of positions",
+        {
+            "positions": value(str, "POSITION", POSITION_HELP, nargs="*"),
+            "--file": value(str, "F", "a list or CSV of positions; - is standard input"),
+            **VALUE_ONLY,
+            "--seconds": time_for("each position"),
+            **SEARCH,
+            **JSON,
+        },
+    ),
+    "analyse": (
+        "give every move its value, best first",
+        {
+            **POSITION,
+            "--svg": value(Path, "F", "draw the values on the board"),
+            **VALUE_ONLY,
+            "--seconds": time_for("all the moves together"),
+            **SEARCH,
+            **JSON,
+        },
+    ),
+    "perft": (
+        "count the move sequences of a given length",
+        {
+            **POSITION,
+            "depth": value(str, "DEPTH", "the number of moves"),
+            "--divide": flag("give the count after each first move"),
+            "--threads": MACHINE["--threads"],
+            **JSON,
+        },
+    ),
+    "prove": (
+        "run a long proof that resumes",
+        {
+            **POSITION,
+            "--checkpoint": value(Path, "F", "keep the work here, and resume from it"),
+            "--workers": value(whole(1), "N", "jobs at a time (default: --threads, or Dask's)"),
+            "--scheduler": value(str, "ADDRESS", "run the jobs on a Dask cluster"),
+            "--export": value(Path, "F", "write what is proven, gzipped if F ends in .gz"),
+            "--from": value(Path, "F", "take a proof file as known", action="append", dest="known"),
+            "--seconds": time_for("this run"),
+            **SEARCH,
+            "--no-book": flag("changes nothing: a proof never uses a book"),
+            **JSON,
+        },
+    ),
+    "verify": (
+        "check a proof file",
+        {
+            "file": value(Path, "F", "a file from prove --export"),
+            "--sample": value(whole(0), "N", "solve only N random leaves again"),
+            "--seed": value(whole(0), "N", "choose the same sample each time"),
+            **MACHINE,
+            **JSON,
+        },
+    ),
+    "review": (
+        "show where a game was won and lost",
+        {
+            **POSITION,
+            "moves": value(str, "MOVE", "the moves, or a record from Abstract Play", nargs="+"),
+            "--seconds": time_for("each move", 3),
+            **SEARCH,
+            **JSON,
+        },
+    ),
+    "play": (
+        "play against the solver",
+        {
+            **POSITION,
+            "--second": flag("let the solver take the side to move"),
+            "--seconds": time_for("each of the solver's moves", 1),
+            **SEARCH,
+        },
+    ),
+    "bench": (
+        "time a short fixed run",
+        {"--threads": value(whole(1), "N", "default: 1, so that nodes repeat", default=1), **JSON},
+    ),
+}
+
+
+def parse_arguments(arguments: Sequence[str]) -> Namespace:
+    parser = Parser(prog="quartofour", description="Solve Quarto and FOUR exactly.")
+    parser.add_argument("--version", action="version", version=f"quartofour {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, (summary, accepted) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.set_defaults(command=name)
+        for argument, settings in accepted.items():
+            command.add_argument(argument, **settings)
+    if not arguments or arguments[0] not in COMMANDS:
+        return parser.parse_args(arguments or ["--help"])
+    command = commands.choices[arguments[0]]
+    options, extra = command.parse_known_intermixed_args(arguments[1:])
+    if extra:
+        hint = "" if extra[0].startswith("--") else f"; {QUOTES_HINT}"
+        command.error(f"unexpected {quoted(' '.join(extra))}{hint}")
+    return options
+
+
+def read_position(text: str, following: Sequence[str] = ()) -> AnyState:
+    """Parse an argument. The ones after it show whether the shell has split a position."""
+    if following and FRAGMENT.fullmatch(following[0]):
+        try:
+            parse(f"{text} {following[0]}")
+        except ValueError:
+            pass
+        else:
+            raise NotationError(f"{quoted(following[0])} stands alone; {QUOTES_HINT}")
+    try:
+        return parse(text)
+    except NotationError as error:
+        was_split = following and len(text.split()) == 1 and "/" in text
+        raise NotationError(f"{error}; {QUOTES_HINT}" if was_split else error) from None
+
+
+def solver_of(options: Namespace) -> Solver:
+    return Solver(threads=options.threads, memory=options.memory, book=not options.no_book)
+
+
+def limit_of(options: Namespace) -> Limit | None:
+    if options.seconds is None and options.nodes is None:
+        return None
+    return Limit(seconds=options.seconds, nodes=options.nodes)
+
+
+def check_writable(path: Path) -> None:
+    """Fail before the work, not after it."""
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise ValueError(f"cannot write {path}: it is a folder, or its folder is missing or locked")

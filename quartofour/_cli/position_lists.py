@@ -1,0 +1,115 @@
+"""Reads lists of positions: one a line, or a column of a CSV file."""
+
+from __future__ import annotations
+
+import csv
+import io
+import select
+import sys
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from .._games import parse
+from .._lines import LONGEST_LINE, read_lines
+from .._state import AnyState
+
+LINES_BEFORE_HEADER = 10
+
+NumberedLines = Iterator[tuple[int, str | None]]
+
+
+class Entry(NamedTuple):
+    line: int
+    position: AnyState | str  # or why there is none
+
+
+class Header(NamedTuple):
+    delimiter: str
+    column: int
+    columns: int
+
+
+def read_positions(name: str) -> Iterator[Entry | None]:
+    """None means that the next line may be long in coming, as from a person or another program."""
+    is_stdin = name == "-"
+    with io.FileIO(sys.stdin.fileno() if is_stdin else name, closefd=not is_stdin) as file:
+        is_live = not file.seekable()
+        for entry in entries_of(enumerate(read_lines(file), 1)):
+            if entry:
+                yield entry
+            if is_live and not select.select([file], [], [], 0)[0]:
+                yield None
+
+
+def entries_of(lines: NumberedLines) -> Iterator[Entry | None]:
+    held, header = find_header(lines)
+    for number, line in chain(held, lines):
+        if line is None:
+            yield Entry(number, f"longer than {LONGEST_LINE:,} characters")
+        elif is_remark(line):
+            yield None
+        elif header is None:
+            yield entry_of(number, line.partition("#")[0])
+        else:
+            yield entry_of_row(number, line, header, lines)
+
+
+def find_header(lines: NumberedLines) -> tuple[list[tuple[int, str | None]], Header | None]:
+    """Read on until a header or a position. Without a header, the lines read are handed back."""
+    held: list[tuple[int, str | None]] = []
+    for number, line in lines:
+        if header := line and header_of(line):
+            return [], header
+        if line is None or not is_remark(line):
+            held.append((number, line))
+            is_position = line and line.count(" ") and not isinstance(entry_of(0, line).position, str)
+            if is_position or len(held) > LINES_BEFORE_HEADER:
+                break
+    return held, None
+
+
+def header_of(line: str) -> Header | None:
+    for delimiter in "\t;,":
+        names = [name.strip().lower() for name in fields_of(line, delimiter)]
+        is_numbered = len(names) > 1 and names[0] == "#"
+        if "position" in names and (is_numbered or not is_remark(line)):
+            return Header(delimiter, names.index("position"), len(names))
+    return None
+
+
+def is_remark(line: str) -> bool:
+    """A comment or a blank line. A spreadsheet leaves its delimiters in a blank one."""
+    return not line.strip().strip(',;\t" ') or line.lstrip().lstrip('"').startswith("#")
+
+
+def fields_of(text: str, delimiter: str) -> list[str]:
+    return next(csv.reader([text], delimiter=delimiter, skipinitialspace=delimiter != "\t"), [])
+
+
+def entry_of_row(number: int, text: str, header: Header, lines: NumberedLines) -> Entry | None:
+    while is_open(text, header.delimiter):  # a quoted field goes on in the next line
+        _, more = next(lines, (0, None))
+        if more is None or len(text) + len(more) > LONGEST_LINE:
+            return Entry(number, "a quotation mark is never closed")
+        text += "\n" + more
+    fields = fields_of(text, header.delimiter)
+    if header.columns == 1 and not text.lstrip().startswith('"'):
+        fields = [text]
+    if len(fields) <= header.column or not fields[header.column].strip():
+        return Entry(number, "the position column is empty")
+    position, *rest = fields[header.column :]
+    if header.delimiter == "," and "shapes=" in position:  # its commas may lack their quotes
+        position = ",".join([position, *rest[: max(len(fields) - header.columns, 0)]])
+    return entry_of(number, position)
+
+
+def is_open(text: str, delimiter: str) -> bool:
+    return '"' in text and fields_of(text + "\n", delimiter)[-1].endswith("\n")
+
+
+def entry_of(number: int, text: str) -> Entry:
+    try:
+        return Entry(number, parse(text.strip().strip('"')))
+    except ValueError as error:
+        return Entry(number, str(error))

@@ -1,0 +1,97 @@
+"""`solve`: positions from the arguments, or from a file."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing
+
+from .._batches import solve_in_order
+from .._solution import Solution
+from .._solver import Solver
+from .._state import AnyState
+from .arguments import limit_of, read_position, solver_of
+from .output import (
+    BAD_INPUT,
+    StatusLine,
+    fields_of,
+    print_error,
+    print_json,
+    print_solution,
+    verdict_of,
+)
+from .position_lists import read_positions
+
+SECONDS_BEFORE_NOTICE = 1.0
+
+
+def run(options: Namespace) -> int:
+    texts = options.positions
+    if bool(texts) == (options.file is not None):
+        raise ValueError("solve takes either positions or --file (see 'quartofour solve --help')")
+    states = [read_position(text, texts[number:]) for number, text in enumerate(texts, 1)]
+    solver = solver_of(options)
+    if options.file is not None:
+        return solve_file(solver, options)
+    for number, state in enumerate(states):
+        solution = solve_one(solver, state, options)
+        if options.json:
+            print_json(**fields_of(solution))
+        else:
+            print(end="\n" if number else "")
+            print_solution(solution)
+    return 0
+
+
+def solve_one(solver: Solver, state: AnyState, options: Namespace) -> Solution:
+    has_told_value = False
+
+    def report(solution: Solution) -> None:
+        nonlocal has_told_value
+        if solution.value and solution.seconds > SECONDS_BEFORE_NOTICE and not has_told_value:
+            has_told_value = True
+            status.clear()
+            print(
+                f"{verdict_of(solution)} for player {state.player}, with {solution.best_move}; "
+                "now seeking the distance (--value-only stops here)",
+                file=sys.stderr if options.json else sys.stdout,
+                flush=True,
+            )
+        status.show_search(solution)
+
+    with StatusLine() as status:
+        distance = not options.value_only
+        return solver.solve(state, distance=distance, limit=limit_of(options), progress=report)
+
+
+def solve_file(solver: Solver, options: Namespace) -> int:
+    numbers: deque[int] = deque()
+    bad_lines = 0
+
+    def states() -> Iterator[AnyState | None]:
+        nonlocal bad_lines
+        for entry in read_positions(options.file):
+            if entry is None:
+                yield None
+            elif isinstance(entry.position, str):
+                bad_lines += 1
+                status.clear()
+                print_error(f"line {entry.line}: {entry.position}")
+            else:
+                numbers.append(entry.line)
+                yield entry.position
+
+    solutions = solve_in_order(solver, states(), not options.value_only, limit_of(options), None)
+    with StatusLine() as status, closing(solutions):
+        for solution in solutions:
+            line = numbers.popleft()
+            status.clear()
+            if options.json:
+                print_json(line=line, **fields_of(solution))
+            else:
+                pv = " ".join(map(str, solution.pv))
+                print(solution.state.notation(), verdict_of(solution), pv, sep="\t", flush=True)
+            status.show(f"solved up to line {line:,}")
+    return BAD_INPUT if bad_lines else 0
