@@ -143,10 +143,16 @@ class Four(State[FourMove]):
     def _rules(self) -> object:
         return self._packed[:2]
 
-    def _reach(self, extent: int) -> range:
-        """The rows or columns that the next piece may use, around a box of this extent."""
-        margin = min(MARGIN, self.size - extent)
-        return range(-margin, extent + margin)
+    def _reach(self) -> tuple[range, range]:
+        """The rows and the columns that the next piece may use."""
+        cells = [cell for piece in self.pieces for cell in piece.cells]
+        if not cells:
+            return range(2), range(2)
+        rows, columns = (
+            range(max(-MARGIN, extent - self.size), min(extent + MARGIN, self.size))
+            for extent in extent_of(cells)
+        )
+        return rows, columns
 
     def _piece(self, slot: int) -> FourPiece:
         form, left, top = self._packed[HEADER + 3 * slot :][:3]

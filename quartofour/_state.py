@@ -113,6 +113,9 @@ class State(ABC, Generic[MoveT]):
 
         return parse, (self.notation(),)
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"a {type(self).__name__} is immutable; play() returns a new one")
 
