@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._four import FRAME, MARGIN, Four
-from ._four_pieces import COLOURS, SHAPES, extent_of
+from ._four_pieces import COLOURS, SHAPES
 from ._quarto import Quarto
 
 
@@ -24,17 +24,16 @@ def presence_and_attributes(piece: int) -> list[bool]:
 
 
 def four_array(state: Four) -> NDArray[np.int8]:
-    planes = np.zeros((FRAME, FRAME, 44), np.int8)
-    cells = []
+    planes = np.zeros((FRAME, FRAME, 51), np.int8)
     for piece in state.pieces:
         marks = [COLOURS.index(piece.colour), 4 + SHAPES.index(piece.shape)]
         marks += [8 if piece.player == state.player else 9] + [10] * (piece == state.last)
         for row, column in piece.cells:
             planes[MARGIN + row, MARGIN + column, marks] = 1
-        cells += piece.cells
-    rows, columns = map(state._reach, extent_of(cells)) if cells else (range(2), range(2))
-    planes[MARGIN + rows[0] : MARGIN + rows.stop, MARGIN + columns[0] : MARGIN + columns.stop, 11] = 1
+    rows, columns = (slice(MARGIN + reach.start, MARGIN + reach.stop) for reach in state._reach())
+    planes[rows, columns, 11] = 1
     for first, player in ((12, state.player), (28, 1 - state.player)):
         for colour, shape in state.pieces_left(player):
             planes[:, :, first + 4 * COLOURS.index(colour) + SHAPES.index(shape)] = 1
+    planes[:, :, 44 + state.size - 3] = 1
     return planes

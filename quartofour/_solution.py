@@ -6,6 +6,9 @@ from numbers import Real
 from ._errors import whole_number
 from ._state import AnyState, Move
 
+VALUE_NAMES = {1: "win", 0: "draw", -1: "loss", None: "unproven"}
+BOUND_NAMES = {(-1, 0): "unproven (draw or loss)", (0, 1): "unproven (win or draw)"}
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Limit:
@@ -53,3 +56,8 @@ class ReviewedMove:
     after: int | None
     better: Move | None
     """A move that would have kept the value, if this one is proven not to."""
+
+
+def verdict_of(solution: Solution) -> str:
+    name = BOUND_NAMES.get(solution.bounds) or VALUE_NAMES[solution.value]
+    return f"{name} in {solution.distance}" if solution.distance else name

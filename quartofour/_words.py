@@ -5,7 +5,6 @@ import re
 from ._errors import NotationError
 
 LONGEST_POSITION = 1000
-VALUE_NAMES = {1: "win", 0: "draw", -1: "loss"}
 
 
 def words_of(text: str) -> list[str]:

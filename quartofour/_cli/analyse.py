@@ -3,8 +3,9 @@
 from argparse import Namespace
 
 from .._pictures import draw
+from .._solution import verdict_of
 from .arguments import check_writable, limit_of, read_position, solver_of
-from .output import StatusLine, fields_of, print_json, verdict_of
+from .output import StatusLine, fields_of, print_json
 
 
 def run(options: Namespace) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rich.text import Text
 
 from .._four import Four
-from .._four_pieces import COLOUR_NAMES, COLOURS, Cell, extent_of
+from .._four_pieces import COLOUR_NAMES, COLOURS, Cell
 from .._quarto import Quarto
 from .._state import AnyState
 from .._words import cell_name
@@ -58,7 +58,7 @@ def four_board(state: Four) -> Text:
         letter = piece.colour.lower() if piece.player else piece.colour
         mark = f"[{letter}]" if piece == state.last else f" {letter} "
         marks |= dict.fromkeys(piece.cells, Text(mark, f"bold {COLOUR_NAMES[piece.colour]}"))
-    rows, columns = map(state._reach, extent_of(marks)) if marks else (range(2), range(2))
+    rows, columns = state._reach()
     lines = [Text("    " + "  ".join(cell_name(0, column)[0] for column in columns))]
     for row in rows:
         cells = (marks.get((row, column), Text(" . ", "dim")) for column in columns)

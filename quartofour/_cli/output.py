@@ -7,11 +7,9 @@ import shutil
 import sys
 from typing import Any, Self
 
-from .._solution import Solution
-from .._words import VALUE_NAMES
+from .._solution import Solution, verdict_of
 
 DOES_NOT_HOLD, BAD_INPUT, INTERRUPTED = 1, 2, 130
-BOUND_NAMES = {(-1, 0): "unproven (draw or loss)", (0, 1): "unproven (win or draw)"}
 
 
 def print_error(message: str) -> None:
@@ -26,12 +24,6 @@ def print_json(**fields: Any) -> None:
 def fields_of(solution: Solution) -> dict[str, Any]:
     names = ("value", "bounds", "distance", "best_move", "pv", "nodes", "seconds")
     return {"position": solution.state.notation()} | {n: getattr(solution, n) for n in names}
-
-
-def verdict_of(solution: Solution) -> str:
-    if solution.value is None:
-        return BOUND_NAMES.get(solution.bounds, "unproven")
-    return VALUE_NAMES[solution.value] + (f" in {solution.distance}" if solution.distance else "")
 
 
 def work_of(nodes: int, seconds: float) -> str:

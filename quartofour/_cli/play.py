@@ -10,11 +10,11 @@ from rich.console import Console
 
 from .._errors import IllegalMoveError, NotationError
 from .._quarto import Quarto
-from .._solution import Limit, Solution
+from .._solution import Solution, verdict_of
 from .._state import AnyState
 from .arguments import limit_of, read_position, solver_of
 from .boards import board_of
-from .output import StatusLine, verdict_of
+from .output import StatusLine
 
 COMMANDS = """\
 hint   the solver's choice for you

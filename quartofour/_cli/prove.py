@@ -10,11 +10,11 @@ from pathlib import Path
 
 from .._proofs.files import Row, read_proof, write_proof
 from .._proofs.prover import Prover
-from .._solution import Solution
+from .._solution import Solution, verdict_of
 from .._solver import Solver
 from .._state import AnyState
 from .arguments import check_writable, limit_of, read_position
-from .output import StatusLine, fields_of, print_json, print_solution, verdict_of, work_of
+from .output import StatusLine, fields_of, print_json, print_solution, work_of
 
 SECONDS_BETWEEN_LOG_LINES = 60
 SECONDS_BETWEEN_EXPORTS = 300

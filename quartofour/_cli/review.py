@@ -3,9 +3,8 @@
 from argparse import Namespace
 
 from .._analysis import review_game
-from .._solution import Solution
+from .._solution import VALUE_NAMES, Solution
 from .._state import AnyState
-from .._words import VALUE_NAMES
 from .arguments import limit_of, read_position, solver_of
 from .output import StatusLine, print_json
 
@@ -25,10 +24,7 @@ def run(options: Namespace) -> int:
         if options.json:
             print_json(move=entry.move, before=entry.before, after=entry.after, better=entry.better)
             continue
-        before, after = (
-            "unproven" if value is None else VALUE_NAMES[value]
-            for value in (entry.before, entry.after)
-        )
+        before, after = VALUE_NAMES[entry.before], VALUE_NAMES[entry.after]
         verdict = before if before == after else f"{before} -> {after}"
         if entry.better:
             verdict += f"  mistake: {entry.better} keeps the {before}"

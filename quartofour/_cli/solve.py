@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from .._batches import solve_in_order
-from .._solution import Solution
+from .._solution import Solution, verdict_of
 from .._solver import Solver
 from .._state import AnyState
 from .arguments import limit_of, read_position, solver_of
@@ -20,7 +20,6 @@ from .output import (
     print_error,
     print_json,
     print_solution,
-    verdict_of,
 )
 from .position_lists import read_positions
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from .._four import Four
-from .._four_pieces import Cell, FourMove, FourPiece, extent_of
-from .._solution import Solution
+from .._four_pieces import Cell, FourMove, FourPiece
+from .._solution import Solution, verdict_of
 from .._words import cell_name
 from .svg import FAINT, INK, PAPER, VALUE_FILLS, box, document, element, label, moved
 
@@ -41,8 +41,7 @@ def board_parts(pieces: list[FourPiece], rows: range, columns: range) -> str:
 
 def draw_four(state: Four, values: Mapping[FourMove, Solution]) -> str:
     pieces = sorted(state.pieces, key=lambda piece: piece == state.last)
-    cells = [cell for piece in pieces for cell in piece.cells]
-    rows, columns = map(state._reach, extent_of(cells)) if cells else (range(2), range(2))
+    rows, columns = state._reach()
     parts = [moved(EDGE, EDGE, [board_parts(pieces, rows, columns)])]
     for index, column in enumerate(columns):
         parts.append(label(EDGE + CELL * (index + 0.5), 14, cell_name(0, column)[0]))
@@ -60,7 +59,7 @@ def draw_four(state: Four, values: Mapping[FourMove, Solution]) -> str:
             box(0, 0, across - 6, down - 6, VALUE_FILLS[solution.value]),
             moved(5, 5, [board_parts([*pieces, played], rows, columns)], SMALL),
             label(5, down - 35, str(move), 12, "start"),
-            label(5, down - 18, solution._verdict(), 12, "start"),
+            label(5, down - 18, verdict_of(solution), 12, "start"),
         ]
         x, y = EDGE + across * (index % PER_ROW), bottom + down * (index // PER_ROW)
         parts.append(moved(x, y, panel))
