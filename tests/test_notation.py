@@ -251,7 +251,7 @@ def test_a_record_with_text_that_is_not_a_move():
         (FOUR, "R:z1,z2", "colour"),
         (FOUR, "Y:a3,a4", "shape"),
         (FOUR, "G:z1,z2", "already|used|played|placed"),
-        (FOUR + " size=3", "Y:z1,z2", "size|box"),
+        ("RRg c1 size=3", "Y:d1,d2", "size|box"),
         (FOUR + " shapes=1,2,3L", "Y:y1,z1,y2,z2", "4O|in play"),
         ("R a1 shapes=1", "G:b1", "over"),
     ],

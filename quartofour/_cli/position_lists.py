@@ -6,8 +6,9 @@ import csv
 import io
 import select
 import sys
+from collections import deque
 from collections.abc import Iterator
-from itertools import chain
+from itertools import islice
 from typing import NamedTuple
 
 from .._games import parse
@@ -15,8 +16,10 @@ from .._lines import LONGEST_LINE, read_lines
 from .._state import AnyState
 
 LINES_BEFORE_HEADER = 10
+LINES_IN_A_ROW = 50
 
-NumberedLines = Iterator[tuple[int, str | None]]
+Line = tuple[int, str | None]
+NumberedLines = Iterator[Line]
 
 
 class Entry(NamedTuple):
@@ -43,30 +46,38 @@ def read_positions(name: str) -> Iterator[Entry | None]:
 
 
 def entries_of(lines: NumberedLines) -> Iterator[Entry | None]:
-    held, header = find_header(lines)
-    for number, line in chain(held, lines):
+    ahead, header = find_header(lines)
+    while numbered := ahead.popleft() if ahead else next(lines, None):
+        number, line = numbered
         if line is None:
             yield Entry(number, f"longer than {LONGEST_LINE:,} characters")
         elif is_remark(line):
             yield None
         elif header is None:
             yield entry_of(number, line.partition("#")[0])
+        elif row := whole_row(line, header.delimiter, ahead, lines):
+            yield entry_of_row(number, row, header)
         else:
-            yield entry_of_row(number, line, header, lines)
+            yield Entry(number, "a quotation mark is never closed")
 
 
-def find_header(lines: NumberedLines) -> tuple[list[tuple[int, str | None]], Header | None]:
+def find_header(lines: NumberedLines) -> tuple[deque[Line], Header | None]:
     """Read on until a header or a position. Without a header, the lines read are handed back."""
-    held: list[tuple[int, str | None]] = []
+    held: deque[Line] = deque()
     for number, line in lines:
         if header := line and header_of(line):
-            return [], header
+            return deque(), header
         if line is None or not is_remark(line):
             held.append((number, line))
-            is_position = line and line.count(" ") and not isinstance(entry_of(0, line).position, str)
-            if is_position or len(held) > LINES_BEFORE_HEADER:
+            if is_surely_position(line or "") or len(held) > LINES_BEFORE_HEADER:
                 break
     return held, None
+
+
+def is_surely_position(line: str) -> bool:
+    """A game's name may be the title above a header, unless it is typed as a position is."""
+    text = line.partition("#")[0]
+    return ("/" in text or text.islower()) and not isinstance(entry_of(0, text).position, str)
 
 
 def header_of(line: str) -> Header | None:
@@ -87,12 +98,21 @@ def fields_of(text: str, delimiter: str) -> list[str]:
     return next(csv.reader([text], delimiter=delimiter, skipinitialspace=delimiter != "\t"), [])
 
 
-def entry_of_row(number: int, text: str, header: Header, lines: NumberedLines) -> Entry | None:
-    while is_open(text, header.delimiter):  # a quoted field goes on in the next line
-        _, more = next(lines, (0, None))
+def whole_row(text: str, delimiter: str, ahead: deque[Line], lines: NumberedLines) -> str | None:
+    """A quoted field may go on in the next lines. If it never ends, they are left to be read."""
+    used = 0
+    while is_open(text, delimiter):
+        ahead.extend(islice(lines, used == len(ahead)))
+        more = ahead[used][1] if used < min(len(ahead), LINES_IN_A_ROW) else None
         if more is None or len(text) + len(more) > LONGEST_LINE:
-            return Entry(number, "a quotation mark is never closed")
-        text += "\n" + more
+            return None
+        text, used = f"{text}\n{more}", used + 1
+    for _ in range(used):
+        ahead.popleft()
+    return text
+
+
+def entry_of_row(number: int, text: str, header: Header) -> Entry:
     fields = fields_of(text, header.delimiter)
     if header.columns == 1 and not text.lstrip().startswith('"'):
         fields = [text]

@@ -1,0 +1,56 @@
+"""The opening books against the search."""
+
+import pytest
+
+from benchmarks import make_book
+from quartofour import Quarto, Solver, parse, random_positions
+from quartofour._quarto_book import Book, path_of, write_book
+
+from .helpers import check_line
+
+
+@pytest.mark.parametrize("calls", [False, True])
+@pytest.mark.parametrize("squares", [False, True])
+def test_a_sample_is_solved_again(squares, calls):
+    book, search = Solver(), Solver(book=False)
+    states = list(random_positions(Quarto(squares=squares, calls=calls), 5, 400, seed=1))
+    decisive = [state for state in states if (book.solve(state).distance or 0) > 1]
+    assert decisive
+    for state in states[:10] + decisive[:8]:
+        stored, found = book.solve(state), search.solve(state)
+        assert (stored.value, stored.distance) == (found.value, found.distance)
+        assert search.solve(state.play(stored.best_move), distance=False).value == -found.value
+        check_line(stored)
+
+
+@pytest.mark.parametrize("squares", [False, True])
+@pytest.mark.parametrize("plies", range(5))
+def test_openings_need_no_search_and_follow_from_their_moves(squares, plies):
+    solver = Solver()
+    for state in random_positions(Quarto(squares=squares), plies, 3, seed=plies):
+        assert solver.solve(state, distance=False).nodes == 0
+        solution, analysis = solver.solve(state), solver.analyse(state)
+        for best in (next(iter(analysis.values())), analysis[solution.best_move]):
+            assert (best.value, best.distance) == (solution.value, solution.distance)
+
+
+def test_a_dead_line_is_searched():
+    solution = Solver().solve(parse("0123/..../..../.... 4 calls"), distance=False)
+    assert solution.nodes > 0
+
+
+def test_the_books_are_small():
+    assert sum(path_of(squares).stat().st_size for squares in (False, True)) < 2_000_000
+
+
+def test_making_a_book_resumes_after_a_torn_line(tmp_path, capsys):
+    states = {state.canonical() for state in random_positions(Quarto(), 5, 4, seed=2)}
+    work = tmp_path / "work.tsv"
+    entries = make_book.solve_level(states, Solver(book=False), work)
+    work.write_text(work.read_text()[:-2])
+    assert make_book.solve_level(states, Solver(book=False), work).keys() == entries.keys()
+    assert "1 of 4 positions" in capsys.readouterr().out
+    write_book(tmp_path / "book.bin", entries)
+    for state, entry in entries.items():
+        assert Book(tmp_path / "book.bin").entry(state) == entry
+        assert Book(path_of(False)).entry(state).distance == entry.distance

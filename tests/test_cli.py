@@ -1,0 +1,186 @@
+"""The commands, but for `prove` and `verify`."""
+
+import io
+import json
+import signal
+import subprocess
+import tracemalloc
+
+import pytest
+
+from quartofour._cli import main
+from quartofour._lines import read_lines
+
+from .helpers import COMMAND, ENDLESS, LOST_QUARTO, SMALL_FOUR, WON_QUARTO, run
+
+FIELDS = {"position", "value", "bounds", "distance", "best_move", "pv", "nodes", "seconds"}
+FOUR = "RRg c1 size=4 shapes=1,2,3L"
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+
+
+@pytest.fixture
+def objects(capsys):
+    def objects(*arguments, status=0):
+        assert main([*map(str, arguments), "--json"]) == status
+        output, objects.errors = capsys.readouterr()
+        return [json.loads(line) for line in output.splitlines()]
+
+    return objects
+
+
+def test_solve(objects, capsys):
+    won, lost = objects("solve", WON_QUARTO, "--memory", "1M", LOST_QUARTO)
+    assert set(won) == FIELDS and won["position"] == WON_QUARTO
+    assert (won["value"], won["bounds"], won["distance"], len(won["pv"])) == (1, [1, 1], 9, 9)
+    assert lost["value"] == -1
+    assert objects("solve", WON_QUARTO, "--value-only")[0]["distance"] is None
+    assert objects("solve", "- -", "--nodes", 10)[0]["value"] is None
+    assert objects("solve", "quarto", "--no-book", "--seconds", 0.01)[0]["value"] is None
+    assert main(["solve", WON_QUARTO]) == 0
+    assert "win in 9" in capsys.readouterr().out
+
+
+def test_analyse(objects, tmp_path):
+    moves = objects("analyse", WON_QUARTO, "--svg", tmp_path / "moves.svg")
+    assert (len(moves), moves[0]["move"], moves[0]["value"]) == (90, "b1:f", 1)
+    assert ">f+<" in (tmp_path / "moves.svg").read_text(encoding="utf-8")
+
+
+def test_perft(objects):
+    [report] = objects("perft", "four", 3, "--divide")
+    assert report["count"] == sum(report["divide"].values()) == 508_032
+    assert objects("perft", "quarto", 0)[0]["count"] == 1
+
+
+def test_review_reads_a_pasted_record(objects):
+    reviewed = objects("review", SMALL_FOUR, "1. R1,0,0 G2,1,0")
+    assert set(reviewed[0]) == {"move", "before", "after", "better"}
+    assert (reviewed[0]["before"], reviewed[0]["after"], len(reviewed)) == (1, -1, 2)
+    assert "," in reviewed[0]["better"]
+
+
+def test_both_builds_search_the_same_nodes():
+    usual, portable = (
+        json.loads(run("bench", "--json", QUARTOFOUR_PORTABLE=forced).stdout) for forced in "01"
+    )
+    assert portable["cpu"] == "portable"
+    assert usual["nodes"] == portable["nodes"] > 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["solve", *WON_QUARTO.split()], "quotes"),
+        (["solve", "quarto", "squares"], "quotes"),
+        (["analyse", *WON_QUARTO.split()], "quotes"),
+        (["perft", *WON_QUARTO.split(), "2"], "quotes"),
+        (["perft", "quarto", "squares"], "quotes"),
+        (["review", *WON_QUARTO.split(), "b1:f"], "quotes"),
+        (["solve", ENDLESS, "chess"], "chess"),
+        (["solve"], "--file"),
+        (["solve", "--file", "missing.txt"], "missing.txt"),
+        (["solve", "quarto", "--memory", "lots"], "2G"),
+        (["solve", "quarto", "--memory", "999999T"], "allocate"),
+        (["solve", "quarto", "--threads", "0"], "threads"),
+        (["solve", "quarto", "--seconds", "nan"], "seconds"),
+        (["perft", "quarto", "-1"], "depth"),
+        (["analyse", ENDLESS, "--svg", "missing/moves.svg"], "cannot write"),
+        (["prove", ENDLESS, "--export", "missing/proof.tsv"], "cannot write"),
+        (["prove", ENDLESS, "--checkpoint", "missing/proof.db"], "checkpoint"),
+        (["review", "quarto", ":0", ":1"], "move 2"),
+        (["dance"], "dance"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(arguments, cause, capsys):
+    assert main(arguments) == 2
+    output, errors = capsys.readouterr()
+    assert output == "" and cause in errors and errors.count("\n") == 1
+
+
+LISTS = {
+    "plain": (f"# café\n{WON_QUARTO}\n\n{FOUR}  # a note", [2, 4]),
+    "commas": (f'Café\n\nid,Position,note\n1,{WON_QUARTO},"a\nb"\n,,\n2,"{FOUR}",é\n', [4, 7]),
+    "unquoted": (f"position,note\n{WON_QUARTO},a\n{FOUR},b\n", [2, 3]),
+    "semicolons": (f'"POSITION";x\n{WON_QUARTO};1,5\n{FOUR};5" tall\n', [2, 3]),
+    "tabs": (f"#\tposition\n1\t{WON_QUARTO}\n2\t{FOUR}\n", [2, 3]),
+    "one column": (f"position\n{WON_QUARTO}\n{FOUR}\n", [2, 3]),
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("kind", LISTS)
+def test_lists_as_people_save_them(objects, tmp_path, encoding, newline, kind):
+    text, lines = LISTS[kind]
+    (path := tmp_path / "list").write_text(text, encoding, newline=newline)
+    solved = [(row["line"], row["position"]) for row in objects("solve", "--file", path)]
+    assert solved == list(zip(lines, [WON_QUARTO, FOUR], strict=True))
+
+
+@pytest.mark.parametrize("header", ["", "position,note"])
+def test_bad_lines_are_reported_and_the_rest_solved(objects, tmp_path, header):
+    lines = [header, "chess", WON_QUARTO, "x" * 10**6, 'a,"never closed', LOST_QUARTO]
+    (path := tmp_path / "list").write_text("\n".join(lines))
+    assert [row["line"] for row in objects("solve", "--file", path, status=2)] == [3, 6]
+    assert [error.split(": ")[2] for error in objects.errors.splitlines()] == [
+        f"line {number}" for number in (2, 4, 5)
+    ]
+
+
+def test_an_overlong_line_is_not_held():
+    file = io.BytesIO(b"x" * 20_000_000 + b"\nend")
+    tracemalloc.start()
+    lines, peak = list(read_lines(file)), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert lines == [None, "end"] and peak < 2_000_000
+
+
+def test_each_answer_comes_before_the_next_question_and_a_closed_pipe_is_quiet():
+    with subprocess.Popen([*COMMAND, "solve", "--file", "-", "--threads", "2"], **PIPES) as process:
+        for text in ("0.../.7../..a./e..d 3", WON_QUARTO):
+            print(text, file=process.stdin, flush=True)
+            assert process.stdout.readline().startswith(text)
+        process.stdout.close()
+        print(WON_QUARTO, file=process.stdin, flush=True)
+        assert (process.wait(), process.stderr.read()) == (0, "")
+
+
+def test_ctrl_c_gives_status_130():
+    def hear_interrupts():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    command = [*COMMAND, "solve", WON_QUARTO, ENDLESS, "--json"]
+    with subprocess.Popen(command, **PIPES, preexec_fn=hear_interrupts) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(), process.stderr.read()) == (130, "")
+
+
+@pytest.fixture
+def play(monkeypatch, capsys):
+    def play(position, *typed, flags=()):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
+        assert main(["play", position, "--seconds", "0.2", *flags]) == 0
+        return capsys.readouterr().out
+
+    return play
+
+
+def test_play_obeys_its_commands(play):
+    output = play(WON_QUARTO, "undo", "help", "moves", "hint", "oops", "c1:0", "b1:f", "undo", "quit")
+    for expected in [
+        *("no move of yours", "take back", "a1:0 a1:1", "Hint: b1:f (proven: a win in 9 for you)"),
+        *("not a Quarto move", "c1 is occupied", "(proven: a loss in 8 for it)"),
+    ]:
+        assert expected in output
+    assert output.count("in hand: 2 slQf (short, light, square, filled)") == 2
+
+
+def test_play_says_when_its_verdict_is_unproven(play):
+    output = play("four", flags=["--second"])
+    assert "(unproven)" in output and "[" in output and "player 1 has left" in output
+
+
+@pytest.mark.parametrize(("move", "end"), [("d1!", "You win"), ("d1:4", "The solver plays !")])
+def test_play_with_calls(play, move, end):
+    assert end in play("012./..../..../.... 3 calls", move)

@@ -1,0 +1,104 @@
+"""The short cuts, on positions too deep for the twin.
+
+The judge is a plain search over `legal_moves` and `play`, which test_rules.py holds to the twin.
+Each question is put to the kernel at every horizon, so no short cut can spoil a distance unseen.
+"""
+
+import random
+from functools import cache
+
+import pytest
+
+from quartofour import Four, Quarto, Solver, parse, random_positions
+from quartofour._effort import DRAW, WIN, Effort
+from quartofour._kernels import DATA, kernels
+
+from . import strategies
+from .helpers import middle_games
+
+SEARCH = kernels.Search(kernels.Table(2**20), 1)
+
+
+@cache
+def succeeds(state, plies):
+    """Odd plies: the mover wins within so many moves. Even plies: the mover is not beaten."""
+    if state.is_over:
+        return state.winner is None and plies % 2 == 0
+    if plies == 0:
+        return True
+    children = [state._after(action) for action in state._actions()]
+    if isinstance(state, Four):
+        children.sort(key=lambda child: len(child._actions()))
+    return any(child.winner is not None for child in children) or any(
+        not succeeds(child, plies - 1) for child in children
+    )
+
+
+def check_every_horizon(state, horizons):
+    for plies in horizons:
+        answer, action = Effort(SEARCH, None, None).ask(state, plies)
+        assert answer == succeeds(state, plies), (state, plies)
+        assert not answer or not succeeds(state.play(action), plies - 1), (state, plies)
+    succeeds.cache_clear()
+
+
+def quiet_quarto(start, empties, generator):
+    """No line can be won at once, but with `calls` some are dead."""
+    while True:
+        state = start
+        while not state.is_over and state.board.count(None) > empties:
+            moves = [move for move in state.legal_moves() if move.give is not None]
+            state = state.play(generator.choice(moves or state.legal_moves()))
+        if not state.is_over and not succeeds(state, 1):
+            return state
+
+
+@pytest.mark.parametrize("start", strategies.QUARTO_STARTS, ids=lambda start: start.notation())
+def test_quartos_safe_gifts_and_last_four_cells(start):
+    generator = random.Random(1)
+    for empties in [5] * 25 + [6] * 6:
+        state = quiet_quarto(parse(start.notation()), empties, generator)
+        check_every_horizon(state, [1, 2, 3, 4, WIN, DRAW])
+
+
+@pytest.mark.parametrize("squares", [False, True])
+def test_quartos_keys_merge_only_equal_positions(squares):
+    """The same board under every option and horizon meets one table, and then a fresh one."""
+    shared = Solver(book=False)
+    for state in random_positions(Quarto(squares=True), 7, 40, seed=2):
+        shared.solve(Quarto.from_board(state.board, state.hand, squares=not squares))
+        again = Quarto.from_board(state.board, state.hand, squares=squares)
+        ours, alone = shared.solve(again), Solver(memory=1, book=False).solve(again)
+        assert (ours.value, ours.distance) == (alone.value, alone.distance)
+
+
+@pytest.mark.parametrize("size", range(3, 10))
+def test_fours_blunders_quick_proofs_and_keys(size):
+    generator = random.Random(size)
+    for shapes in strategies.SHAPE_CHOICES[:11] * 2:
+        states = [Four(size=size, shapes=shapes)]
+        while not states[-1].is_over:
+            states.append(states[-1].play(generator.choice(states[-1].legal_moves())))
+        tree_size = 1
+        for state in reversed(states[1:-1]):
+            if (tree_size := tree_size * (1 + len(state.legal_moves()))) > 300_000:
+                break
+            check_every_horizon(state, [1, 2, 3, 4, 5, WIN])
+
+
+def test_weights_change_no_answer():
+    states = middle_games(3, seed=3)[:-1]
+
+    def outcomes():
+        solutions = map(Solver(book=False).solve, states)
+        return [(solution.value, solution.distance) for solution in solutions]
+
+    expected = outcomes()
+    stored = {game: (DATA / f"{game}-weights.bin").read_bytes() for game in ("quarto", "four")}
+    try:
+        for game, weights in stored.items():
+            getattr(kernels, f"set_{game}_weights")(random.Random(1).randbytes(len(weights)))
+        assert outcomes() == expected
+    finally:
+        for game, weights in stored.items():
+            getattr(kernels, f"set_{game}_weights")(weights)
