@@ -29,7 +29,7 @@ GROUPS_PER_BATCH = 192
 
 # Each variant, the pieces placed in its first positions, and its share of the time.
 VARIANTS = {
-    "four-beginner": (range(4, 10), 8),
+    "four-beginner": (range(4, 10), 10),
     "four": (range(11, 18), 6),
     "four size=6 shapes=1,2,3L": (range(1, 6), 1),
     "four size=6": (range(2, 7), 1),
@@ -105,7 +105,7 @@ class Walker:
 
 def gather(weights: bytes, seed: int, seconds: float) -> Samples:
     kernels.set_four_weights(weights)
-    walker = Walker(seed, most_nodes=int(1000 * seconds))
+    walker = Walker(seed, most_nodes=int(2000 * seconds))
     walker.gather(seconds)
     trials = [trial for group in walker.groups for trial in group]
     padding = np.full(64, len(weights) // HIDDEN - 4 * OUTPUTS, np.uint16).tobytes()
@@ -132,7 +132,7 @@ def errors_of(outputs: Floats, batch: Samples) -> Floats:
         # Aims at the mean of the root of the work: between its median and its heavy-tailed mean.
         ratio = np.exp(np.minimum((np.log(batch.work) - outputs[:, kind]) / 2, 1.5))
         errors[:, kind] = applies * (1 - ratio)
-    importance: Floats = (sum_by_group(batch.work, batch.sizes) / 1000) ** 0.15
+    importance: Floats = (sum_by_group(batch.work, batch.sizes) / 1000) ** 0.3
     return errors * importance[:, None]
 
 

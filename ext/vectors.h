@@ -23,7 +23,6 @@ VECTOR_OP Shorts as_shorts(Bytes32 v) { return (Shorts)v; }
 VECTOR_OP Shorts as_shorts(Lanes v) { return (Shorts)v; }
 VECTOR_OP Lanes as_lanes(Bytes32 v) { return (Lanes)v; }
 template <class V> VECTOR_OP V equal(V a, V b) { return (V)(a == b); }
-template <class V> VECTOR_OP V greater(V a, V b) { return (V)(a > b); }
 template <class V> VECTOR_OP V is_zero(V v) { return (V)(v == 0); }
 
 #ifdef __AVX2__
@@ -46,7 +45,6 @@ VECTOR_OP Bytes32 shuffle(Bytes32 v, Bytes32 at) { return (Bytes32)_mm256_shuffl
 VECTOR_OP Bytes16 high_nibbles(Bytes16 v) { return (Bytes16)_mm_srli_epi16(X(v), 4) & 15; }
 VECTOR_OP Bytes32 high_nibbles(Bytes32 v) { return (Bytes32)_mm256_srli_epi16(Y(v), 4) & 15; }
 VECTOR_OP Bytes32 minimum(Bytes32 a, Bytes32 b) { return (Bytes32)_mm256_min_epu8(Y(a), Y(b)); }
-VECTOR_OP Bytes32 maximum(Bytes32 a, Bytes32 b) { return (Bytes32)_mm256_max_epu8(Y(a), Y(b)); }
 VECTOR_OP Shorts minimum(Shorts a, Shorts b) { return (Shorts)_mm256_min_epi16(Y(a), Y(b)); }
 VECTOR_OP Shorts maximum(Shorts a, Shorts b) { return (Shorts)_mm256_max_epi16(Y(a), Y(b)); }
 VECTOR_OP Shorts widen(Bytes16 v) { return (Shorts)_mm256_cvtepi8_epi16(X(v)); }
@@ -117,7 +115,6 @@ VECTOR_OP Bytes32 minimum(Bytes32 a, Bytes32 b) {
     EACH(32) a[i] = (uint8_t)a[i] < (uint8_t)b[i] ? a[i] : b[i];
     return a;
 }
-VECTOR_OP Bytes32 maximum(Bytes32 a, Bytes32 b) { return a ^ b ^ minimum(a, b); }
 VECTOR_OP Shorts minimum(Shorts a, Shorts b) { EACH(16) a[i] = a[i] < b[i] ? a[i] : b[i]; return a; }
 VECTOR_OP Shorts maximum(Shorts a, Shorts b) { return a ^ b ^ minimum(a, b); }
 VECTOR_OP Shorts widen(Bytes16 v) { return __builtin_convertvector(v, Shorts); }

@@ -41,6 +41,7 @@ cdef extern from "vectors.h" nogil:
         Shorts operator-(Shorts)
         Shorts operator*(int)
         Shorts operator<<(int)
+        Shorts operator>>(int)
         short& operator[](int)
 
     cdef cppclass Lanes:  # four 64-bit sets
@@ -112,7 +113,6 @@ cdef extern from "vectors.h" nogil:
     # Each element becomes all ones or all zeros.
     Bytes16 equal(Bytes16, Bytes16)
     Shorts equal(Shorts, Shorts)
-    Shorts greater(Shorts, Shorts)
     Bytes16 is_zero(Bytes16)
     Bytes32 is_zero(Bytes32)
     Lanes is_zero(Lanes)
@@ -134,7 +134,6 @@ cdef extern from "vectors.h" nogil:
     Bytes32 bits_by_byte(Bytes32)
     Bytes32 high_nibbles(Bytes32)
     Bytes32 minimum(Bytes32, Bytes32)  # of unsigned bytes
-    Bytes32 maximum(Bytes32, Bytes32)
     Shorts minimum(Shorts, Shorts)
     Shorts maximum(Shorts, Shorts)
     Shorts widen(Bytes16)

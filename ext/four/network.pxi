@@ -8,7 +8,7 @@ cdef enum:  # the outputs
     COST_IF_BAD   # or that it loses
 
 cdef enum:
-    LEVELS = 10   # a number of spots, on a log scale
+    LEVELS = 17   # a number of spots, on a log scale
     OUTPUT_ONE = 64 * 64  # weights are in 64ths
     MOST_FEATURES = 64
 
@@ -31,7 +31,8 @@ ctypedef fused Features:
     RowList  # the fitter lists them
 
 cdef Row NETWORK[ROW_COUNT]
-cdef Bytes16 LEVEL_OF_COUNT = vector_of([0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7])
+cdef Bytes16 LEVEL_BY_ONES = vector_of([0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8])
+cdef Bytes16 LEVEL_BY_EIGHTS = vector_of([0, 0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 8])  # added
 cdef Shorts PIECE_BITS, FIRST_PIECE_ROWS, FIRST_ROOM_ROWS  # element 4 * shape + colour
 for _index in range(16):
     PIECE_BITS[_index] = <short><int>(1 << 4 * (_index % 4) + _index // 4)
@@ -49,8 +50,10 @@ cdef inline Shorts levels_of(const Spots* sets) noexcept nogil:
         counts_by_shape(sets[0]) | counts_by_shape(sets[1]) << 16
         | counts_by_shape(sets[2]) << 32 | counts_by_shape(sets[3]) << 48
     )
-    cdef Shorts levels = as_shorts(look_up(LEVEL_OF_COUNT, as_bytes(minimum(counts, shorts(15)))))
-    return levels - greater(counts, shorts(21)) - greater(counts, shorts(35))
+    return as_shorts(
+        look_up(LEVEL_BY_ONES, as_bytes(minimum(counts, shorts(15))))
+        + look_up(LEVEL_BY_EIGHTS, as_bytes(minimum(counts >> 3, shorts(15))))
+    )
 
 
 cdef inline Shorts holding(u32 pieces) noexcept nogil:
@@ -113,7 +116,7 @@ cdef inline void find_features(
 
     cdef Shorts holders = holding(room.theirs) & 4 | holding(room.mine) & 2 | holding(banned) & 1
     cdef Shorts rows[2]
-    rows[0] = FIRST_PIECE_ROWS + holders * 10 + (levels_of(room.open) & holding(room.mine | room.theirs))
+    rows[0] = FIRST_PIECE_ROWS + holders * <int>LEVELS + (levels_of(room.open) & holding(room.mine | room.theirs))
     rows[1] = FIRST_ROOM_ROWS + levels_of(rooms)
     keep_in_memory(rows)
     find_shape_features(features, room, rooms, rows, 0, played)
