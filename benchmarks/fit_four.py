@@ -132,8 +132,8 @@ def errors_of(outputs: Floats, batch: Samples) -> Floats:
         # Aims at the mean of the root of the work: between its median and its heavy-tailed mean.
         ratio = np.exp(np.minimum((np.log(batch.work) - outputs[:, kind]) / 2, 1.5))
         errors[:, kind] = applies * (1 - ratio)
-    importance: Floats = (sum_by_group(batch.work, batch.sizes) / 1000) ** 0.3
-    return errors * importance[:, None]
+    importance = (sum_by_group(batch.work, batch.sizes) / 1000) ** 0.3
+    return (errors * importance[:, None]).astype(np.float32)
 
 
 def train(samples: Samples, weights: Floats, epochs: int, generator: np.random.Generator) -> None:
@@ -154,7 +154,9 @@ def train(samples: Samples, weights: Floats, epochs: int, generator: np.random.G
         errors = np.zeros_like(outputs)
         errors[each, :, batch.shapes] = errors_of(outputs[each, :, batch.shapes], batch)
         errors = errors.reshape(len(each), -1) / len(each)
-        gradient = np.vstack([features[:, :-1].T @ (errors @ heads * (hidden > 0)), errors.T @ hidden])
+        gradient = np.vstack(
+            [features[:, :-1].T @ (errors @ heads * (hidden > 0)), errors.T @ hidden]
+        )
         rate = 0.01 * (1 - step / steps)
         adam.step(gradient, rate)
         np.clip(weights * (1 - 0.03 * rate), -127 / ONE, 127 / ONE, out=weights)

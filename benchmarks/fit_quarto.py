@@ -129,7 +129,7 @@ def fit_variant(squares: bool, rounds: int, seconds: float, seed: int) -> bytes:
                 scale = 1 / max(np.max(np.abs(weights) / LARGEST), 1e-9)
                 table[int(squares), int(attacking), empties] = np.round(scale * weights)
         kernels.set_quarto_weights(table.tobytes())
-    return table[int(squares)].tobytes()
+    return bytes(table[int(squares)])
 
 
 def main() -> None:

@@ -24,19 +24,19 @@ cdef u64 count_sequences(Worker* worker, const Position* position, int depth) no
     worker.nodes += count
     if depth == 1 or must_halt(worker, 20000):
         return count
+    if Position is Four and depth == 2:
+        return four_count_two_moves(<const Four*>position, moves, count)
     for index in range(count):
-        if Position is Quarto:
-            after = quarto_play(position, moves[index])
-        else:
+        if Position is Four:
             after = four_play(position, moves[index])
-        if depth > 2:
-            total += count_sequences(worker, &after, depth - 1)
-            if worker.halted:
-                break
-        elif Position is Quarto:
-            total += quarto_count_moves(&after)
         else:
-            total += four_count_moves(&after)
+            after = quarto_play(position, moves[index])
+            if depth == 2:
+                total += quarto_count_moves(&after)
+                continue
+        total += count_sequences(worker, &after, depth - 1)
+        if worker.halted:
+            break
     return total
 
 

@@ -60,7 +60,9 @@ class Analysis(Generic[MoveT]):
             self._solution(action, findings, *unreported.pop(findings, (0, 0.0)))
             for action, findings in self._by_action.items()
         ]
-        pairs = sorted(zip(self._state.legal_moves(), solutions, strict=True), key=lambda p: rank(p[1]))
+        pairs = sorted(
+            zip(self._state.legal_moves(), solutions, strict=True), key=lambda p: rank(p[1])
+        )
         return dict(pairs)
 
     def solution_so_far(self) -> Solution:
@@ -101,7 +103,8 @@ def review_game(
 ) -> list[ReviewedMove]:
     states, played = play_through(start, moves)
     # From the end backwards. A position is at least as good as the move that was played in it.
-    bounds, best_moves = [solve(states[-1]).bounds], []
+    bounds = [solve(states[-1]).bounds]
+    best_moves: list[Move] = []
     for state, move in zip(reversed(states[:-1]), reversed(played), strict=True):
         lowest, highest, best = -bounds[0][1], 1, move
         if lowest < 1:

@@ -62,7 +62,9 @@ class Four(State[FourMove]):
     _read_move = staticmethod(read_move)
 
     def __init__(self, *, size: int = 9, shapes: Iterable[str] = SHAPES) -> None:
-        object.__setattr__(self, "_packed", pack(checked_size(size), checked_shapes(shapes), (), None))
+        object.__setattr__(
+            self, "_packed", pack(checked_size(size), checked_shapes(shapes), (), None)
+        )
 
     @classmethod
     def beginner(cls) -> Self:
@@ -178,7 +180,9 @@ class Four(State[FourMove]):
     def _caption(self) -> str:
         last = self.last
         after = f", after {last.colour}:{cell_names(last.cells)}" if last else ""
-        return self._status() + after + (f" ({' '.join(self._options())})" if self._options() else "")
+        return (
+            self._status() + after + (f" ({' '.join(self._options())})" if self._options() else "")
+        )
 
     def _most_moves_left(self) -> int:
         return self._forms.count(0) - 8 * (len(SHAPES) - len(self.shapes))

@@ -169,7 +169,9 @@ def check_pieces(pieces: list[FourPiece], shapes: tuple[str, ...]) -> None:
             fault = f"two pieces of the same {alike} touch"
         else:
             continue
-        raise InvalidPositionError(f"{fault}: {cell_names(one.cells)} and {cell_names(other.cells)}")
+        raise InvalidPositionError(
+            f"{fault}: {cell_names(one.cells)} and {cell_names(other.cells)}"
+        )
     occupied = {cell for piece in pieces for cell in piece.cells}
     if loose := occupied - run_from(min(occupied), occupied):
         raise InvalidPositionError(

@@ -32,7 +32,9 @@ def parse(text: str) -> Quarto | Four:
         )
     # The letter b and the dot belong to both games. Other letters decide, or else the next words.
     lead = len(re.findall("[RGYrgy]", first)) - len(re.findall("[0-9ac-fAC-F]", first))
-    is_four = lead > 0 if lead else any(CELL_PATTERN.fullmatch(word) or "=" in word for word in rest)
+    is_four = (
+        lead > 0 if lead else any(CELL_PATTERN.fullmatch(word) or "=" in word for word in rest)
+    )
     return Four.parse(text) if is_four else Quarto.parse(text)
 
 

@@ -181,7 +181,9 @@ class Quarto(State[QuartoMove]):
 
     def _caption(self) -> str:
         hand = "" if self.hand is None else f", holding {self.hand:x}"
-        return self._status() + hand + (f" ({' '.join(self._options())})" if self._options() else "")
+        return (
+            self._status() + hand + (f" ({' '.join(self._options())})" if self._options() else "")
+        )
 
     def _most_moves_left(self) -> int:
         return self._packed[1].bit_count() + (self.hand is None)

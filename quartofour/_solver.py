@@ -125,7 +125,7 @@ class Solver:
         limit: Limit | None = None,
         progress: Progress | None = None,
     ) -> Solution:
-        """Find the value in jobs of a few seconds, keeping each in a checkpoint file that resumes."""
+        """Find the value in jobs of a few seconds. A checkpoint file keeps them, and resumes."""
         from ._proofs.prover import Prover
 
         check_state(state)

@@ -165,7 +165,7 @@ class State(ABC, Generic[MoveT]):
         """Play an action that is known to be legal."""
         return self._of(type(self)._packed_after(self._packed, action))
 
-    def _action_to(self, target: Self) -> int:
+    def _action_to(self, target: AnyState) -> int:
         """An action that leads to the target, up to symmetry."""
         action = type(self)._find_action(self._packed, target._packed)
         assert action is not None

@@ -1,7 +1,7 @@
 """Importing this registers `quartofour_quarto` and `quartofour_four` with OpenSpiel.
 
 Their parameters are the games' options. OpenSpiel's names cannot hold commas, so FOUR's shapes are
-joined by `+`: `quartofour_four(size=7,shapes=1+2+3L)`. A state's `position` is ready for a `Solver`.
+joined by `+`: `quartofour_four(size=7,shapes=1+2+3L)`. A state's `position` suits a `Solver`.
 """
 
 from __future__ import annotations

@@ -30,7 +30,11 @@ def env(start_state: AnyState, *, render_mode: str | None = None) -> Any:
 
 
 class _Environment(AECEnv):  # type: ignore[misc]
-    metadata = {"name": "quartofour_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
+    metadata = {
+        "name": "quartofour_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
 
     def __init__(self, start: AnyState, render_mode: str | None) -> None:
         super().__init__()

@@ -15,7 +15,12 @@ from .helpers import COMMAND, ENDLESS, LOST_QUARTO, SMALL_FOUR, WON_QUARTO, run
 
 FIELDS = {"position", "value", "bounds", "distance", "best_move", "pv", "nodes", "seconds"}
 FOUR = "RRg c1 size=4 shapes=1,2,3L"
-PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+PIPES = {
+    "stdin": subprocess.PIPE,
+    "stdout": subprocess.PIPE,
+    "stderr": subprocess.PIPE,
+    "text": True,
+}
 
 
 @pytest.fixture
@@ -167,7 +172,9 @@ def play(monkeypatch, capsys):
 
 
 def test_play_obeys_its_commands(play):
-    output = play(WON_QUARTO, "undo", "help", "moves", "hint", "oops", "c1:0", "b1:f", "undo", "quit")
+    output = play(
+        WON_QUARTO, "undo", "help", "moves", "hint", "oops", "c1:0", "b1:f", "undo", "quit"
+    )
     for expected in [
         *("no move of yours", "take back", "a1:0 a1:1", "Hint: b1:f (proven: a win in 9 for you)"),
         *("not a Quarto move", "c1 is occupied", "(proven: a loss in 8 for it)"),

@@ -104,14 +104,20 @@ def test_openspiels_own_test_and_its_mcts_bot(name):
     game, position = pyspiel.load_game(name), OPENSPIEL_GAMES[name]
     pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
     generator, state = np.random.RandomState(1), game.new_initial_state()
-    bot = mcts.MCTSBot(game, 2, 8, mcts.RandomRolloutEvaluator(1, generator), random_state=generator)
+    bot = mcts.MCTSBot(
+        game, 2, 8, mcts.RandomRolloutEvaluator(1, generator), random_state=generator
+    )
     while not state.is_terminal():
         state.apply_action(action := bot.step(state))
         position = position.play(action)
-    assert position.is_over and state.returns()[1 - position.player] == (position.winner is not None)
+    assert position.is_over and state.returns()[1 - position.player] == (
+        position.winner is not None
+    )
 
 
-@pytest.mark.parametrize(("extra", "module"), [("pettingzoo", "pettingzoo"), ("openspiel", "pyspiel")])
+@pytest.mark.parametrize(
+    ("extra", "module"), [("pettingzoo", "pettingzoo"), ("openspiel", "pyspiel")]
+)
 def test_a_missing_package_names_its_extra(extra, module):
     code = f"import sys; sys.modules['{module}'] = None; import quartofour.{extra}"
     errors = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr

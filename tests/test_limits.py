@@ -79,7 +79,9 @@ def test_an_exception_in_progress_reaches_the_caller(call, threads):
 def test_ctrl_c_stops_a_search_and_leaves_the_solver_right(call, threads):
     solver, state = Solver(threads=threads), parse(ENDLESS)
     with interrupted():
-        list(solver.solve_many([state] * 3)) if call == "solve_many" else getattr(solver, call)(state)
+        list(solver.solve_many([state] * 3)) if call == "solve_many" else getattr(solver, call)(
+            state
+        )
     assert solver.solve(parse(WON_QUARTO)).distance == 9
 
 

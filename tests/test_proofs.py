@@ -41,7 +41,10 @@ def findings_in(path):
 def test_split_proofs_agree_with_one_search(tiny_jobs, threads):
     for state in [*middle_games(3), parse(SMALL_FOUR), parse("0123/..../..../.... -")]:
         proven = Solver(threads=threads).prove(state)
-        assert (proven.value, proven.distance) == (Solver().solve(state, distance=False).value, None)
+        assert (proven.value, proven.distance) == (
+            Solver().solve(state, distance=False).value,
+            None,
+        )
         if not state.is_over:
             after = Solver().solve(state.play(proven.best_move), distance=False)
             assert after.value == -proven.value
@@ -147,9 +150,13 @@ def test_dask_outlives_a_killed_worker(tiny_jobs, capsys):
     assert json.loads(capsys.readouterr().out)["value"] == 1
 
 
-@pytest.mark.parametrize("text", [SIZE_5, "four size=3", "0.../.7../..a./e..d 3 squares", WON_QUARTO])
+@pytest.mark.parametrize(
+    "text", [SIZE_5, "four size=3", "0.../.7../..a./e..d 3 squares", WON_QUARTO]
+)
 @pytest.mark.parametrize("name", ["proof.tsv", "proof.tsv.gz"])
-def test_an_unfinished_export_holds_and_is_finished_elsewhere(tiny_jobs, tmp_path, capsys, text, name):
+def test_an_unfinished_export_holds_and_is_finished_elsewhere(
+    tiny_jobs, tmp_path, capsys, text, name
+):
     part, whole = str(tmp_path / f"part-{name}"), str(tmp_path / name)
     assert main(["prove", text, "--nodes", "30000", "--export", part]) == 0
     assert main(["prove", text, "--from", part, "--export", whole]) == 0

@@ -13,7 +13,8 @@ cdef Record unpack_four(bytes packed) except *:
         valid = (
             max(width, height, 3) <= record.size <= LARGEST_SIZE
             and record.shapes < 16
-            and (record.last < 32 and record.pieces[record.last].form if width else record.last == NO_LAST)
+            and (record.last < NO_LAST if width else record.last == NO_LAST)
+            and (record.last == NO_LAST or record.pieces[record.last].form)
         )
         for index in range(32):
             form = record.pieces[index].form
@@ -31,7 +32,7 @@ def four_moves(bytes packed not None):
     cdef Record record = unpack_four(packed)
     cdef Four position = four_of(&record)
     cdef int moves[MOST_MOVES]
-    return [action_of(&position, moves[index]) for index in range(four_list_moves(&position, moves))]
+    return [action_of(&position, move) for move in moves[:four_list_moves(&position, moves)]]
 
 
 def four_is_over(bytes packed not None):

@@ -116,7 +116,8 @@ cdef inline void find_features(
 
     cdef Shorts holders = holding(room.theirs) & 4 | holding(room.mine) & 2 | holding(banned) & 1
     cdef Shorts rows[2]
-    rows[0] = FIRST_PIECE_ROWS + holders * <int>LEVELS + (levels_of(room.open) & holding(room.mine | room.theirs))
+    cdef Shorts levels = levels_of(room.open) & holding(room.mine | room.theirs)
+    rows[0] = FIRST_PIECE_ROWS + holders * <int>LEVELS + levels
     rows[1] = FIRST_ROOM_ROWS + levels_of(rooms)
     keep_in_memory(rows)
     find_shape_features(features, room, rooms, rows, 0, played)

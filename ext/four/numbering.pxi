@@ -50,7 +50,7 @@ cdef cbool is_less_crowded(const Spot& first, const Spot& second) noexcept nogil
 
 
 cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
-    """Find the open spots. Secluded ones come first: quick proofs that use them are hard to spoil."""
+    """Find the open spots. Secluded ones come first: quick proofs on them are hard to spoil."""
     cdef u16 marks[GRID * GRID]  # bits 0-3: beside that colour; 4-7: beside that shape; 8: covered
     cdef u16 demand[GRID * GRID]
     cdef int cells[4]
@@ -64,7 +64,8 @@ cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
     for index in range(32):
         piece = record.pieces[index]
         around = 1 << (index >> 2 & 3) | 16 << (index & 3)
-        for cell in cells[:cells_of(piece.form, (ORIGIN + piece.y) * GRID + ORIGIN + piece.x, cells)]:
+        x, y = ORIGIN + piece.x, ORIGIN + piece.y
+        for cell in cells[:cells_of(piece.form, y * GRID + x, cells)]:
             marks[cell] |= 256
             marks[cell - 1] |= around
             marks[cell + 1] |= around

@@ -4,7 +4,8 @@
 #
 # A move succeeds if its branch fails. So, for a position:
 #
-#     to_succeed = the least `to_fail` of its branches        to_fail = the sum of their `to_succeed`
+#     to_succeed = the least `to_fail` of its branches
+#     to_fail    = the sum of their `to_succeed`
 #
 # The estimates only steer. An answer comes from the `answer` fields alone.
 
@@ -171,9 +172,11 @@ cdef void explore(
 ) noexcept nogil:
     cdef Scratch* scratch = scratch_of(worker)
     cdef u64 before = worker.nodes
+    cdef bint is_small
     cdef int answer = UNKNOWN
     if not branch.replies:
-        scratch.node_limit = worker.nodes + TUNE[4] if min(branch.to_succeed, branch.to_fail) < TUNE[3] else 0
+        is_small = min(branch.to_succeed, branch.to_fail) < TUNE[3]
+        scratch.node_limit = worker.nodes + TUNE[4] if is_small else 0
         branch.answer = four_succeeds(worker, room, plies, piece_of(branch.move), False)
         if branch.answer != UNKNOWN:
             return

@@ -93,14 +93,17 @@ cdef inline int crowding_move(
         in_any_colour = in_any_colour | first.clash & last.clash
         in_colour[piece >> 2] = in_colour[piece >> 2] | near_both
         fragile |= any_spot(near_both) << piece
-    cdef u32 hopeful = plan_for(mine, theirs ^ fragile, moves) >> 32 & room.allowed if fragile else 0
+    if not fragile:
+        return NO_MOVE
+    cdef u32 hopeful = plan_for(mine, theirs ^ fragile, moves) >> 32 & room.allowed
     if not hopeful:
         return NO_MOVE
 
     cdef Room[Spots] after
     cdef Cursor trial
     for colour in range(4):
-        tries = spots_in(room, hopeful, colour) & room.touching & (in_any_colour | in_colour[colour])
+        tries = spots_in(room, hopeful, colour) & room.touching
+        tries = tries & (in_any_colour | in_colour[colour])
         trial = cursor_over(tries)
         while advance(&trial):
             move = 4 * trial.spot + colour
@@ -118,8 +121,8 @@ cdef int quick_win(
 
     `zone[colour]` gains the placements that would close a spot which the winner uses. The opponent
     is allowed every open spot, touching or not, so a piece on the board can only narrow its choice.
-    Hence a win against a piece that is merely thrown away holds against each placement of that piece
-    outside the win's zone.
+    Hence a win against a piece that is merely thrown away holds against each placement of that
+    piece outside the win's zone.
     """
     cdef int move = planned_move(room, moves) if moves else NO_MOVE
     if move == NO_MOVE:

@@ -35,6 +35,7 @@ cdef inline int player_of(const Record* record) noexcept nogil:
 cdef Four four_of(const Record* record) noexcept nogil:
     cdef Four position
     cdef Placed piece
+    cdef u128 near
     cdef u32 hands = 0x11111111U * record.shapes
     cdef int index, player = player_of(record)
     memset(&position, 0, sizeof(position))
@@ -44,7 +45,8 @@ cdef Four four_of(const Record* record) noexcept nogil:
     for index in range(32):
         piece = record.pieces[index]
         if piece.form:
-            put(&position, index & 15, piece.form, origin + FRAME * piece.y + piece.x)
+            near = put_form(&position, piece.form, origin + FRAME * piece.y + piece.x)
+            position.near_colour[index >> 2 & 3] |= near
             hands &= ~(1U << index)
     position.mine, position.theirs = <u16>(hands >> 16 * player), <u16>(hands >> 16 * (1 - player))
     position.allowed = position.mine

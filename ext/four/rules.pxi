@@ -64,12 +64,13 @@ cdef inline int margin(int extent) noexcept nogil:
     return 2 if extent <= FRAME - 4 else 1
 
 
-cdef inline void put(Four* position, int piece, int form, int corner) noexcept nogil:
+cdef inline u128 put_form(Four* position, int form, int corner) noexcept nogil:
+    """Add a piece without its colour. Returns the cells on or beside it."""
     cdef u128 cells = <u128>(form & 3 | form >> 2 << FRAME) << corner
     cdef u128 near = cells | cells << 1 | cells >> 1 | cells << FRAME | cells >> FRAME
     position.occupied |= cells
-    position.near_colour[piece >> 2] |= near
-    position.near_shape[piece & 3] |= near
+    position.near_shape[shape_of_form(form)] |= near
+    return near
 
 
 cdef inline u128 corners(int form, u128 cells, bint every) noexcept nogil:
@@ -141,24 +142,53 @@ cdef inline u128 slid(u128 cells, int shift) noexcept nogil:
     return cells << shift if shift > 0 else cells >> -shift
 
 
-cdef inline Four four_play(const Four* position, int move) noexcept nogil:
-    cdef int corner = move % FRAME_CELLS, form = FORMS[move // FRAME_CELLS % FORM_COUNT]
-    cdef int piece = 4 * (move // FRAME_CELLS // FORM_COUNT) + shape_of_form(form)
+cdef inline u128 play_form(Four* position, int form, int corner) noexcept nogil:
+    """`put_form`, after growing the box and sliding the frame to suit."""
     cdef int x = corner % FRAME, y = corner // FRAME, index
     cdef int left = min(x, margin(position.width)), top = min(y, margin(position.height))
-    cdef Four after = position[0]
-    after.width = max(x + form_width(form), margin(position.width) + position.width) - left
-    after.height = max(y + form_height(form), margin(position.height) + position.height) - top
-    cdef int shift = margin(after.width) - left + FRAME * (margin(after.height) - top)
+    position.width = max(x + form_width(form), margin(position.width) + position.width) - left
+    position.height = max(y + form_height(form), margin(position.height) + position.height) - top
+    cdef int shift = margin(position.width) - left + FRAME * (margin(position.height) - top)
     if shift:
-        after.occupied = slid(after.occupied, shift)
+        position.occupied = slid(position.occupied, shift)
         for index in range(4):
-            after.near_colour[index] = slid(after.near_colour[index], shift)
-            after.near_shape[index] = slid(after.near_shape[index], shift)
-    put(&after, piece, form, corner + shift)
+            position.near_colour[index] = slid(position.near_colour[index], shift)
+            position.near_shape[index] = slid(position.near_shape[index], shift)
+    return put_form(position, form, corner + shift)
+
+
+cdef inline Four four_play(const Four* position, int move) noexcept nogil:
+    cdef int form = FORMS[move // FRAME_CELLS % FORM_COUNT]
+    cdef int piece = 4 * (move // FRAME_CELLS // FORM_COUNT) + shape_of_form(form)
+    cdef Four after = position[0]
+    cdef u128 near = play_form(&after, form, move % FRAME_CELLS)
+    after.near_colour[piece >> 2] |= near
     after.mine, after.theirs = position.theirs, position.mine ^ 1 << piece
     after.allowed = after.mine & ~banned_by(piece)
     return after
+
+
+cdef u64 four_count_two_moves(const Four* position, const int* moves, int count) noexcept nogil:
+    """A move's colour only bars the replies of that colour, so the colours share their counts."""
+    cdef u8 colours_on[FORM_COUNT * FRAME_CELLS]
+    cdef Four after
+    cdef u64 total = 0
+    cdef u32 colours
+    cdef int move, place, form, colour
+    memset(colours_on, 0, sizeof(colours_on))
+    for move in moves[:count]:
+        colours_on[move % sizeof(colours_on)] |= 1 << move // sizeof(colours_on)
+    for move in moves[:count]:
+        place = move % sizeof(colours_on)
+        colours, colours_on[place] = colours_on[place], 0
+        if colours:
+            after, form = position[0], FORMS[place // FRAME_CELLS]
+            play_form(&after, form, place % FRAME_CELLS)
+            for colour in range(4):
+                total += count_bits(colours & ~(1 << colour)) * count_in_colour(
+                    &after, colour, position.theirs & ~of_shape(shape_of_form(form))
+                )
+    return total
 
 
 cdef void set_up_reach() noexcept nogil:

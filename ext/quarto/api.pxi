@@ -3,7 +3,8 @@
 
 cdef Quarto unpack_quarto(tuple packed) except *:
     cdef Quarto position
-    position.planes, position.empty, position.hand, position.squares, position.calls, position.mark = packed
+    position.planes, position.empty, position.hand = packed[:3]
+    position.squares, position.calls, position.mark = packed[3:]
     cdef u32 filled = ALL_CELLS & ~position.empty
     position.pool = ALL_CELLS
     while filled:
@@ -12,7 +13,8 @@ cdef Quarto unpack_quarto(tuple packed) except *:
         position.empty <= ALL_CELLS
         and not position.planes & position.empty * EACH_PLANE
         and count_bits(position.pool) == count_bits(position.empty)
-        and (position.hand == NO_PIECE or 0 <= position.hand < 16 and position.pool >> position.hand & 1)
+        and NO_PIECE <= position.hand < 16
+        and (position.hand == NO_PIECE or position.pool >> position.hand & 1)
         and QUIET <= position.mark <= CLAIMED
     ):
         raise ValueError("not a Quarto position")
@@ -21,7 +23,8 @@ cdef Quarto unpack_quarto(tuple packed) except *:
 
 cdef tuple pack_quarto(Quarto position):
     return (
-        position.planes, position.empty, position.hand, position.squares, position.calls, position.mark
+        position.planes, position.empty, position.hand,
+        position.squares, position.calls, position.mark,
     )
 
 

@@ -33,7 +33,8 @@ cdef inline Bytes16 lines_by_gaps(const Board[Lines]& board, int cell, int hand)
 
 
 cdef inline LastPieces last_pieces(u32 pool) noexcept nogil:
-    cdef u64 listed = extract_bits(0xFEDCBA9876543210ULL, 15 * deposit_bits(pool, 0x1111111111111111))
+    cdef u64 nibbles = 15 * deposit_bits(pool, 0x1111111111111111)
+    cdef u64 listed = extract_bits(0xFEDCBA9876543210ULL, nibbles)
     cdef u64 having = deposit_bits(listed, 0x0F0F0F0F)
     cdef Bytes32 traits = as_bytes(lanes(having | (having ^ 0x0F0F0F0F) << 4))
     cdef LastPieces pieces

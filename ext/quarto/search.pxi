@@ -24,14 +24,14 @@ cdef inline bint last_five_succeed(
 ) noexcept nogil:
     cdef LastPieces pieces = last_pieces(board.pool ^ 1 << hand)
     cdef u32 cells = cells_with_gifts(gifts)
+    cdef Bytes32 lines
     cdef int first, last
     while cells:
         worker.nodes += 1
         first, last = lowest_bit(cells), bit_length(cells) - 1
         cells &= ~(1 << first | 1 << last)
-        if ending_succeeds(
-            join(lines_by_gaps(board, first, hand), lines_by_gaps(board, last, hand)), pieces, attacking
-        ):
+        lines = join(lines_by_gaps(board, first, hand), lines_by_gaps(board, last, hand))
+        if ending_succeeds(lines, pieces, attacking):
             return True
     return False
 
@@ -55,7 +55,7 @@ cdef inline bint some_gift_succeeds(
     cdef Dangers dangers = dangers_of(board)
     cdef Bytes32 replies[16]
     cdef int scores[16]
-    cdef int piece, count = 0
+    cdef int piece, score, count = 0
     if plies & 1 or plies <= 6:  # sorting does not pay for the attacker, nor near the end
         while pieces:
             piece = take_lowest(&pieces)
@@ -67,7 +67,8 @@ cdef inline bint some_gift_succeeds(
     while pieces:
         piece = take_lowest(&pieces)
         replies[piece] = safe_gifts(dangers, board.pool, piece)
-        scores[count] = 16 * gift_score(weights, board, dangers.vacant, piece, replies[piece]) + piece
+        score = gift_score(weights, board, dangers.vacant, piece, replies[piece])
+        scores[count] = 16 * score + piece
         count += 1
     while count:
         piece = take_least(scores, &count) & 15
@@ -95,7 +96,8 @@ cdef bint lower_succeeds(
 
 
 cdef int list_upper_moves(
-    const Weights* weights, const Board[Lines]& board, int hand, Bytes32 gifts, u32 cells, int* moves
+    const Weights* weights, const Board[Lines]& board, int hand, Bytes32 gifts, u32 cells,
+    int* moves,
 ) noexcept nogil:
     """Write each move as score << 8 | cell << 4 | piece, and return their number."""
     cdef Shorts by_cell = cell_scores(weights, board, hand, gifts)
@@ -140,8 +142,9 @@ cdef int upper_succeeds(
 
     while rest:
         cell = take_lowest(&rest)
+        pieces_after = with_piece(pieces, cell, hand)
         keys[cell] = quarto_key(
-            with_piece(pieces, cell, hand), board.empty ^ 1 << cell, NO_PIECE, Lines is Bytes32, plies
+            pieces_after, board.empty ^ 1 << cell, NO_PIECE, Lines is Bytes32, plies
         )
         prefetch(bucket_of(worker.table, keys[cell]))
         spent[cell], untried[cell] = 0, gifts_at(gifts, cell)

@@ -37,7 +37,8 @@ cdef list survey_quarto(
             piece, question.plies - 1,
         )
         features = quarto_features(board, hand, gifts, cell, piece)
-        samples.append((MOVES_PER_CELL * cell + piece, answer == NO, worker.nodes - before, features))
+        action = MOVES_PER_CELL * cell + piece
+        samples.append((action, answer == NO, worker.nodes - before, features))
     return samples
 
 

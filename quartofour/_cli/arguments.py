@@ -30,7 +30,10 @@ class Parser(ArgumentParser):
 
 def whole(least: int) -> Callable[[str], int]:
     def read(text: str) -> int:
-        if not re.fullmatch(r"[0-9]{1,30}", digits := re.sub("[_,]", "", text)) or int(digits) < least:
+        if (
+            not re.fullmatch(r"[0-9]{1,30}", digits := re.sub("[_,]", "", text))
+            or int(digits) < least
+        ):
             raise ArgumentTypeError(f"expected a whole number from {least} up, not {quoted(text)}")
         return int(digits)
 
@@ -61,7 +64,9 @@ def flag(description: str) -> dict[str, Any]:
     return {"action": "store_true", "help": description}
 
 
-def value(kind: Callable[[str], object], name: str, description: str, **more: Any) -> dict[str, Any]:
+def value(
+    kind: Callable[[str], object], name: str, description: str, **more: Any
+) -> dict[str, Any]:
     return {"type": kind, "metavar": name, "help": description, **more}
 
 
@@ -74,7 +79,9 @@ POSITION = {"position": value(str, "POSITION", POSITION_HELP)}
 JSON = {"--json": flag("print one JSON object a line")}
 MACHINE = {
     "--threads": value(whole(1), "N", "default: every core", default=usable_cores()),
-    "--memory": value(byte_count, "SIZE", "for the table, such as 2G (default: 128M)", default=2**27),
+    "--memory": value(
+        byte_count, "SIZE", "for the table, such as 2G (default: 128M)", default=2**27
+    ),
 }
 SEARCH = {
     "--nodes": value(whole(0), "N", "a limit like --seconds, in nodes"),

@@ -5,8 +5,8 @@ from argparse import Namespace
 
 from .._proofs.files import read_proof
 from .._proofs.verify import check_leaves, faults_of_inner_rows
-from .._solver import Solver
 from .._solution import VALUE_NAMES
+from .._solver import Solver
 from .output import DOES_NOT_HOLD, StatusLine, print_error, print_json
 
 

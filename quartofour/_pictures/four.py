@@ -33,7 +33,9 @@ def piece_parts(piece: FourPiece, is_last: bool) -> Iterator[str]:
 
 def board_parts(pieces: list[FourPiece], rows: range, columns: range) -> str:
     """The last of the pieces is the one just played."""
-    parts = [box(CELL * x, CELL * y, CELL, CELL, PAPER, stroke=FAINT) for y in rows for x in columns]
+    parts = [
+        box(CELL * x, CELL * y, CELL, CELL, PAPER, stroke=FAINT) for y in rows for x in columns
+    ]
     for piece in pieces:
         parts += piece_parts(piece, piece is pieces[-1])
     return moved(-CELL * columns[0], -CELL * rows[0], parts)

@@ -7,7 +7,7 @@ INK, PAPER, FAINT = "#1d1d1f", "#ffffff", "#c9c9ce"
 VALUE_FILLS = {1: "#a6dba0", 0: "#f0f0f0", -1: "#f4b6b0", None: PAPER}
 
 
-def element(name: str, content: str = "", **attributes: object) -> str:
+def element(name: str, content: str = "", /, **attributes: object) -> str:
     pairs = "".join(f' {key.replace("_", "-")}="{value}"' for key, value in attributes.items())
     return f"<{name}{pairs}>{content}</{name}>" if content else f"<{name}{pairs}/>"
 

@@ -86,9 +86,9 @@ def rows_of(file: io.BufferedIOBase) -> Iterator[Row]:
         if line is not None and (not line.strip() or line.startswith("#")):
             continue
         match (line or "").strip().split("\t"):
-            case [position, lowest, highest, "leaf" | "inner" as kind] if (
-                BOUNDS.get(lowest, 2) <= BOUNDS.get(highest, -2)
-            ):
+            case [position, lowest, highest, "leaf" | "inner" as kind] if BOUNDS.get(
+                lowest, 2
+            ) <= BOUNDS.get(highest, -2):
                 yield Row(position, BOUNDS[lowest], BOUNDS[highest], kind == "leaf", number)
             case _:
                 raise ProofError(

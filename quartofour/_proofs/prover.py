@@ -72,7 +72,8 @@ class Prover:
 
     def describe_progress(self) -> str:
         """The root's distinct moves that are settled, then the replies to the move in hand."""
-        shares, node = [], self.tree.root
+        shares: list[str] = []
+        node = self.tree.root
         while node.children and len(shares) < 4:
             settled = sum(child.lowest == child.highest for child in node.children)
             shares.append(f"{settled}/{len(node.children)}")
@@ -148,7 +149,9 @@ class Prover:
         nodes: int,
     ) -> None:
         """Give each idle worker a job. As the end nears, jobs shrink so that all have one."""
-        most_work = min(max(self.tree.root.work / JOBS_PER_WORKER / workers, SMALL_WORK), LARGE_WORK)
+        most_work = min(
+            max(self.tree.root.work / JOBS_PER_WORKER / workers, SMALL_WORK), LARGE_WORK
+        )
         while len(self._running) < workers:
             question = self.tree.next_question({running.node for running in self._running.values()})
             if question is None:
