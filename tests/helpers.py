@@ -4,9 +4,10 @@ import csv
 import os
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
 
-from quartofour import Four, Quarto, random_positions
+from quartofour import Four, Quarto, perft, random_positions
 
 ROOT = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "quartofour"]
@@ -33,6 +34,12 @@ def middle_games(count, seed=1):
     }
     groups = [random_positions(start, plies, count, seed=seed) for start, plies in starts.items()]
     return [state for states in zip(*groups, strict=True) for state in states]
+
+
+def has_small_tree(state, most_games):
+    for depth in count(1):
+        if not 0 < (games := perft(state, depth)) <= most_games:
+            return games == 0
 
 
 def run(*arguments, stdin=None, cwd=None, **environment):

@@ -14,7 +14,7 @@ from quartofour._effort import DRAW, WIN, Effort
 from quartofour._kernels import DATA, kernels
 
 from . import strategies
-from .helpers import middle_games
+from .helpers import has_small_tree, middle_games
 
 SEARCH = kernels.Search(kernels.Table(2**20), 1)
 
@@ -79,9 +79,8 @@ def test_fours_blunders_quick_proofs_and_keys(size):
         states = [Four(size=size, shapes=shapes)]
         while not states[-1].is_over:
             states.append(states[-1].play(generator.choice(states[-1].legal_moves())))
-        tree_size = 1
         for state in reversed(states[1:-1]):
-            if (tree_size := tree_size * (1 + len(state.legal_moves()))) > 300_000:
+            if not has_small_tree(state, 2_000_000):
                 break
             check_every_horizon(state, [1, 2, 3, 4, 5, WIN])
 

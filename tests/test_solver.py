@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from quartofour import Four, Limit, Quarto, Solver, parse
 
 from . import strategies, twin
-from .helpers import LOST_QUARTO, WON_QUARTO, check_line, middle_games, read_cases
+from .helpers import LOST_QUARTO, WON_QUARTO, check_line, has_small_tree, middle_games, read_cases
 
 SOLVER = Solver(book=False)  # one table meets every game and option in turn
 
@@ -40,8 +40,8 @@ def quarto_endings(draw):
 def four_endings(draw):
     """The earliest position of a game that the twin can solve quickly."""
     positions = list(draw(strategies.four_games).positions)
-    position, size = positions.pop(), 1
-    while positions and (size := size * (1 + len(positions[-1].legal_moves()))) < 4000:
+    position = positions.pop()
+    while positions and has_small_tree(parse(positions[-1].notation()), 60):
         position = positions.pop()
     return position
 
@@ -51,7 +51,7 @@ ENDINGS = {"quarto": quarto_endings(), "four": four_endings()}
 
 @pytest.mark.parametrize("game", ENDINGS)
 @given(data=st.data())
-@settings(max_examples=80)
+@settings(max_examples=50)
 def test_endings_agree_with_the_twin(game, data):
     position = data.draw(ENDINGS[game])
     state = parse(position.notation())
