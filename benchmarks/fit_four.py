@@ -165,8 +165,8 @@ def train(samples: Samples, weights: Floats, epochs: int, generator: np.random.G
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.fit_four", description=__doc__)
     parser.add_argument("--rounds", type=int, default=3, help="default: %(default)s")
-    parser.add_argument("--seconds", type=float, default=120, help="of sampling in each round")
-    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--seconds", type=float, default=330, help="of sampling in each round")
+    parser.add_argument("--epochs", type=int, default=10)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     generator = np.random.default_rng(options.seed)

@@ -8,8 +8,7 @@
 # A key chooses a bucket of four entries. A new entry replaces the one that cost least to prove.
 #
 # Only the start of the memory is in use at first, and that part grows as it fills. So small
-# solves stay in the processor's cache, and clearing is cheap. Growing moves no entry: those left
-# behind are still true, and rarely found again.
+# solves stay in the processor's cache, and clearing is cheap.
 
 import mmap
 
@@ -21,6 +20,7 @@ cdef enum:
 cdef enum:
     BUCKET_SIZE = 4
     FIRST_BUCKETS = 4096
+    MOST_BUCKETS_COPIED = 1 << 23  # a longer copy would delay an interrupt
     QUARTO_ENTRY = 64
     EFFORT_AND_ANSWER = 63
 
@@ -53,19 +53,38 @@ cdef inline int probe(const Entries* table, Key key) noexcept nogil:
 cdef inline void store(Entries* table, Key key, bint answer, u64 nodes) noexcept nogil:
     cdef u64* bucket = bucket_of(table, key)
     cdef u64 cheapest = ~0ULL
-    cdef u64 effort = min(bit_length(nodes | 1), 31)
+    cdef u64 effort = min(1 + bit_length(nodes | 1), 31)
     cdef int index
     for index in range(BUCKET_SIZE):
         cheapest = min(cheapest, (load_shared(bucket + index) & 62) << 2 | index)
     store_shared(bucket + (cheapest & 3), key.check | effort << 1 | answer)
 
 
+cdef void spread(u64* words, u64 buckets_before, u64 buckets) noexcept nogil:
+    """Copy each entry to every bucket that its key may now choose, as the cheapest to replace.
+
+    An entry is true wherever it stands, so a race with another thread can only lose one.
+    """
+    cdef u64 bucket, entry, step = (buckets_before << 32) // buckets
+    cdef int index
+    for bucket in reversed(range(buckets)):
+        for index in range(BUCKET_SIZE):
+            entry = load_shared(words + BUCKET_SIZE * (bucket * step >> 32) + index)
+            store_shared(words + BUCKET_SIZE * bucket + index, entry & ~62ULL | (entry != 0) << 1)
+
+
 cdef void count_stores(Entries* table, u64 stores) noexcept nogil:
     """Grow the part in use once it is about a quarter full."""
     cdef u64 in_use = load_shared(&table.buckets_in_use)
+    cdef u64 grown
     if in_use < table.buckets and add_shared(&table.stores, stores) > in_use:
         store_shared(&table.stores, 0)
-        store_shared(&table.buckets_in_use, min(4 * in_use, table.buckets))
+        grown = min(4 * in_use, table.buckets)
+        if grown > MOST_BUCKETS_COPIED:
+            grown = table.buckets
+        else:
+            spread(table.words, in_use, grown)
+        store_shared(&table.buckets_in_use, grown)
 
 
 cdef class Table:

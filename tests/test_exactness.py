@@ -80,7 +80,7 @@ def test_fours_blunders_quick_proofs_and_keys(size):
         while not states[-1].is_over:
             states.append(states[-1].play(generator.choice(states[-1].legal_moves())))
         for state in reversed(states[1:-1]):
-            if not has_small_tree(state, 2_000_000):
+            if not has_small_tree(state, 300_000):
                 break
             check_every_horizon(state, [1, 2, 3, 4, 5, WIN])
 

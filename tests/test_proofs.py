@@ -184,7 +184,7 @@ def flip(line):
 
 
 TAMPERINGS = {
-    "a dropped reply": (lambda lines: lines[:5] + lines[6:], 1, "line 5 "),
+    "a dropped reply": (lambda lines: lines[:4] + lines[5:], 1, "line 4 "),
     "a flipped root": (lambda lines: [*lines[:2], flip(lines[2]), *lines[3:]], 1, "line 3 "),
     "a flipped leaf": (lambda lines: [*lines[:-1], flip(lines[-1])], 1, "only show"),
     "a false leaf": (lambda lines: [*lines[:2], f"{SMALL_FOUR}\t-1\t-1\tleaf"], 1, "value is 1"),

@@ -110,5 +110,3 @@ def set_four_weights(bytes weights not None):
 
 def tune(int index, int value):
     TUNE[index] = value
-    if index == 7:
-        set_up_doubt(value / 10)

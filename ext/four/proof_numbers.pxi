@@ -14,14 +14,15 @@ from libc.math cimport exp
 cdef enum:
     STEPS = 16  # of the two tables below, to each unit of the network's outputs
     MOST_STEPS = 24 * STEPS
+    SMALL_WORK = 500   # a smaller estimate goes to the depth-first search,
+    SMALL_NODES = 240  # for at most so many nodes
 
-cdef float WORK_OF[MOST_STEPS + 1]       # [its log]
-cdef float DOUBT_OF[MOST_STEPS + 1]      # [log odds, from -12]: one over the chance, to a power
-cdef set_up_doubt(double power):
-    for _step in range(MOST_STEPS + 1):
-        WORK_OF[_step] = exp(_step / <double>STEPS)
-        DOUBT_OF[_step] = (1 + exp(12 - _step / <double>STEPS)) ** power
-set_up_doubt(1.5)
+cdef float PATIENCE = 1.3  # a move is left when it looks this many times as costly as the next
+cdef float WORK_OF[MOST_STEPS + 1]   # [its log]
+cdef float DOUBT_OF[MOST_STEPS + 1]  # [log odds, from -12]: one over the square of the chance
+for _step in range(MOST_STEPS + 1):
+    WORK_OF[_step] = exp(_step / <double>STEPS)
+    DOUBT_OF[_step] = (1 + exp(12 - _step / <double>STEPS)) ** 2
 
 cdef struct Branch:
     u16 move
@@ -135,7 +136,7 @@ cdef int work_on_replies(
             branch.to_succeed > succeed_limit or branch.to_fail > fail_limit
         ):
             return UNKNOWN
-        limit = min(succeed_limit, TUNE[5] * <float>0.1 * second_best)
+        limit = min(succeed_limit, PATIENCE * second_best)
         # Where the mover looks lost, every move must be refuted, so the workers split them.
         if worker.team.size > 1 and branch.to_fail < branch.to_succeed * TUNE[6] * 0.1:
             reply = free_reply(worker, room, branch, reply, plies)
@@ -175,8 +176,8 @@ cdef void explore(
     cdef bint is_small
     cdef int answer = UNKNOWN
     if not branch.replies:
-        is_small = min(branch.to_succeed, branch.to_fail) < TUNE[3]
-        scratch.node_limit = worker.nodes + TUNE[4] if is_small else 0
+        is_small = min(branch.to_succeed, branch.to_fail) < SMALL_WORK
+        scratch.node_limit = worker.nodes + SMALL_NODES if is_small else 0
         branch.answer = four_succeeds(worker, room, plies, piece_of(branch.move), False)
         if branch.answer != UNKNOWN:
             return

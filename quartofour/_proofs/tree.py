@@ -72,12 +72,18 @@ class Node:
             return
         yield Row(self.state.notation(), self.lowest, self.highest, is_leaf=False)
         is_won = self.lowest == 1 and not every_move
-        for child in [self.best_child()] if is_won else self.children:
+        children = sorted(self.children, key=merit)
+        for child in children[:1] if is_won else children:
             yield from child.rows()
 
     def best_child(self) -> Node:
         assert self.children
-        return min(self.children, key=lambda child: (child.highest, child.lowest))
+        return min(self.children, key=merit)
+
+
+def merit(child: Node) -> tuple[int, int]:
+    """Lower is better for the player who moves there."""
+    return child.highest, child.lowest
 
 
 class Tree:
