@@ -11,6 +11,7 @@ from setuptools import Extension, setup
 FLAGS = ["-std=c++17", "-O3", "-g1", "-fno-wrapv", "-fno-strict-aliasing", "-Wno-psabi"]
 FLAGS += ["-Wno-unused-function"]  # not every specialisation of a fused routine is called
 AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
+EXTRA_FLAGS = os.environ.get("QUARTOFOUR_FLAGS", "").split()  # these come last, so they prevail
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -28,8 +29,8 @@ def extension(name: str, flags: list[str]) -> Extension:
         include_dirs=["ext"],
         depends=["ext/vectors.h"],
         define_macros=[("CYTHON_INLINE", "inline __attribute__((always_inline))")],
-        extra_compile_args=[*FLAGS, *flags, "-pthread"],
-        extra_link_args=["-pthread"],
+        extra_compile_args=[*FLAGS, *flags, "-pthread", *EXTRA_FLAGS],
+        extra_link_args=["-pthread", *EXTRA_FLAGS],
     )
 
 
