@@ -83,6 +83,18 @@ cdef inline int workers_at(const Worker* worker, Key child) noexcept nogil:
     return count
 
 
+cdef inline bint has_company(const Worker* worker) noexcept nogil:
+    """Whether another worker is at or below the worker's own position."""
+    cdef int index, count = 0, level = worker.depth - 1
+    if level < 0:
+        return worker.team.size > 1
+    for index in range(worker.team.size):
+        count += (
+            load_shared(&worker.team.workers[index].path[level].check) == worker.path[level].check
+        )
+    return count > 1
+
+
 cdef inline bint must_halt(Worker* worker, int nodes_between_polls) noexcept nogil:
     if worker.nodes >= worker.next_poll and not worker.halted:
         worker.next_poll = worker.nodes + nodes_between_polls

@@ -138,7 +138,7 @@ cdef int work_on_replies(
             return UNKNOWN
         limit = min(succeed_limit, PATIENCE * second_best)
         # Where the mover looks lost, every move must be refuted, so the workers split them.
-        if worker.team.size > 1 and branch.to_fail < branch.to_succeed * TUNE[6] * 0.1:
+        if branch.to_fail < branch.to_succeed * TUNE[6] * 0.1 and has_company(worker):
             reply = free_reply(worker, room, branch, reply, plies)
             limit = max(limit, 2 * reply.to_fail)
         play(&after, room, reply.move)
