@@ -11,9 +11,6 @@ from libcpp.set cimport set as cpp_set
 from libcpp.string cimport string
 from posix.stdlib cimport posix_memalign
 
-cdef int TUNE[16]
-TUNE[:11] = [4 * 4096, 1200, 2 * 4096, 500, 240, 15, 10, 0, 0, 0, 6]
-
 include "vectors.pxi"
 include "system.pxi"
 include "table.pxi"

@@ -106,7 +106,3 @@ def set_four_weights(bytes weights not None):
     cdef const signed char* values = weights
     for index in range(len(weights)):
         (<short*>NETWORK)[index] = values[index]
-
-
-def tune(int index, int value):
-    TUNE[index] = value

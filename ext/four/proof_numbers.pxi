@@ -14,10 +14,12 @@ from libc.math cimport exp
 cdef enum:
     STEPS = 16  # of the two tables below, to each unit of the network's outputs
     MOST_STEPS = 24 * STEPS
+    FOUR_POLL_NODES = 25
     SMALL_WORK = 500   # a smaller estimate goes to the depth-first search,
     SMALL_NODES = 240  # for at most so many nodes
 
 cdef float PATIENCE = 1.3  # a move is left when it looks this many times as costly as the next
+cdef float PATIENCE_IF_LOST = 4
 cdef float WORK_OF[MOST_STEPS + 1]   # [its log]
 cdef float DOUBT_OF[MOST_STEPS + 1]  # [log odds, from -12]: one over the square of the chance
 for _step in range(MOST_STEPS + 1):
@@ -128,19 +130,20 @@ cdef int work_on_replies(
     cdef Branch* reply
     cdef float second_best, limit
     cdef Branch* last
+    cdef bint looks_lost
     while branch.unsettled:
         reply = sum_up(branch, &second_best)
         if worker.depth == 0:
             worker.move = action_of_move(&scratch_of(worker).listing, reply.move)
-        if must_halt(worker, 100) or (
+        if must_halt(worker, FOUR_POLL_NODES) or (
             branch.to_succeed > succeed_limit or branch.to_fail > fail_limit
         ):
             return UNKNOWN
-        limit = min(succeed_limit, PATIENCE * second_best)
         # Where the mover looks lost, every move must be refuted, so the workers split them.
-        if branch.to_fail < branch.to_succeed * TUNE[6] * 0.1 and has_company(worker):
-            reply = free_reply(worker, room, branch, reply, plies)
-            limit = max(limit, 2 * reply.to_fail)
+        looks_lost = branch.to_fail < branch.to_succeed
+        limit = min(succeed_limit, second_best * (PATIENCE_IF_LOST if looks_lost else PATIENCE))
+        if looks_lost and has_company(worker):
+            reply, limit = free_reply(worker, room, branch, reply, plies), INFINITY
         play(&after, room, reply.move)
         explore(
             worker, &after, reply, plies - 1, fail_limit - branch.to_fail + reply.to_succeed, limit

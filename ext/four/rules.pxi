@@ -185,9 +185,10 @@ cdef u64 four_count_two_moves(const Four* position, const int* moves, int count)
             after, form = position[0], FORMS[place // FRAME_CELLS]
             play_form(&after, form, place % FRAME_CELLS)
             for colour in range(4):
-                total += count_bits(colours & ~(1 << colour)) * count_in_colour(
-                    &after, colour, position.theirs & ~of_shape(shape_of_form(form))
-                )
+                if colours & ~(1 << colour):
+                    total += count_bits(colours & ~(1 << colour)) * count_in_colour(
+                        &after, colour, position.theirs & ~of_shape(shape_of_form(form))
+                    )
     return total
 
 
