@@ -3,6 +3,7 @@
 import os
 import platform
 import sysconfig
+from glob import glob
 
 from Cython.Build import cythonize
 from Cython.Compiler import Errors
@@ -27,7 +28,7 @@ def extension(name: str, flags: list[str]) -> Extension:
         [f"ext/{name}.pyx"],
         language="c++",
         include_dirs=["ext"],
-        depends=["ext/vectors.h"],
+        depends=glob("ext/*.h"),
         define_macros=[("CYTHON_INLINE", "inline __attribute__((always_inline))")],
         extra_compile_args=[*FLAGS, *flags, "-pthread", *EXTRA_FLAGS],
         extra_link_args=["-pthread", *EXTRA_FLAGS],

@@ -24,7 +24,9 @@ def timed(work: Callable[[], object]) -> float:
 
 
 def report(name: str, seconds: float, other: str, other_seconds: float) -> None:
-    print(f"{name}: {seconds:.3f} s; {other}: {other_seconds:.3f} s; {other_seconds / seconds:.2f}×")
+    print(
+        f"{name}: {seconds:.3f} s; {other}: {other_seconds:.3f} s; {other_seconds / seconds:.2f}×"
+    )
 
 
 def time_book(command: list[str]) -> None:
@@ -57,7 +59,9 @@ def time_proof() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.features", description=__doc__)
-    parser.add_argument("--peer", type=shlex.split, help="a Quarto program, in the baseline's place")
+    parser.add_argument(
+        "--peer", type=shlex.split, help="a Quarto program, in the baseline's place"
+    )
     time_book(parser.parse_args().peer or [str(build_baseline("quarto"))])
     time_batch()
     time_proof()

@@ -42,7 +42,10 @@ def main() -> None:
     parser.add_argument("--rival", type=float, metavar="S", help="play the solver at S seconds")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    ours, rival = solver_player(options.seconds), partial(fewest_replies, random.Random(options.seed))
+    ours, rival = (
+        solver_player(options.seconds),
+        partial(fewest_replies, random.Random(options.seed)),
+    )
     theirs: Player = rival if options.rival is None else solver_player(options.rival)
     for name in ("four-beginner", "four"):
         openings = list(random_positions(Four.parse(name), 2, options.openings, seed=options.seed))

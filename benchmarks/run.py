@@ -1,7 +1,7 @@
 """Time the solver beside the baselines and other programs, and check every answer.
 
-Each position is solved with no book and a cold 128 MiB table. The programs take turns on each
-position, so that a noisy machine slows them alike. The exit status is 1 after a wrong answer.
+Each position is solved with no book and a cold 128 MiB table. The programs take ten turns
+over each set, so that a noisy machine slows them alike. The exit status is 1 after a wrong answer.
 """
 
 from __future__ import annotations
@@ -20,6 +20,8 @@ from .report import SOLVER, Report, Row
 from .serve import TimedSolver
 
 Entrants = dict[str, Callable[[str], Answer]]
+
+TURNS = 10
 
 baseline = cache(build_baseline)
 
@@ -54,9 +56,11 @@ def start_entrants(
 def measure(positions: sets.PositionSet, entrants: Entrants, repeat: int) -> list[Row]:
     fastest: dict[str, dict[str, Answer]] = {name: {} for name in entrants}
     wrong: dict[str, set[str]] = {name: set() for name in entrants}
-    for _ in range(repeat):
-        for position, expected in positions.expected.items():
-            for name, ask in entrants.items():
+    cases = list(positions.expected.items())
+    turns = [cases[turn::TURNS] for turn in range(TURNS)]
+    for turn in turns * repeat:
+        for name, ask in entrants.items():
+            for position, expected in turn:
                 answer = ask(position)
                 if answer.value != expected:
                     wrong[name].add(position)

@@ -2,9 +2,37 @@
 
 from __future__ import annotations
 
-from ._effort import DRAW, NO_ACTION, WIN, Effort
+from math import inf
+from time import perf_counter
+
+from ._effort import DRAW, MOST_NODES, NO_ACTION, WIN, Effort
+from ._kernels import kernels
 from ._solution import Solution
 from ._state import AnyState
+
+
+def plain_value(search: kernels.Search, state: AnyState) -> Solution:
+    """The value with no limit, book or report. Small solves take less time than `Findings` does."""
+    started, ask, packed = perf_counter(), type(state)._ask, state._packed
+    search.begin(inf, MOST_NODES, None)
+    answer, action = ask(search, packed, WIN)
+    value = 1 if answer else -1
+    if not answer and state._CAN_DRAW:
+        answer, action = ask(search, packed, DRAW)
+        value = 0 if answer else -1
+    move = state._move_of(action if action != NO_ACTION else state._actions()[0])
+    solution = object.__new__(Solution)  # a frozen class sets its fields slowly
+    solution.__dict__.update(
+        state=state,
+        value=value,
+        bounds=(value, value),
+        distance=None,
+        best_move=move,
+        pv=(move,),
+        nodes=search.nodes,
+        seconds=perf_counter() - started,
+    )
+    return solution
 
 
 class Findings:

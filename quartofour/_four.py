@@ -188,7 +188,7 @@ class Four(State[FourMove]):
         return self._forms.count(0) - 8 * (len(SHAPES) - len(self.shapes))
 
     def _is_searchable(self) -> bool:
-        return self._packed[2] != NO_LAST
+        return self._packed[2] != NO_LAST and not self.is_over
 
     @staticmethod
     @cache

@@ -189,7 +189,7 @@ class Quarto(State[QuartoMove]):
         return self._packed[1].bit_count() + (self.hand is None)
 
     def _is_searchable(self) -> bool:
-        return self._packed[2] != NO_PIECE
+        return self._packed[2] != NO_PIECE  # no finished game has a piece in hand
 
     @staticmethod
     @cache

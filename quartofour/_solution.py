@@ -28,7 +28,7 @@ class Limit:
                 raise ValueError(f"seconds must be at least 0, not {self.seconds}")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Solution:
     """What is proven about a position, for the player to move."""
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from ._analysis import Analysis, review_game
 from ._book import look_up
-from ._effort import Effort, allowance
+from ._effort import WIN, Effort, allowance
 from ._errors import whole_number
-from ._findings import Findings
+from ._findings import Findings, plain_value
 from ._kernels import kernels
 from ._solution import Limit, ReviewedMove, Solution
 from ._state import AnyState, Move, MoveT, State, check_state
@@ -62,6 +62,9 @@ class Solver:
         check_state(state)
         search = self._take_search()
         try:
+            is_plain = not distance and limit is None and progress is None
+            if is_plain and state._is_searchable() and not (self._book and self._book(state, WIN)):
+                return plain_value(search, state)
             effort, findings = Effort(search, self._book, limit), Findings(state)
             if progress is not None:
                 report = checked(progress)

@@ -215,6 +215,6 @@ StateT = TypeVar("StateT", bound=AnyState)
 
 
 def check_state(state: object) -> None:
-    if not isinstance(state, State):
+    if State not in type(state).__mro__:  # isinstance() is slow on abstract classes
         hint = "; parse() makes one from text" if isinstance(state, str) else ""
         raise TypeError(f"expected a Quarto or Four position, not {type(state).__name__}{hint}")
