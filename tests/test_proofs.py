@@ -50,6 +50,13 @@ def test_split_proofs_agree_with_one_search(tiny_jobs, threads):
             assert after.value == -proven.value
 
 
+def test_no_bound_in_four_is_a_draw(tiny_jobs, tmp_path):
+    state = parse("R a1 size=5 shapes=1,2,3L").play("G:b1,c1")
+    for position in (state, parse("RR/R. a1 size=5 shapes=1,2,3L")):
+        Solver().prove(position, checkpoint=(path := tmp_path / position.notation()[:2]))
+        assert {bound for _, *bounds, _, _ in findings_in(path) for bound in bounds} == {-1, 1}
+
+
 def test_a_proof_resumes_and_a_finished_one_does_no_work(tiny_jobs, tmp_path):
     path, state = tmp_path / "proof.db", parse(SIZE_5)
     runs = [Solver().prove(state, checkpoint=path, limit=Limit(nodes=20_000))]

@@ -54,7 +54,7 @@ def run_job(solver: Solver, job: Job, on_progress: Callable[[], object] | None =
             leads = [Lead(*lead) for lead in kernels.four_leads(search)] if has_leads else []
             finding = Finding(state, action=action, leads=leads)
         elif answer:
-            finding = Finding(state, lowest=job.target, action=action)
+            finding = Finding(state, lowest=job.target if state._CAN_DRAW else 1, action=action)
         else:
             finding = Finding(state, highest=job.target - 1 if state._CAN_DRAW else -1)
         return finding, effort.nodes

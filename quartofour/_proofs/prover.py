@@ -26,10 +26,11 @@ from .._solver import Progress, Solver
 from .._state import AnyState
 from .checkpoint import Checkpoint
 from .files import Row
-from .jobs import Finding, Job, Outcome, run_job, run_job_on_worker
+from .jobs import Finding, Job, Lead, Outcome, run_job, run_job_on_worker
 from .tree import Node, Tree
 
 JOB_SECONDS = 10.0
+CHOICE_SECONDS = 1.0
 PROBE_SECONDS = 0.03  # for a position that looks too large: enough to judge its moves
 SMALL_WORK, LARGE_WORK = 2e6, 1e8  # estimates, of about 0.1 and 5 seconds
 JOBS_PER_WORKER = 6
@@ -40,6 +41,16 @@ class Running(NamedTuple):
     node: Node
     target: int
     unwanted: threading.Event
+
+
+def seconds_for(node: Node, most_work: float) -> float:
+    """A split keeps the settled moves, but loses the work inside the move in hand.
+
+    Where the mover looks sure to win, that is nearly all the work, so such a job is kept short.
+    """
+    if node.work > most_work:
+        return PROBE_SECONDS
+    return CHOICE_SECONDS if node.to_succeed < node.to_fail else JOB_SECONDS
 
 
 class Prover:
@@ -84,16 +95,16 @@ class Prover:
     def adopt(self, rows: Iterable[Row]) -> None:
         """Take a proof file's leaves as known. Its inner rows follow from them."""
         root = self.tree.root.state
+        rows_by_state = {row.state().canonical(): row for row in rows}
+        if root not in rows_by_state and rows_by_state.keys() & root._distinct_children():
+            rows_by_state = {root: Row("", -1, 1, is_leaf=False)} | rows_by_state
         findings = []
-        for row in rows:
-            state = row.state().canonical()
+        for state, row in reversed(rows_by_state.items()):  # children first
             if row.is_leaf:
                 findings.append(Finding(state, row.lowest, row.highest))
             elif self.tree.node_of(state).children is None and not state.is_over:
-                findings.append(Finding(state, leads=[]))
-        known = {finding.state for finding in findings}
-        if root not in known and not known.isdisjoint(root._distinct_children()):
-            findings.insert(0, Finding(root, leads=[]))
+                leads = self._probe(state) if row.lowest < row.highest else []
+                findings.append(Finding(state, leads=leads))
         self._keep([finding for finding in findings if self.tree.is_news(finding)])
 
     def run(
@@ -123,6 +134,11 @@ class Prover:
                     report_at = perf_counter()
         self._find_move()
         return self._solution()
+
+    def _probe(self, state: AnyState) -> list[Lead]:
+        """A proof file holds no estimates, so those of its open rows are made again."""
+        job = Job(state, 1, Limit(seconds=PROBE_SECONDS))
+        return run_job(self._solver._one_thread(), job)[0].leads or []
 
     def _submitter(
         self, executor: Executor | None, workers: int, stack: ExitStack
@@ -157,7 +173,7 @@ class Prover:
             if question is None:
                 return
             node, target = question
-            usual = JOB_SECONDS if node.work <= most_work else PROBE_SECONDS
+            usual = seconds_for(node, most_work)
             job = Job(node.state, target, Limit(seconds=min(usual, seconds), nodes=nodes))
             running = Running(node, target, threading.Event())
             self._running[submit(job, running.unwanted)] = running

@@ -141,9 +141,8 @@ class Tree:
             node.children = [self.node_of(child) for child in state._distinct_children()]
             for child in node.children:
                 child.parents.append(node)
-        if finding.action != NO_ACTION:
-            guess = state._after(finding.action).canonical()
-            node.children.sort(key=lambda child: child.state != guess)
+        guess = None if finding.action == NO_ACTION else state._after(finding.action).canonical()
+        node.children.sort(key=lambda child: (child.children is None, child.state != guess))
         for child in node.children if finding.leads else ():
             if child.work == UNKNOWN_WORK:  # without a lead, the move is a blunder
                 child.to_succeed = 1.0
