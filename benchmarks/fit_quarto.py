@@ -122,12 +122,16 @@ def fit_variant(squares: bool, rounds: int, seconds: float, seed: int) -> bytes:
         samples = gather(squares, seconds, generator)
         for attacking in (False, True):
             weights = np.zeros(FEATURES, np.float32)
-            for empties in range(FEWEST_CELLS, 17):
+            by_empties = table[int(squares), int(attacking)]
+            for empties in range(FEWEST_CELLS, MOST_CELLS + 1):
                 if groups := samples[attacking, empties]:
                     weights = fit(groups, weights)
                     print(f"{squares=} {attacking=} {empties=}: {len(groups)} samples", flush=True)
-                scale = 1 / max(np.max(np.abs(weights) / LARGEST), 1e-9)
-                table[int(squares), int(attacking), empties] = np.round(scale * weights)
+                scaled = weights / max(np.max(np.abs(weights) / LARGEST), 1e-9)
+                by_empties[empties] = np.round((by_empties[empties] + scaled) / 2)  # fits are noisy
+            # Earlier positions are too slow to sample. In the plain game, parity matters most.
+            for empties in range(MOST_CELLS + 1, 17):
+                by_empties[empties] = by_empties[empties - (1 if squares else 2)]
         kernels.set_quarto_weights(table.tobytes())
     return bytes(table[int(squares)])
 

@@ -4,9 +4,6 @@
 # attribute of every piece, or swapping two attributes. The least image of a position has the least
 # set of empty cells, one chosen piece flipped to 0, and its four planes sorted.
 
-cdef enum:
-    MOST_PIECES_IN_KEY = 8
-
 cdef Bytes16 BOARD_MAPS[2][32]  # [squares][map][cell]: the cell that its piece comes from
 cdef int BOARD_MAP_COUNT[2]
 cdef u64 ORBITS[2][1 << 16]     # [squares][empty cells]: maps to the least image << 16 | that image
@@ -63,7 +60,7 @@ cdef inline u64 least_image(Bytes16 pieces, u32* empty, int hand, bint squares) 
 cdef inline Key quarto_key(
     Bytes16 pieces, u32 empty, int hand, bint squares, int plies
 ) noexcept nogil:
-    # The key is the whole question, so two questions never share one:
+    # The key is the whole question, so two never share one. It has room for eight pieces:
     #
     #     [ planes 32 | empty 16 | plies 5 | squares | has a hand ]
     cdef u64 planes = least_image(pieces, &empty, hand, squares)

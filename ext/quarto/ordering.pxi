@@ -1,6 +1,9 @@
 # Which Quarto move to try first. A score is a sum of fitted weights, and the lowest goes first.
 # The weights change the effort, never the answer.
 
+cdef enum:
+    STEERING_SCORE = 800  # for a move whose replies are all refuted
+
 cdef cppclass Weights:
     Bytes16 lines    # each line after the placement, by its kind
     Bytes16 gifts    # the placement, by the number of safe pieces that it leaves
@@ -59,3 +62,27 @@ cdef inline int take_least(int* scores, int* count) noexcept nogil:
     count[0] -= 1
     scores[at] = scores[count[0]]
     return best
+
+
+cdef void steer(
+    const Entries* table, const Board[Lines]& board, Bytes16 pieces, int hand, int plies,
+    int* moves, int count,
+) noexcept nogil:
+    """Favour each move by the share of the replies' cells that the table has already refuted."""
+    cdef Board[Lines] after
+    cdef Bytes16 placed
+    cdef u32 cells, rest
+    cdef int index, cell, piece, answer, refuted
+    for index in range(count):
+        cell, piece = moves[index] >> 4 & 15, moves[index] & 15
+        after, placed = place(board, cell, hand), with_piece(pieces, cell, hand)
+        cells = cells_with_gifts(safe_gifts(dangers_of(after), after.pool, piece))
+        rest, refuted = cells, 0
+        while rest and refuted >= 0:
+            cell = take_lowest(&rest)
+            answer = probe(table, quarto_key(
+                with_piece(placed, cell, piece), after.empty ^ 1 << cell, NO_PIECE,
+                Lines is Bytes32, plies - 1,
+            ))
+            refuted = -16 if answer == YES else refuted + (answer == NO)
+        moves[index] -= 256 * (STEERING_SCORE * refuted // max(count_bits(cells), 1))

@@ -9,8 +9,9 @@
 # The piece in hand is always safe: giving any other loses, so only safe gifts are tried.
 
 cdef enum:
-    UPPER_CELLS = 9       # from this many empty cells: the table, and one order for all moves
-    SHARED_CELLS = 10     # from this many: threads split the moves
+    UPPER_CELLS = 9       # from this many empty cells: one order for all moves
+    KEYED_CELLS = 10      # from this many: the table, and above it, threads split the moves
+    STEERED_CELLS = 12    # from this many: the defender steers towards what the table knows
     QUARTO_POLL_NODES = 1000
     PUT_OFF = 1 << 24     # added to a move's score while another worker has it
 
@@ -128,8 +129,8 @@ cdef int upper_succeeds(
 ) noexcept nogil:
     """Near the root. The table holds whether some gift succeeds after a placement."""
     cdef int empties = count_bits(board.empty)
-    cdef bint keyed = empties >= UPPER_CELLS
-    cdef bint sharing = worker.team.size > 1 and empties > SHARED_CELLS
+    cdef bint keyed = empties >= KEYED_CELLS
+    cdef bint sharing = worker.team.size > 1 and empties > KEYED_CELLS
     cdef u32 cells = cells_with_gifts(gifts), rest = cells if keyed else 0
     cdef Key keys[16]
     cdef u64 spent[16]
@@ -161,6 +162,9 @@ cdef int upper_succeeds(
             cells ^= 1 << cell
 
     count = list_upper_moves(weights_for(board, plies), board, hand, gifts, cells, moves)
+    # With squares there are too few symmetries, and so too few hits, for steering to pay.
+    if Lines is Bytes16 and empties >= STEERED_CELLS and not plies & 1:
+        steer(worker.table, board, pieces, hand, plies, moves, count)
     cdef u64 before_any = worker.nodes
     while count:
         move = take_least(moves, &count)
@@ -201,7 +205,7 @@ cdef int quarto_succeeds(
     if empties < UPPER_CELLS or plies <= 2:
         return reply_succeeds(worker, board, hand, gifts, plies)
     worker.nodes += 1
-    if worker.team.size == 1 or empties < SHARED_CELLS:
+    if worker.team.size == 1 or empties < KEYED_CELLS:
         return upper_succeeds(worker, board, pieces, hand, gifts, plies, False)
     cdef Key key = quarto_key(pieces, board.empty, hand, Lines is Bytes32, plies)
     cdef u64 before = worker.nodes
