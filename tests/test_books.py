@@ -3,9 +3,12 @@
 import pytest
 
 from benchmarks import make_book
-from quartofour import Quarto, Solver, parse, random_positions
+from quartofour import Four, Limit, Quarto, Solver, _four_book, parse, random_positions
+from quartofour._proofs.files import read_proof
+from quartofour._proofs.verify import check_leaves, faults_of_inner_rows
 from quartofour._quarto_book import Book, path_of, write_book
 
+from . import twin
 from .helpers import check_line
 
 
@@ -54,3 +57,24 @@ def test_making_a_book_resumes_after_a_torn_line(tmp_path, capsys):
     for state, entry in entries.items():
         assert Book(tmp_path / "book.bin").entry(state) == entry
         assert Book(path_of(False)).entry(state).distance == entry.distance
+
+
+def test_the_shipped_proof_holds():
+    rows = read_proof(_four_book.PROOF)
+    assert list(faults_of_inner_rows(rows)) == []
+    assert rows[0].state() == Four.beginner() and _four_book.PROOF.stat().st_size < 3_000_000
+    leaves = sorted((row for row in rows if row.is_leaf), key=lambda row: -len(row.state().pieces))
+    assert list(check_leaves(leaves[:5], Solver(threads=2, book=False))) == [None] * 5
+
+
+def test_the_proof_is_the_beginner_games_book():
+    rows = read_proof(_four_book.PROOF)
+    lost = next(row for row in rows if row.highest == -1).state()
+    won = next(row for row in rows if row.lowest == 1 and not row.is_leaf).state()
+    for state, value in ((lost, -1), (won, 1)):
+        image = twin.parse(state.notation()).image(101)
+        solution = Solver().solve(parse(image.notation()), distance=False)
+        assert (solution.value, solution.nodes) == (value, 0)
+    after = Solver().solve(solution.state.play(solution.best_move), distance=False)
+    assert (after.value, after.nodes) == (-1, 0)
+    assert Solver(book=False).solve(won, limit=Limit(nodes=100)).value is None

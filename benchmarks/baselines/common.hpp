@@ -26,7 +26,8 @@ inline uint64_t fold(uint64_t hash, uint64_t word) {
     return hash ^ hash >> 32;
 }
 
-// An entry is its key with the answer in the lowest bit. The key's top bits choose the slot.
+// An entry is its key, with the tree's height and the answer in the six lowest bits. The key's top
+// bits choose a pair of entries, of which the first keeps the higher tree.
 class Table {
 public:
     explicit Table(int bits) : shift(64 - bits), bytes(sizeof(uint64_t) << bits) {
@@ -40,11 +41,15 @@ public:
     }
     void clear() { std::memset(entries, 0, bytes); }
     void prefetch(uint64_t key) const { __builtin_prefetch(&entries[key >> shift]); }
-    void store(uint64_t key, bool answer) { entries[key >> shift] = (key & ~1ull) | answer; }
+    void store(uint64_t key, bool answer, unsigned height = 0) {
+        uint64_t* pair = &entries[key >> shift & ~1ull];
+        pair[(pair[0] >> 1 & 31) > height] = (key & ~63ull) | height << 1 | answer;
+    }
     bool find(uint64_t key, bool& answer) const {
-        uint64_t entry = entries[key >> shift];
+        const uint64_t* pair = &entries[key >> shift & ~1ull];
+        uint64_t entry = (pair[0] ^ key) < 64 ? pair[0] : pair[1];
         answer = entry & 1;
-        return (entry ^ key) <= 1;
+        return (entry ^ key) < 64;
     }
 
 private:

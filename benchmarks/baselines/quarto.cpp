@@ -152,7 +152,7 @@ private:
         bool result;
         if (table.find(key, result)) return result;
         result = some_move_works(position, hand, needs_win);
-        table.store(key, result);
+        table.store(key, result, empty_cells);
         return result;
     }
 
