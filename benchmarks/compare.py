@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import combinations, islice, product
 
-from quartofour import Four, Quarto, Solver, random_positions
+from quartofour import Four, Limit, Quarto, Solver, random_positions
 
 from .programs import Program, ProgramError, build_baseline
 from .run import positive
@@ -61,7 +61,7 @@ def late_positions(start: Quarto | Four, generator: random.Random) -> Iterator[Q
         yield from random_positions(start, plies, BATCH, seed=generator.getrandbits(32))
 
 
-def compare(game: str, count: int, generator: random.Random) -> int:
+def compare(game: str, count: int, limit: Limit, generator: random.Random) -> int:
     """Print a row for each variant of the game, and return the number of disagreements."""
     starts: list[Quarto | Four] = [*QUARTO_STARTS] if game == "quarto" else [*FOUR_STARTS]
     solver = Solver(book=False)
@@ -71,8 +71,11 @@ def compare(game: str, count: int, generator: random.Random) -> int:
             share = len(range(index, count, len(starts)))
             values: Counter[int | None] = Counter()
             wrong = 0
-            for state in islice(late_positions(start, generator), share):
-                ours = solver.solve(state, distance=False).value
+            solutions = solver.solve_many(
+                late_positions(start, generator), distance=False, limit=limit
+            )
+            for solution in islice((s for s in solutions if s.value is not None), share):
+                state, ours = solution.state, solution.value
                 theirs = baseline.ask(state.notation()).value
                 values[ours] += 1
                 if ours != theirs:
@@ -93,12 +96,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.compare", description=__doc__)
     parser.add_argument("--count", type=positive, default=10_000, help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=random.getrandbits(32), help="default: random")
+    parser.add_argument("--nodes", type=positive, default=2000, help="skip harder positions")
     options = parser.parse_args()
+    limit = Limit(nodes=options.nodes)
     generator = random.Random(options.seed)
     print_row("variant", "positions", "won", "drawn", "lost", "disagree")
     try:
-        disagreements = compare("quarto", options.count - options.count // 2, generator)
-        disagreements += compare("four", options.count // 2, generator)
+        disagreements = compare("quarto", options.count - options.count // 2, limit, generator)
+        disagreements += compare("four", options.count // 2, limit, generator)
     except ProgramError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -115,6 +115,7 @@ class Solver:
         from ._batches import checked_states, solve_in_order
 
         allowance(limit)
+        check_executor(executor)
         if isinstance(states, str) or not isinstance(states, Iterable):
             raise TypeError(f"expected several positions, not one {type(states).__name__}")
         return solve_in_order(self, checked_states(iter(states)), distance, limit, executor)
@@ -132,6 +133,8 @@ class Solver:
         from ._proofs.prover import Prover
 
         check_state(state)
+        allowance(limit)
+        check_executor(executor)
         with Prover(self, state, checkpoint) as prover:
             return prover.run(executor, limit, None if progress is None else checked(progress))
 
@@ -165,6 +168,11 @@ class Solver:
         twin = object.__new__(Solver)
         twin.__dict__.update(self.__dict__, _threads=1, _idle_searches=[])
         return twin
+
+
+def check_executor(executor: object) -> None:
+    if executor is not None and not hasattr(executor, "submit"):
+        raise TypeError(f"executor must be an Executor, not {type(executor).__name__}")
 
 
 def checked(progress: Progress) -> Progress:

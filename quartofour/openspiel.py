@@ -1,7 +1,7 @@
 """Importing this registers `quartofour_quarto` and `quartofour_four` with OpenSpiel.
 
 Their parameters are the games' options. OpenSpiel's names cannot hold commas, so FOUR's shapes are
-joined by `+`: `quartofour_four(size=7,shapes=1+2+3L)`. A state's `position` suits a `Solver`.
+joined by `_`: `quartofour_four(size=7,shapes=1_2_3L)`. A state's `position` suits a `Solver`.
 """
 
 from __future__ import annotations
@@ -46,7 +46,7 @@ def _game_type(name: str, parameters: dict[str, object]) -> Any:
 
 
 _QUARTO = _game_type("Quarto", {"squares": False, "calls": False})
-_FOUR = _game_type("FOUR", {"size": 9, "shapes": "1+2+3L+4O"})
+_FOUR = _game_type("FOUR", {"size": 9, "shapes": "1_2_3L_4O"})
 
 
 class _Game(pyspiel.Game):  # type: ignore[misc]
@@ -62,6 +62,9 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(game_type, info, parameters)
         self.start = start
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.get_parameters(),)
 
     def new_initial_state(self) -> _State:
         return _State(self)
@@ -80,8 +83,10 @@ class _QuartoGame(_Game):
 class _FourGame(_Game):
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         options = {**_FOUR.parameter_specification, **(params or {})}
-        start = Four(size=options["size"], shapes=re.split("[+,]", options["shapes"]))
-        super().__init__(_FOUR, start, params or {})
+        start = Four(size=options["size"], shapes=re.findall("[^_+,]+", options["shapes"]))
+        # OpenSpiel reads a lone 1 as a number, so that is written 1_.
+        options["shapes"] = "_".join(start.shapes) + "_" * (len(start.shapes) == 1)
+        super().__init__(_FOUR, start, options)
 
 
 class _State(pyspiel.State):  # type: ignore[misc]

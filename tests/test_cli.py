@@ -2,6 +2,7 @@
 
 import io
 import json
+import shlex
 import signal
 import subprocess
 import tracemalloc
@@ -88,6 +89,8 @@ def test_both_builds_search_the_same_nodes():
         (["solve", "quarto", "--memory", "999999T"], "allocate"),
         (["solve", "quarto", "--threads", "0"], "threads"),
         (["solve", "quarto", "--seconds", "nan"], "seconds"),
+        (["perft", *WON_QUARTO.split()], "quotes"),
+        (["perft", "four", "1,2"], "depth"),
         (["perft", "quarto", "-1"], "depth"),
         (["analyse", ENDLESS, "--svg", "missing/moves.svg"], "cannot write"),
         (["prove", ENDLESS, "--export", "missing/proof.tsv"], "cannot write"),
@@ -108,6 +111,7 @@ LISTS = {
     "unquoted": (f"position,note\n{WON_QUARTO},a\n{FOUR},b\n", [2, 3]),
     "semicolons": (f'"POSITION";x\n{WON_QUARTO};1,5\n{FOUR};5" tall\n', [2, 3]),
     "tabs": (f"#\tposition\n1\t{WON_QUARTO}\n2\t{FOUR}\n", [2, 3]),
+    "numbered": (f'id,position\n#1,{WON_QUARTO}\n# 2,quarto\n"#3","{FOUR}",2', [2, 4]),
     "one column": (f"position\n{WON_QUARTO}\n{FOUR}\n", [2, 3]),
 }
 
@@ -130,6 +134,25 @@ def test_bad_lines_are_reported_and_the_rest_solved(objects, tmp_path, header):
     assert [error.split(": ")[2] for error in objects.errors.splitlines()] == [
         f"line {number}" for number in (2, 4, 5)
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "solved"),
+    [
+        ("position,score\nfour size=4 shapes=1,2\n", []),
+        ("position,x,y\nfour size=4 shapes=1,2,3L,a\n", []),
+        ('position\tnote\nquarto\t"a\nquarto calls\tb\nquarto\t"c\n', [3]),
+    ],
+)
+def test_an_ambiguous_row_is_reported_and_not_guessed(objects, tmp_path, text, solved):
+    (path := tmp_path / "list").write_text(text)
+    assert [row["line"] for row in objects("solve", "--file", path, status=2)] == solved
+
+
+@pytest.mark.parametrize("command", ["solve --file - <&-", "play quarto <&-", "solve quarto >&-"])
+def test_a_closed_stream_is_an_empty_one(command):
+    result = subprocess.run(f"{shlex.join(COMMAND)} {command}", shell=True, capture_output=True)
+    assert (result.returncode, result.stderr) == (0, b"")
 
 
 def test_an_overlong_line_is_not_held():

@@ -1,5 +1,6 @@
 """Arrays, pictures, the adapters and the examples."""
 
+import pickle
 import runpy
 import subprocess
 import sys
@@ -21,7 +22,9 @@ OPENSPIEL_GAMES = {
     "quartofour_quarto": Quarto(),
     "quartofour_quarto(squares=True,calls=True)": Quarto(squares=True, calls=True),
     "quartofour_four": Four(),
-    "quartofour_four(size=7,shapes=1+2+3L)": Four.beginner(),
+    "quartofour_four(size=7,shapes=1_2_3L)": Four.beginner(),
+    "quartofour_four(shapes=1_2)": Four(shapes=("1", "2")),
+    "quartofour_four(shapes=2_)": Four(shapes=("2",)),
 }
 
 
@@ -101,7 +104,7 @@ def test_openspiels_own_test_and_its_mcts_bot(name):
 
     import quartofour.openspiel  # noqa: F401
 
-    game, position = pyspiel.load_game(name), OPENSPIEL_GAMES[name]
+    game, position = pickle.loads(pickle.dumps(pyspiel.load_game(name))), OPENSPIEL_GAMES[name]
     pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
     generator, state = np.random.RandomState(1), game.new_initial_state()
     bot = mcts.MCTSBot(

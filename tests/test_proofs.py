@@ -14,6 +14,7 @@ import pytest
 from quartofour import CheckpointError, Limit, Solver, parse
 from quartofour._cli import main
 from quartofour._proofs import prover
+from quartofour._proofs.files import Row, write_proof
 
 from .helpers import COMMAND, ENDLESS, SMALL_FOUR, WON_QUARTO, middle_games
 
@@ -185,15 +186,47 @@ def test_proofs_of_moves_are_joined(proof, tmp_path):
     assert main(["prove", "quarto", *known]) == 2
 
 
+def one_leaf(path, position, lowest, highest):
+    write_proof(path, [Row(position, lowest, highest, is_leaf=True)])
+    return str(path)
+
+
+@pytest.mark.parametrize(
+    ("position", "bounds"), [("..../..../..../.... 0", [-1, 0]), (ENDLESS, [1, 1])]
+)
+def test_a_known_leaf_keeps_its_bounds_and_the_limit(tmp_path, capsys, position, bounds):
+    known = one_leaf(tmp_path / "known.tsv", position, *bounds)
+    assert main(["prove", position, "--from", known, "--nodes", "1000", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["bounds"] == bounds
+
+
+@pytest.mark.parametrize("value", [0, -1])
+def test_a_contradiction_is_refused(proof, tmp_path, value):
+    false = one_leaf(tmp_path / "false.tsv", SIZE_5, value, value)
+    assert main(["prove", SIZE_5, "--from", str(proof), "--from", false]) == 2
+
+
+def test_an_unfinished_run_keeps_an_export_that_proves_more(proof):
+    content = proof.read_bytes()
+    assert main(["prove", SIZE_5, "--nodes", "0", "--export", str(proof)]) == 0
+    assert proof.read_bytes() == content
+    assert main(["verify", str(proof.with_name("new-proof.tsv"))]) == 0
+
+
 def flip(line):
     position, lowest, highest, kind = line.split("\t")
     return "\t".join([position, str(-int(highest)), str(-int(lowest)), kind])
 
 
+def flip_first_leaf(lines):
+    leaf = next(line for line in lines if line.endswith("leaf"))
+    return [flip(line) if line is leaf else line for line in lines]
+
+
 TAMPERINGS = {
     "a dropped reply": (lambda lines: lines[:4] + lines[5:], 1, "line 4 "),
     "a flipped root": (lambda lines: [*lines[:2], flip(lines[2]), *lines[3:]], 1, "line 3 "),
-    "a flipped leaf": (lambda lines: [*lines[:-1], flip(lines[-1])], 1, "only show"),
+    "a flipped leaf": (flip_first_leaf, 1, "only show"),
     "a false leaf": (lambda lines: [*lines[:2], f"{SMALL_FOUR}\t-1\t-1\tleaf"], 1, "value is 1"),
     "missing rows": (lambda lines: lines[: len(lines) // 2], 1, "only show"),
     "half a row": (lambda lines: [*lines[:-1], lines[-1][:-3]], 2, "expected a position"),

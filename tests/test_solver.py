@@ -197,6 +197,7 @@ def test_solutions_survive_pickling():
         (lambda: SOLVER.solve(Quarto(), Limit()), TypeError, "positional"),
         (lambda: SOLVER.solve(Quarto(), limit=1), TypeError, "Limit"),
         (lambda: SOLVER.solve(Quarto(), progress=1), TypeError, "progress"),
+        (lambda: SOLVER.prove(Quarto(), executor=2), TypeError, "Executor"),
         (lambda: SOLVER.solve_many(Quarto()), TypeError, "several"),
         (lambda: list(SOLVER.solve_many([None])), TypeError, "NoneType"),
     ],

@@ -28,14 +28,14 @@ class Parser(ArgumentParser):
         raise ValueError(f"{message} (see '{self.prog} --help')")
 
 
-def whole(least: int) -> Callable[[str], int]:
+def whole(least: int, most: int | None = None) -> Callable[[str], int]:
     def read(text: str) -> int:
-        if (
-            not re.fullmatch(r"[0-9]{1,30}", digits := re.sub("[_,]", "", text))
-            or int(digits) < least
-        ):
-            raise ArgumentTypeError(f"expected a whole number from {least} up, not {quoted(text)}")
-        return int(digits)
+        is_number = re.fullmatch(r"[0-9]{1,30}([_,][0-9]{3}){0,9}", text)
+        number = int(re.sub("[_,]", "", text)) if is_number else -1
+        if not least <= number <= (most or number):
+            span = f"from {least} " + (f"to {most}" if most else "up")
+            raise ArgumentTypeError(f"expected a whole number {span}, not {quoted(text)}")
+        return number
 
     return read
 
@@ -78,7 +78,7 @@ def time_for(what: str, default: float | None = None) -> dict[str, Any]:
 POSITION = {"position": value(str, "POSITION", POSITION_HELP)}
 JSON = {"--json": flag("print one JSON object a line")}
 MACHINE = {
-    "--threads": value(whole(1), "N", "default: every core", default=usable_cores()),
+    "--threads": value(whole(1, MOST_THREADS), "N", "default: every core", default=usable_cores()),
     "--memory": value(
         byte_count, "SIZE", "for the table, such as 2G (default: 128M)", default=2**27
     ),
@@ -128,7 +128,9 @@ COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
         {
             **POSITION,
             "--checkpoint": value(Path, "F", "keep the work here, and resume from it"),
-            "--workers": value(whole(1), "N", "jobs at a time (default: --threads, or Dask's)"),
+            "--workers": value(
+                whole(1, MOST_THREADS), "N", "jobs at a time (default: --threads, or Dask's)"
+            ),
             "--scheduler": value(str, "ADDRESS", "run the jobs on a Dask cluster"),
             "--export": value(Path, "F", "write what is proven, gzipped if F ends in .gz"),
             "--from": value(Path, "F", "take a proof file as known", action="append", dest="known"),
@@ -169,7 +171,12 @@ COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
     ),
     "bench": (
         "time a short fixed run",
-        {"--threads": value(whole(1), "N", "default: 1, so that nodes repeat", default=1), **JSON},
+        {
+            "--threads": value(
+                whole(1, MOST_THREADS), "N", "default: 1, so that nodes repeat", default=1
+            ),
+            **JSON,
+        },
     ),
 }
 
@@ -205,7 +212,7 @@ def read_position(text: str, following: Sequence[str] = ()) -> AnyState:
     try:
         return parse(text)
     except NotationError as error:
-        was_split = following and len(text.split()) == 1 and "/" in text
+        was_split = len(text.split()) == 1 and "/" in text
         raise NotationError(f"{error}; {QUOTES_HINT}" if was_split else error) from None
 
 

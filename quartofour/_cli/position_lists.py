@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 import select
 import sys
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from .._games import parse
@@ -17,6 +18,8 @@ from .._state import AnyState
 
 LINES_BEFORE_HEADER = 10
 LINES_IN_A_ROW = 50
+ENDS_IN_SHAPES = re.compile(r"shapes\s*=\s*\w+\s*$", re.IGNORECASE)
+STARTS_WITH_SHAPE = re.compile(r"\s*(1|2|3L|4O)(\s|$)", re.IGNORECASE)
 
 Line = tuple[int, str | None]
 NumberedLines = Iterator[Line]
@@ -51,10 +54,10 @@ def entries_of(lines: NumberedLines) -> Iterator[Entry | None]:
         number, line = numbered
         if line is None:
             yield Entry(number, f"longer than {LONGEST_LINE:,} characters")
-        elif is_remark(line):
+        elif is_remark(line) and not (header and is_row(line, header)):
             yield None
         elif header is None:
-            yield entry_of(number, line.partition("#")[0])
+            yield entry_of(number, line)
         elif row := whole_row(line, header.delimiter, ahead, lines):
             yield entry_of_row(number, row, header)
         else:
@@ -94,6 +97,12 @@ def is_remark(line: str) -> bool:
     return not line.strip().strip(',;\t" ') or line.lstrip().lstrip('"').startswith("#")
 
 
+def is_row(line: str, header: Header) -> bool:
+    """A line such as `#1,quarto` is no comment, but `# 1,quarto` is."""
+    is_commented_out = header.column == 0 or line.lstrip().startswith("# ")
+    return not is_commented_out and not isinstance(entry_of_row(0, line, header).position, str)
+
+
 def fields_of(text: str, delimiter: str) -> list[str]:
     return next(csv.reader([text], delimiter=delimiter, skipinitialspace=delimiter != "\t"), [])
 
@@ -107,6 +116,8 @@ def whole_row(text: str, delimiter: str, ahead: deque[Line], lines: NumberedLine
         if more is None or len(text) + len(more) > LONGEST_LINE:
             return None
         text, used = f"{text}\n{more}", used + 1
+    if used and not is_well_quoted(text, delimiter):
+        return None
     for _ in range(used):
         ahead.popleft()
     return text
@@ -114,13 +125,15 @@ def whole_row(text: str, delimiter: str, ahead: deque[Line], lines: NumberedLine
 
 def entry_of_row(number: int, text: str, header: Header) -> Entry:
     fields = fields_of(text, header.delimiter)
-    if header.columns == 1 and not text.lstrip().startswith('"'):
-        fields = [text]
     if len(fields) <= header.column or not fields[header.column].strip():
         return Entry(number, "the position column is empty")
     position, *rest = fields[header.column :]
-    if header.delimiter == "," and "shapes=" in position:  # its commas may lack their quotes
-        position = ",".join([position, *rest[: max(len(fields) - header.columns, 0)]])
+    if header.delimiter == "," and ENDS_IN_SHAPES.search(position) and f'{position}"' not in text:
+        # The commas between shapes lack their quotes. That is clear only if the columns add up.
+        parts = list(takewhile(STARTS_WITH_SHAPE.match, rest))
+        if parts and len(parts) != len(fields) - header.columns:
+            return Entry(number, "its shapes may run into the next column; put them in quotes")
+        position = ",".join([position, *parts])
     return entry_of(number, position)
 
 
@@ -128,8 +141,16 @@ def is_open(text: str, delimiter: str) -> bool:
     return '"' in text and fields_of(text + "\n", delimiter)[-1].endswith("\n")
 
 
+def is_well_quoted(text: str, delimiter: str) -> bool:
+    try:
+        next(csv.reader([text], delimiter=delimiter, strict=True))
+    except csv.Error:
+        return False
+    return True
+
+
 def entry_of(number: int, text: str) -> Entry:
     try:
-        return Entry(number, parse(text.strip().strip('"')))
+        return Entry(number, parse(text.partition("#")[0].strip().strip('"')))
     except ValueError as error:
         return Entry(number, str(error))

@@ -8,7 +8,9 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from contextlib import ExitStack
 from pathlib import Path
 
+from .._errors import ProofError
 from .._proofs.files import Row, read_proof, write_proof
+from .._proofs.jobs import Finding
 from .._proofs.prover import Prover
 from .._solution import Solution, verdict_of
 from .._solver import Solver
@@ -65,12 +67,25 @@ def connect(address: str, stack: ExitStack) -> tuple[Executor, int | None]:
     return client.get_executor(pure=False), sum(client.nthreads().values()) or None
 
 
+def proves_more(path: Path, prover: Prover) -> bool:
+    """Whether the file is a proof with a leaf that the prover does not know."""
+    try:
+        leaves = [row for row in read_proof(path) if row.is_leaf] if path.is_file() else []
+        return any(
+            prover.tree.is_news(Finding(row.state().canonical(), row.lowest, row.highest))
+            for row in leaves
+        )
+    except ProofError:
+        return False
+
+
 class Watcher:
     """Shows the progress, in a log too, and keeps the export fresh."""
 
     def __init__(self, prover: Prover, status: StatusLine, export_path: Path | None) -> None:
         self._prover, self._status, self._export_path = prover, status, export_path
         self._logged_at = self._exported_at = prover.seconds
+        self._keeps_old_export = bool(export_path and proves_more(export_path, prover))
 
     def __call__(self, solution: Solution) -> None:
         text = (
@@ -88,5 +103,13 @@ class Watcher:
             self.export()
 
     def export(self) -> None:
-        if self._export_path:
-            write_proof(self._export_path, self._prover.tree.rows())
+        path, tree = self._export_path, self._prover.tree
+        if path and self._keeps_old_export and tree.root.lowest < tree.root.highest:
+            new_path = path.with_name(f"new-{path.name}")
+            self._status.clear()
+            print(
+                f"{path} holds other work (see --from), so this goes to {new_path}", file=sys.stderr
+            )
+            path = new_path
+        if path:
+            write_proof(path, tree.rows())

@@ -28,11 +28,16 @@ SECONDS_BEFORE_NOTICE = 1.0
 
 def run(options: Namespace) -> int:
     texts = options.positions
-    if bool(texts) == (options.file is not None):
+    if bool(texts) == bool(options.file):
         raise ValueError("solve takes either positions or --file (see 'quartofour solve --help')")
-    states = [read_position(text, texts[number:]) for number, text in enumerate(texts, 1)]
+    states = []
+    for number, text in enumerate(texts, 1):
+        try:
+            states.append(read_position(text, texts[number:]))
+        except ValueError as error:
+            raise ValueError(f"position {number}: {error}" if texts[1:] else error) from None
     solver = solver_of(options)
-    if options.file is not None:
+    if options.file:
         return solve_file(solver, options)
     for number, state in enumerate(states):
         solution = solve_one(solver, state, options)

@@ -21,6 +21,7 @@ from typing import NamedTuple, Self
 
 from .._batches import count_workers
 from .._effort import NO_ACTION, SECONDS_BETWEEN_REPORTS, allowance
+from .._errors import ProofError
 from .._solution import Limit, Solution
 from .._solver import Progress, Solver
 from .._state import AnyState
@@ -101,7 +102,7 @@ class Prover:
         findings = []
         for state, row in reversed(rows_by_state.items()):  # children first
             if row.is_leaf:
-                findings.append(Finding(state, row.lowest, row.highest))
+                findings.append(self._finding_of(row, state))
             elif self.tree.node_of(state).children is None and not state.is_over:
                 leads = self._probe(state) if row.lowest < row.highest else []
                 findings.append(Finding(state, leads=leads))
@@ -132,8 +133,16 @@ class Prover:
                 if progress and perf_counter() >= report_at + SECONDS_BETWEEN_REPORTS:
                     progress(self._solution())
                     report_at = perf_counter()
-        self._find_move()
+        self._find_move(deadline - perf_counter(), most_nodes - self._nodes)
         return self._solution()
+
+    def _finding_of(self, leaf: Row, state: AnyState) -> Finding:
+        lowest, highest, node = leaf.lowest, leaf.highest, self.tree.node_of(state)
+        if not state._CAN_DRAW:
+            lowest, highest = lowest or 1, highest or -1
+        if max(lowest, node.lowest) > min(highest, node.highest):
+            raise ProofError(f"{leaf} of a proof file contradicts the rules, or what is known")
+        return Finding(state, lowest, highest)
 
     def _probe(self, state: AnyState) -> list[Lead]:
         """A proof file holds no estimates, so those of its open rows are made again."""
@@ -208,12 +217,13 @@ class Prover:
                 future.cancel()
                 del self._running[future]
 
-    def _find_move(self) -> None:
+    def _find_move(self, seconds: float, nodes: int) -> None:
         """A proof file's leaf names no move, so a root that was read as one is searched again."""
         root = self.tree.root
         lacks_move = root.children is None and root.action == NO_ACTION and not root.state.is_over
         if lacks_move and root.lowest > -1:
-            finding, nodes = run_job(self._solver, Job(root.state, root.lowest, Limit()))
+            limit = Limit(seconds=max(seconds, 0), nodes=max(nodes, 0))
+            finding, nodes = run_job(self._solver, Job(root.state, root.lowest, limit))
             root.action = finding.action
             self._nodes += nodes
 

@@ -141,6 +141,9 @@ class Tree:
             node.children = [self.node_of(child) for child in state._distinct_children()]
             for child in node.children:
                 child.parents.append(node)
+                if child.children is None and -node.highest > child.lowest:
+                    child.lowest = -node.highest  # the search that bounded the node showed this
+                    changed.add(child)
         guess = None if finding.action == NO_ACTION else state._after(finding.action).canonical()
         node.children.sort(key=lambda child: (child.children is None, child.state != guess))
         for child in node.children if finding.leads else ():
