@@ -9,6 +9,8 @@
 
 typedef int8_t Bytes16 __attribute__((vector_size(16)));
 typedef int8_t Bytes32 __attribute__((vector_size(32)));
+typedef uint8_t Unsigned16 __attribute__((vector_size(16)));
+typedef uint8_t Unsigned32 __attribute__((vector_size(32)));
 typedef int16_t Shorts __attribute__((vector_size(32)));
 typedef uint64_t Lanes __attribute__((vector_size(32)));
 
@@ -35,6 +37,12 @@ VECTOR_OP Bytes16 merge_halves(Bytes16 v) { return v; }
 VECTOR_OP Bytes16 merge_halves(Bytes32 v) { return low(v) | high(v); }
 VECTOR_OP Shorts widen(Bytes32 v) { return widen(low(v)) + widen(high(v)); }
 VECTOR_OP int sum(Bytes32 v) { return sum(low(v)) + sum(high(v)); }
+VECTOR_OP Unsigned16 as_unsigned(Bytes16 v) { return (Unsigned16)v; }
+VECTOR_OP Unsigned32 as_unsigned(Bytes32 v) { return (Unsigned32)v; }
+template <class V> VECTOR_OP V add_wrapping(V a, V b) { return (V)(as_unsigned(a) + as_unsigned(b)); }
+template <class V> VECTOR_OP V subtract_wrapping(V a, V b) {
+    return (V)(as_unsigned(a) - as_unsigned(b));
+}
 template <class V> VECTOR_OP V is_zero(V v) { return equal(v, V{}); }
 
 // Loading the elements of two vectors is cheaper than extracting them from registers.

@@ -130,6 +130,10 @@ cdef extern from "vectors.h" nogil:
     Bytes16 look_up(Bytes16 source, Bytes16 at)
     Bytes32 look_up(Bytes16 source, Bytes32 at)
 
+    Bytes16 add_wrapping(Bytes16, Bytes16)
+    Bytes32 add_wrapping(Bytes32, Bytes32)
+    Bytes16 subtract_wrapping(Bytes16, Bytes16)
+    Bytes32 subtract_wrapping(Bytes32, Bytes32)
     Bytes16 bits_by_byte(Bytes16)
     Bytes32 bits_by_byte(Bytes32)
     Bytes32 high_nibbles(Bytes32)

@@ -2,7 +2,6 @@
 // compiler would compare them element by element, so those operations work on the two halves.
 #pragma once
 
-typedef uint8_t Unsigned16 __attribute__((vector_size(16)));
 typedef int16_t Shorts8 __attribute__((vector_size(16)));
 typedef int32_t Quads4 __attribute__((vector_size(16)));
 typedef uint64_t Lanes2 __attribute__((vector_size(16)));

@@ -28,14 +28,14 @@ cdef inline Shorts cell_scores(
     const Weights* weights, const Board[Lines]& board, int hand, Bytes32 gifts
 ) noexcept nogil:
     cdef Geometry[Lines]* shape = geometry(board.shared)
-    cdef Lines change = (
-        weigh(weights.lines, board.shared & shape.traits[hand], board.spare - 4)
-        - weigh(weights.lines, board.shared, board.spare)
+    cdef Lines change = subtract_wrapping(
+        weigh(weights.lines, board.shared & shape.traits[hand], board.spare - 4),
+        weigh(weights.lines, board.shared, board.spare),
     )
     cdef Lines total = shuffle(change, shape.by_cell.steps[0])
     cdef int step
     for step in range(1, gather_steps(change)):
-        total = total + shuffle(change, shape.by_cell.steps[step])
+        total = add_wrapping(total, shuffle(change, shape.by_cell.steps[step]))
     return widen(total) + widen(look_up(weights.gifts, gift_counts(gifts))) * 4
 
 
