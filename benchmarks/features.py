@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 from time import perf_counter
 
 from quartofour import Solver, parse
@@ -35,7 +36,7 @@ def time_book(command: list[str]) -> None:
         for position in sets.load("quarto-3").expected:
             ours += timed(partial(Solver().analyse, parse(position)))
             theirs += program.ask(position).seconds
-    report("every move of quarto-3, with the book", ours, f"one value by {command[0]}", theirs)
+    report("every move of quarto-3, with the book", ours, f"one value by {Path(command[0]).name}", theirs)
 
 
 def time_batch() -> None:
