@@ -85,6 +85,18 @@ def test_fours_blunders_quick_proofs_and_keys(size):
             check_every_horizon(state, [1, 2, 3, 4, 5, WIN])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "..g./.Bg./BB../.rBY/..B. d4 size=5 shapes=1,2,3L",
+        "..B..bG/..BrbbG/..YY..y/.R.YgBB/.YYbR.B/rr..RRG/r....bb b4 size=7 shapes=1,2,3L",
+    ],
+)
+def test_a_piece_beside_a_winning_spot_spoils_a_quick_proof_in_its_colour(text):
+    """Too rare for random games to find."""
+    check_every_horizon(parse(text), [3, 4, 5, WIN])
+
+
 def test_weights_change_no_answer():
     states = middle_games(3, seed=3)[:-1]
 
