@@ -49,9 +49,9 @@ def seconds_for(node: Node, most_work: float) -> float:
 
     Where the mover looks sure to win, that is nearly all the work, so such a job is kept short.
     """
-    if node.work > most_work:
-        return PROBE_SECONDS
-    return CHOICE_SECONDS if node.to_succeed < node.to_fail else JOB_SECONDS
+    if node.to_succeed < node.to_fail:
+        return PROBE_SECONDS if node.work > SMALL_WORK else CHOICE_SECONDS
+    return PROBE_SECONDS if node.work > most_work else JOB_SECONDS
 
 
 class Prover:
