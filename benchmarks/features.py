@@ -36,7 +36,12 @@ def time_book(command: list[str]) -> None:
         for position in sets.load("quarto-3").expected:
             ours += timed(partial(Solver().analyse, parse(position)))
             theirs += program.ask(position).seconds
-    report("every move of quarto-3, with the book", ours, f"one value by {Path(command[0]).name}", theirs)
+    report(
+        "every move of quarto-3, with the book",
+        ours,
+        f"one value by {Path(command[0]).name}",
+        theirs,
+    )
 
 
 def time_batch() -> None:

@@ -67,7 +67,19 @@ def test_a_proof_resumes_and_a_finished_one_does_no_work(tiny_jobs, tmp_path):
     assert runs[0].nodes < runs[1].nodes == runs[2].nodes
     findings = findings_in(path)
     assert findings[: len(earlier)] == earlier
-    assert len({position for position, *_ in findings}) == len(findings)
+    assert len({position for position, *_ in findings}) == len(findings) - 1  # the root's value
+
+
+@pytest.mark.parametrize("text", [SIZE_5, WON_QUARTO, "RR/R. a1 size=5 shapes=1,2,3L"])
+def test_a_finished_checkpoint_is_replayed_only_for_an_export(tiny_jobs, tmp_path, text):
+    path, first, second = tmp_path / "proof.db", tmp_path / "1.tsv", tmp_path / "2.tsv"
+    for export in (first, second):
+        assert main(["prove", text, "--checkpoint", str(path), "--export", str(export)]) == 0
+    assert first.read_text() == second.read_text()
+    execute(path, "DELETE FROM findings WHERE rowid < (SELECT max(rowid) FROM findings)")
+    solution = Solver().prove(parse(text), checkpoint=path, limit=Limit(nodes=0))
+    after = Solver().solve(parse(text).play(solution.best_move), distance=False)
+    assert solution.value == Solver().solve(parse(text)).value == -after.value
 
 
 def test_a_killed_proof_keeps_its_finished_jobs(tmp_path):

@@ -32,7 +32,8 @@ def run(options: Namespace) -> int:
     solver = Solver(threads=options.workers or options.threads, memory=options.memory)
     with ExitStack() as stack:
         executor, workers = connect(options.scheduler, stack) if options.scheduler else (None, None)
-        prover = stack.enter_context(Prover(solver, state, options.checkpoint))
+        prover = Prover(solver, state, options.checkpoint, needs_rows=bool(options.export))
+        stack.enter_context(prover)
         for rows in known:
             prover.adopt(rows)
         watcher = Watcher(prover, stack.enter_context(StatusLine()), options.export)

@@ -55,9 +55,10 @@ class Checkpoint:
             self.close()
             raise
 
-    def findings(self) -> list[Finding]:
+    def findings(self, *, only_last: bool = False) -> list[Finding]:
+        order = "rowid DESC LIMIT 1" if only_last else "rowid"
         with self._explained():
-            rows = self._database.execute("SELECT * FROM findings ORDER BY rowid")
+            rows = self._database.execute(f"SELECT * FROM findings ORDER BY {order}")
             return [
                 Finding(parse(position), lowest, highest, action, read_leads(leads))
                 for position, lowest, highest, action, leads in rows

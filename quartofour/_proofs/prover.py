@@ -56,9 +56,14 @@ def seconds_for(node: Node, most_work: float) -> float:
 
 class Prover:
     def __init__(
-        self, solver: Solver, state: AnyState, checkpoint: str | os.PathLike[str] | None
+        self,
+        solver: Solver,
+        state: AnyState,
+        checkpoint: str | os.PathLike[str] | None,
+        *,
+        needs_rows: bool = False,
     ) -> None:
-        self._solver, self._state = solver, state
+        self._solver, self._state, self._needs_rows = solver, state, needs_rows
         self.tree = Tree(state)
         self._running: dict[Future[Outcome], Running] = {}
         self._failures: Counter[Node] = Counter()
@@ -69,7 +74,8 @@ class Prover:
     def __enter__(self) -> Self:
         if self._checkpoint:
             self._nodes, self._earlier_seconds = self._checkpoint.nodes, self._checkpoint.seconds
-            for finding in self._checkpoint.findings():
+            only_last = self._has_verdict() and not self._needs_rows
+            for finding in self._checkpoint.findings(only_last=only_last):
                 self.tree.learn(finding)
         return self
 
@@ -134,7 +140,18 @@ class Prover:
                     progress(self._solution())
                     report_at = perf_counter()
         self._find_move(deadline - perf_counter(), most_nodes - self._nodes)
+        self._keep_verdict()
         return self._solution()
+
+    def _has_verdict(self) -> bool:
+        last = self._checkpoint.findings(only_last=True) if self._checkpoint else []
+        return any(f.state == self.tree.root.state and f.lowest == f.highest for f in last)
+
+    def _keep_verdict(self) -> None:
+        """A finished checkpoint ends with the root's value, so that it opens without a replay."""
+        root = self.tree.root
+        if root.lowest == root.highest and not self._has_verdict():
+            self._keep([Finding(root.state, root.lowest, root.highest, root.best_action())])
 
     def _finding_of(self, leaf: Row, state: AnyState) -> Finding:
         lowest, highest, node = leaf.lowest, leaf.highest, self.tree.node_of(state)
@@ -231,10 +248,8 @@ class Prover:
         state, root = self._state, self.tree.root
         if state.is_over:
             actions = []
-        elif root.children:
-            actions = [state._action_to(root.best_child().state)]
-        elif root.action != NO_ACTION:
-            actions = [state._action_to(root.state._after(root.action))]
+        elif (action := root.best_action()) != NO_ACTION:
+            actions = [state._action_to(root.state._after(action))]
         else:
             actions = state._actions()[:1]
         pv = tuple(map(state._move_of, actions))

@@ -76,9 +76,10 @@ class Node:
         for child in children[:1] if is_won else children:
             yield from child.rows()
 
-    def best_child(self) -> Node:
-        assert self.children
-        return min(self.children, key=merit)
+    def best_action(self) -> int:
+        if self.children is None:
+            return self.action
+        return self.state._action_to(min(self.children, key=merit).state)
 
 
 def merit(child: Node) -> tuple[int, int]:
