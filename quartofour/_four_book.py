@@ -7,7 +7,7 @@ from ._four import Four
 from ._kernels import DATA
 
 PROOF = DATA / "four-beginner.tsv.gz"
-MOST_PIECES = 7  # the proof has few rows beyond, and a search of those is quick
+MOST_PIECES = 7  # beyond that the proof names no moves, and a search is quick
 RULES = Four.beginner()._rules
 
 

@@ -1,5 +1,7 @@
 """The opening books against the search."""
 
+import random
+
 import pytest
 
 from benchmarks import make_book
@@ -65,6 +67,26 @@ def test_the_shipped_proof_holds():
     assert rows[0].state() == Four.beginner() and _four_book.PROOF.stat().st_size < 3_000_000
     leaves = sorted((row for row in rows if row.is_leaf), key=lambda row: -len(row.state().pieces))
     assert list(check_leaves(leaves[:5], Solver(threads=2, book=False))) == [None] * 5
+
+
+def test_the_beginner_game_is_won_by_the_l_alone_without_a_search():
+    analysis = Solver().analyse(Four.beginner(), distance=False)
+    found = {(len(move.cells), after.value, after.nodes) for move, after in analysis.items()}
+    assert found == {(1, -1, 0), (2, -1, 0), (3, 1, 0)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_hurried_winner_follows_the_proof(seed):
+    rows = {row.position: row for row in read_proof(_four_book.PROOF)}
+    state, generator = Four.beginner(), random.Random(seed)
+    while not rows[state.canonical().notation()].is_leaf:
+        state = state.play(Solver().solve(state, limit=Limit(nodes=1000)).best_move)
+        row = rows[state.canonical().notation()]
+        assert row.highest == -1
+        if row.is_leaf:
+            break
+        state = state.play(generator.choice(state.legal_moves()))
+    assert len(state.pieces) >= 4
 
 
 def test_the_proof_is_the_beginner_games_book():
