@@ -69,7 +69,9 @@ def connect(address: str, stack: ExitStack) -> tuple[Executor, int | None]:
 
 
 def proves_more(path: Path, prover: Prover) -> bool:
-    """Whether the file is a proof with a leaf that the prover does not know."""
+    """Whether the file is a proof with a leaf that an unfinished prover does not know."""
+    if prover.tree.root.lowest == prover.tree.root.highest:
+        return False
     try:
         leaves = [row for row in read_proof(path) if row.is_leaf] if path.is_file() else []
         return any(
