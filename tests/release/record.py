@@ -1,0 +1,150 @@
+"""Describes what a release promised, and writes the files that its users may have stored.
+
+Run it with the release installed, from outside the checkout, to pin that release:
+
+    python tests/release/record.py tests/release/0.1.0
+"""
+
+import contextlib
+import dataclasses
+import hashlib
+import inspect
+import io
+import json
+import pickle
+import re
+import sys
+from pathlib import Path
+
+import quartofour
+from quartofour import Four, Limit, Quarto, Solver, parse, random_positions
+from quartofour._cli import main
+
+WON = "..4./..../3b../.c85 2"
+PROVEN = "four size=5 shapes=1,2,3L"
+UNFINISHED = "four size=6 shapes=1,2,3L"
+STARTS = {
+    **{f"quarto {options}": 12 for options in ("", "squares", "calls", "squares calls")},
+    **{"four": 16, "four-beginner": 10, "four size=5": 4, "four size=8 shapes=2,3L,4O": 6},
+}
+COMMANDS = ["solve", "analyse", "perft", "prove", "verify", "review", "play", "bench"]
+
+
+def parameters_of(function):
+    """Each parameter as its name, its kind and its default."""
+    return [
+        [parameter.name, parameter.kind.name, repr(parameter.default)]
+        for parameter in inspect.signature(function).parameters.values()
+    ]
+
+
+def names():
+    """Every public name: a function's parameters, or None for anything else."""
+    found = {}
+    for name in quartofour.__all__:
+        thing = getattr(quartofour, name)
+        is_error = inspect.isclass(thing) and issubclass(thing, ValueError)
+        is_made = callable(thing) and not is_error and name not in ("Move", "State")
+        found[name] = parameters_of(thing) if is_made else None
+        if is_error:
+            found[f"{name} is a ValueError"] = None
+        elif inspect.isclass(thing):
+            fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
+            found |= {f"{name}.{field.name}": None for field in fields}
+            for part, member in inspect.getmembers(thing):
+                if not part.startswith("_"):
+                    found[f"{name}.{part}"] = parameters_of(member) if callable(member) else None
+    return found
+
+
+def output_of(*arguments):
+    with contextlib.redirect_stdout(io.StringIO()) as output, contextlib.suppress(SystemExit):
+        main([*map(str, arguments)])
+    return output.getvalue()
+
+
+def flags():
+    usages = {command: output_of(command, "--help").split("\n\n")[0] for command in COMMANDS}
+    return {command: sorted(re.findall(r"--[a-z-]+", usage)) for command, usage in usages.items()}
+
+
+def json_keys(folder):
+    calls = {
+        "solve": ["solve", WON],
+        "solve --file": ["solve", "--file", folder / "list.txt"],
+        "analyse": ["analyse", WON],
+        "perft": ["perft", "four", 2, "--divide"],
+        "prove": ["prove", WON],
+        "verify": ["verify", folder / "proof.tsv.gz", "--sample", 1],
+        "review": ["review", WON, "b1:7"],
+        "bench": ["bench"],
+    }
+    return {
+        name: sorted(json.loads(output_of(*call, "--json").splitlines()[0]))
+        for name, call in calls.items()
+    }
+
+
+def digest(content):
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def positions():
+    """Seeded random positions, each with its canonical form, its actions and its array."""
+    rows = []
+    for start, most_plies in STARTS.items():
+        for plies in range(most_plies + 1):
+            for state in random_positions(parse(start), plies, 2, seed=plies):
+                actions = [f"{state.action(move)} {move}" for move in state.legal_moves()]
+                array, mask = state.to_array(), state.action_mask()
+                arrays = f"{array.dtype} {array.shape} {mask.dtype} {mask.shape}".encode()
+                rows.append(
+                    [
+                        state.notation(),
+                        state.canonical().notation(),
+                        digest(" ".join(actions).encode()),
+                        digest(arrays + array.tobytes() + mask.tobytes()),
+                    ]
+                )
+    return rows
+
+
+def objects():
+    """One of every public type that pickles."""
+    solver, four = Solver(), parse("RR./Rg./.gB c3")
+    return {
+        "Quarto": parse("0123/..../..../.... 4 squares calls missed"),
+        "Quarto's start": Quarto(),
+        "Four": four,
+        "Four's start": Four.beginner(),
+        "QuartoMove": parse(WON).move("b1:f"),
+        "FourMove": four.move("Y:z1,z2"),
+        "FourPiece": four.last,
+        "Limit": Limit(seconds=1.5, nodes=1000),
+        "Solution": solver.solve(parse(WON)),
+        "analysis": solver.analyse(parse("RRg c1 size=3")),
+        "ReviewedMove": solver.review(parse(WON), "b1:7")[0],
+        **{
+            name: getattr(quartofour, name)("a message")
+            for name in quartofour.__all__
+            if name.endswith("Error")
+        },
+    }
+
+
+def record(folder):
+    folder.mkdir(parents=True)
+    (folder / "list.txt").write_text(WON + "\n")
+    stored = ["--checkpoint", folder / "finished.db", "--export", folder / "proof.tsv.gz"]
+    output_of("prove", PROVEN, *stored)
+    stored = ["--checkpoint", folder / "unfinished.db", "--export", folder / "unfinished.tsv"]
+    output_of("prove", UNFINISHED, *stored, "--nodes", 400_000)
+    (folder / "objects.pickle").write_bytes(pickle.dumps(objects()))
+    facts = {"names": names(), "flags": flags(), "keys": json_keys(folder)}
+    lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in facts.items()]
+    (folder / "promises.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    (folder / "positions.tsv").write_text("".join("\t".join(row) + "\n" for row in positions()))
+
+
+if __name__ == "__main__":
+    record(Path(sys.argv[1]))
