@@ -1,24 +1,32 @@
 """Fast exact solvers for the board games Quarto and FOUR."""
 
-from ._counting import count_positions, divide, perft
-from ._errors import (
+from . import _kernels
+from ._core.errors import (
     CheckpointError,
     IllegalMoveError,
     InvalidPositionError,
     NotationError,
     ProofError,
 )
-from ._four import Four
-from ._four_pieces import FourMove, FourPiece
-from ._games import parse, random_positions, replay
+from ._core.games import random_positions, replay
+from ._core.limit import Limit
+from ._core.solution import ReviewedMove, Solution
+from ._core.state import Move, State
+from ._four import Four, FourMove, FourPiece
+from ._parse import parse
 from ._quarto import Quarto, QuartoMove
-from ._solution import Limit, ReviewedMove, Solution
 from ._solver import Solver
-from ._state import Move, State
+from ._solving.analysis import Analysis
+from ._solving.counting import count_positions, divide, perft
 
 __version__ = "0.1.0"
 
+BUILD = _kernels.BUILD
+"""The name of the kernels' build that is in use."""
+
 __all__ = [
+    "BUILD",
+    "Analysis",
     "CheckpointError",
     "Four",
     "FourMove",
@@ -45,4 +53,5 @@ __all__ = [
 
 # Tracebacks and pickles use the public names, so the private modules are free to move.
 for _name in __all__:
-    globals()[_name].__module__ = __name__
+    if callable(globals()[_name]):
+        globals()[_name].__module__ = __name__

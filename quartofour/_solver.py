@@ -1,26 +1,22 @@
-"""The solver's public face."""
+"""The solver's public face. It checks the arguments, and hands the work on."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from concurrent.futures import Executor
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import Any, ClassVar
 
-from ._analysis import Analysis, review_game
-from ._book import look_up
-from ._effort import WIN, Effort, allowance
-from ._errors import whole_number
-from ._findings import Findings, plain_value
-from ._kernels import kernels
-from ._solution import Limit, ReviewedMove, Solution
-from ._state import AnyState, Move, MoveT, State, check_state
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-Progress = Callable[[Solution], object]
-MOST_THREADS = 1024
+from ._core.errors import check_function, whole_number
+from ._core.limit import Limit, allowance
+from ._core.solution import Progress, ReviewedMove, Solution
+from ._core.state import AnyState, Move, MoveT, State, check_state
+from ._kernels.search import MOST_THREADS
+from ._proofs.prover import Prover
+from ._solving.analysis import Analysis
+from ._solving.engine import Engine
+from ._solving.review import review_game
+from ._solving.streams import check_executor, checked_states, solve_in_order
 
 
 class Solver:
@@ -28,24 +24,26 @@ class Solver:
 
     `threads` share `memory` bytes of table. With `book`, openings are answered from stored results.
     Several Python threads may use one solver at once.
+    It pickles as its settings, and arrives with an empty table.
     """
 
+    MOST_THREADS: ClassVar[int] = MOST_THREADS
+
     def __init__(self, *, threads: int = 1, memory: int = 128 * 2**20, book: bool = True) -> None:
-        self._threads = whole_number("threads", threads, 1)
-        if self._threads > MOST_THREADS:
+        if whole_number("threads", threads, 1) > MOST_THREADS:
             raise ValueError(f"threads must be at most {MOST_THREADS}, not {threads}")
-        self._memory = whole_number("memory", memory, 1)
-        self._book = look_up if book else None
-        try:
-            self._table = kernels.Table(self._memory)
-        except (OSError, OverflowError):
-            raise MemoryError(
-                f"cannot allocate a table of {self._memory:,} bytes; ask for less memory"
-            ) from None
-        self._idle_searches: list[kernels.Search] = []
+        self._engine = Engine(int(threads), whole_number("memory", memory, 1), bool(book))
 
     def __repr__(self) -> str:
-        return f"Solver(threads={self._threads}, memory={self._memory}, book={bool(self._book)})"
+        return "Solver(threads={threads}, memory={memory}, book={book})".format(
+            **self.__getstate__()
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self._engine, name) for name in ("threads", "memory", "book")}
+
+    def __setstate__(self, settings: dict[str, Any]) -> None:
+        Solver.__init__(self, **settings)
 
     def solve(
         self,
@@ -60,23 +58,9 @@ class Solver:
         `progress` receives the solution so far a few times a second.
         """
         check_state(state)
-        search = self._take_search()
-        try:
-            is_plain = not distance and limit is None and progress is None
-            if is_plain and state._is_searchable() and not (self._book and self._book(state, WIN)):
-                return plain_value(search, state)
-            effort, findings = Effort(search, self._book, limit), Findings(state)
-            if progress is not None:
-                report = checked(progress)
-                effort.on_progress = lambda: report(
-                    findings.solution_so_far(effort, with_distance=distance)
-                )
-            findings.find_value(effort)
-            if distance and findings.lacks_distance:
-                findings.find_distance(effort)
-            return findings.solution(effort, with_distance=distance)
-        finally:
-            self._give_back(search)
+        if progress is not None:
+            check_function("progress", progress)
+        return self._engine.solve(state, distance, limit, progress)
 
     def analyse(
         self,
@@ -85,20 +69,17 @@ class Solver:
         distance: bool = True,
         limit: Limit | None = None,
         progress: Progress | None = None,
-    ) -> dict[MoveT, Solution]:
-        """Each legal move's solution, as its player sees it, best first."""
+        on_result: Callable[[Analysis[Any]], object] | None = None,
+    ) -> Analysis[MoveT]:
+        """Each legal move's solution, as its player sees it, best first.
+
+        A few times a second, `progress` receives the position's solution so far, and `on_result`
+        the whole analysis so far.
+        """
         check_state(state)
-        search = self._take_search()
-        try:
-            effort = Effort(search, self._book, limit)
-            analysis = Analysis(state, effort, with_distance=distance)
-            if progress is not None:
-                report = checked(progress)
-                effort.on_progress = lambda: report(analysis.solution_so_far())
-            analysis.run(in_rounds=limit is not None)
-            return analysis.solutions()
-        finally:
-            self._give_back(search)
+        check_function("progress", progress)
+        check_function("on_result", on_result)
+        return self._engine.analyse(state, distance, limit, progress, on_result)
 
     def solve_many(
         self,
@@ -112,13 +93,11 @@ class Solver:
 
         The limit holds for each position.
         """
-        from ._batches import checked_states, solve_in_order
-
         allowance(limit)
         check_executor(executor)
         if isinstance(states, str) or not isinstance(states, Iterable):
             raise TypeError(f"expected several positions, not one {type(states).__name__}")
-        return solve_in_order(self, checked_states(iter(states)), distance, limit, executor)
+        return solve_in_order(self._engine, checked_states(iter(states)), distance, limit, executor)
 
     def prove(
         self,
@@ -130,13 +109,12 @@ class Solver:
         progress: Progress | None = None,
     ) -> Solution:
         """Find the value in jobs of a few seconds. A checkpoint file keeps them, and resumes."""
-        from ._proofs.prover import Prover
-
         check_state(state)
         allowance(limit)
         check_executor(executor)
-        with Prover(self, state, checkpoint) as prover:
-            return prover.run(executor, limit, None if progress is None else checked(progress))
+        check_function("progress", progress)
+        with Prover(self._engine, state, checkpoint) as prover:
+            return prover.run(executor, limit, progress)
 
     def review(
         self,
@@ -144,38 +122,24 @@ class Solver:
         moves: str | Iterable[Move | str | int],
         *,
         limit: Limit | None = None,
+        progress: Progress | None = None,
     ) -> list[ReviewedMove]:
-        """Each move of a game, with the value before and after it. The limit holds for each."""
+        """Each move of a game, with the value before and after it. The limit holds for each.
+
+        It works from the end backwards. `progress` receives each position's solution, and the
+        solution so far a few times a second.
+        """
         allowance(limit)
-        return review_game(start, moves, partial(self.solve, distance=False, limit=limit))
+        check_function("progress", progress)
+
+        def solve(state: AnyState) -> Solution:
+            solution = self._engine.solve(state, False, limit, progress)
+            if progress:
+                progress(solution)
+            return solution
+
+        return review_game(start, moves, solve)
 
     def clear(self) -> None:
         """Forget everything in the table."""
-        self._table.clear()
-
-    def _take_search(self) -> kernels.Search:
-        try:
-            return self._idle_searches.pop()
-        except IndexError:
-            return kernels.Search(self._table, self._threads)
-
-    def _give_back(self, search: kernels.Search) -> None:
-        search.begin(0, 0, None)  # lets go of the caller's objects
-        self._idle_searches.append(search)
-
-    def _one_thread(self) -> Solver:
-        """A solver with the same table, for work that runs side by side."""
-        twin = object.__new__(Solver)
-        twin.__dict__.update(self.__dict__, _threads=1, _idle_searches=[])
-        return twin
-
-
-def check_executor(executor: object) -> None:
-    if executor is not None and not hasattr(executor, "submit"):
-        raise TypeError(f"executor must be an Executor, not {type(executor).__name__}")
-
-
-def checked(progress: Progress) -> Progress:
-    if not callable(progress):
-        raise TypeError(f"progress must be a function, not {type(progress).__name__}")
-    return progress
+        self._engine.table.clear()

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._state import AnyState, check_state
+from ._core.state import AnyState, check_state
 
 try:
     from gymnasium import spaces

@@ -10,7 +10,7 @@ import tracemalloc
 import pytest
 
 from quartofour._cli import main
-from quartofour._lines import read_lines
+from quartofour._core.lines import read_lines
 
 from .helpers import COMMAND, ENDLESS, LOST_QUARTO, SMALL_FOUR, WON_QUARTO, run
 
@@ -203,7 +203,7 @@ def test_play_obeys_its_commands(play):
         *("not a Quarto move", "c1 is occupied", "(proven: a loss in 8 for it)"),
     ]:
         assert expected in output
-    assert output.count("in hand: 2 slQf (short, light, square, filled)") == 2
+    assert output.count("in hand: 2 slQf (short, light, square, solid)") == 2
 
 
 def test_play_says_when_its_verdict_is_unproven(play):

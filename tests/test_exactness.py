@@ -10,13 +10,16 @@ from functools import cache
 import pytest
 
 from quartofour import Four, Quarto, Solver, parse, random_positions
-from quartofour._effort import DRAW, WIN, Effort
-from quartofour._kernels import DATA, kernels
+from quartofour._core.questions import DRAW, WIN
+from quartofour._four import kernel as four
+from quartofour._kernels.search import Search, Table
+from quartofour._quarto import kernel as quarto
+from quartofour._solving.budget import Budget
 
 from . import strategies
 from .helpers import has_small_tree, middle_games
 
-SEARCH = kernels.Search(kernels.Table(2**20), 1)
+SEARCH = Search(Table(2**20), 1)
 
 
 @cache
@@ -36,7 +39,7 @@ def succeeds(state, plies):
 
 def check_every_horizon(state, horizons):
     for plies in horizons:
-        answer, action = Effort(SEARCH, None, None).ask(state, plies)
+        answer, action = Budget(SEARCH, False, None).ask(state, plies)
         assert answer == succeeds(state, plies), (state, plies)
         assert not answer or not succeeds(state.play(action), plies - 1), (state, plies)
     succeeds.cache_clear()
@@ -105,11 +108,11 @@ def test_weights_change_no_answer():
         return [(solution.value, solution.distance) for solution in solutions]
 
     expected = outcomes()
-    stored = {game: (DATA / f"{game}-weights.bin").read_bytes() for game in ("quarto", "four")}
+    stored = {game.kernel: game.WEIGHTS.read_bytes() for game in (quarto, four)}
     try:
-        for game, weights in stored.items():
-            getattr(kernels, f"set_{game}_weights")(random.Random(1).randbytes(len(weights)))
+        for kernel, weights in stored.items():
+            kernel.set_weights(random.Random(1).randbytes(len(weights)))
         assert outcomes() == expected
     finally:
-        for game, weights in stored.items():
-            getattr(kernels, f"set_{game}_weights")(weights)
+        for kernel, weights in stored.items():
+            kernel.set_weights(weights)

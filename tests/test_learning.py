@@ -8,11 +8,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from quartofour import Four, IllegalMoveError, Quarto, Solver, parse
-from quartofour._pictures import draw
 
 from . import strategies
 from .helpers import ROOT, WON_QUARTO
@@ -69,7 +67,7 @@ def test_pictures_name_every_piece(game, data):
 def test_an_analysed_picture_gives_each_move_its_value():
     state = parse("RRg c1 size=4 shapes=1,2,3L")
     analysis = Solver().analyse(state)
-    labels = labels_of(draw(state, analysis))
+    labels = labels_of(analysis.svg())
     for move, solution in analysis.items():
         verdict = f"{'win' if solution.value == 1 else 'loss'} in {solution.distance}"
         assert labels[labels.index(str(move)) + 1] == verdict

@@ -6,12 +6,12 @@ import sys
 
 import pytest
 
-from quartofour._kernels import CPU_PATH
+from quartofour import BUILD
 
 from .helpers import ROOT
 
 
-@pytest.mark.skipif(CPU_PATH == "portable", reason="the other tests already run this build")
+@pytest.mark.skipif(BUILD == "portable", reason="the other tests already run this build")
 def test_the_portable_build_passes_too():
     files = [f"tests/test_{name}.py" for name in ("rules", "symmetry", "solver", "exactness")]
     result = subprocess.run(

@@ -31,13 +31,8 @@ ctypedef fused Features:
     RowList  # the fitter lists them
 
 cdef Row NETWORK[ROW_COUNT]
-cdef Bytes16 LEVEL_BY_ONES = vector_of([0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8])
-cdef Bytes16 LEVEL_BY_EIGHTS = vector_of([0, 0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 8])  # added
+cdef Bytes16 LEVEL_BY_ONES, LEVEL_BY_EIGHTS  # the two are added
 cdef Shorts PIECE_BITS, FIRST_PIECE_ROWS, FIRST_ROOM_ROWS  # element 4 * shape + colour
-for _index in range(16):
-    PIECE_BITS[_index] = <short><int>(1 << 4 * (_index % 4) + _index // 4)
-    FIRST_PIECE_ROWS[_index] = PIECE_ROWS + _index // 4 * 8 * LEVELS
-    FIRST_ROOM_ROWS[_index] = ROOM_ROWS + _index * LEVELS
 
 # The duel is the hand game of the singles and dominoes, which nearly always find room.
 cdef u8 DUEL_WINNERS[256][256]  # [mine][theirs], with bit 2 * colour + shape
@@ -60,17 +55,17 @@ cdef inline Shorts holding(u32 pieces) noexcept nogil:
     return equal(shorts(pieces) & PIECE_BITS, PIECE_BITS)
 
 
-cdef inline int packing(const Room[Spots]& room, Spots spots, int shape) noexcept nogil:
+cdef inline int packing(const Position[Spots]& position, Spots spots, int shape) noexcept nogil:
     """How many pieces of a shape fit together, up to four, if each takes the first spot left."""
     cdef int count = 0
     cdef u64 left = word_of(spots, shape)
     for _ in range(4):
         if Spots is Narrow:
             count += left != 0
-            left &= ~word_of(links_of(room, 64 * shape + (lowest_bit(left) & 63)).clash, shape)
+            left &= ~word_of(links_of(position, 64 * shape + (lowest_bit(left) & 63)).clash, shape)
         else:
             count += first_spot(spots, shape) != NO_SPOT
-            spots = spots & ~links_of(room, first_spot(spots, shape)).clash
+            spots = spots & ~links_of(position, first_spot(spots, shape)).clash
     return count
 
 
@@ -84,65 +79,69 @@ cdef inline void switch_on(Features* features, u32 row) noexcept nogil:
 
 
 cdef inline void find_shape_features(
-    Features* features, const Room[Spots]& room, const Spots* rooms, Shorts* rows, int shape,
-    int played,
+    Features* features, const Position[Spots]& position, const Spots* rooms, Shorts* rows,
+    int shape, int played,
 ) noexcept nogil:
-    cdef int mine = count_bits(room.mine & of_shape(shape)), index
-    cdef int theirs = count_bits(room.theirs & of_shape(shape))
+    cdef int mine = count_bits(position.mine & of_shape(shape)), index
+    cdef int theirs = count_bits(position.theirs & of_shape(shape))
     cdef int packing_rows = PACKING_ROWS + 50 * shape
     for index in range(4 * shape, 4 * shape + 4):
         switch_on(features, <u16>rows[0][index])
         switch_on(features, <u16>rows[1][index])
     switch_on(features, SHAPE_ROWS + 50 * shape + 25 * (shape == played) + 5 * mine + theirs)
     if shape:
-        switch_on(features, packing_rows + 5 * mine + packing(room, rooms[0], shape))
-        switch_on(features, packing_rows + 25 + 5 * theirs + packing(room, rooms[1], shape))
+        switch_on(features, packing_rows + 5 * mine + packing(position, rooms[0], shape))
+        switch_on(features, packing_rows + 25 + 5 * theirs + packing(position, rooms[1], shape))
 
 
 cdef inline void find_features(
-    Features* features, const Room[Spots]& before, int move
+    Features* features, const Position[Spots]& before, int move
 ) noexcept nogil:
-    cdef Room[Spots] room
-    play(&room, before, move)
-    cdef u32 alive = pieces_with_room(room), banned = of_colour(move & 3)
+    cdef Position[Spots] position
+    play(&position, before, move)
+    cdef u32 alive = pieces_with_room(position), banned = of_colour(move & 3)
     cdef int played = shape_of(move >> 2), colour
     cdef Spots rooms[4]
-    rooms[0] = spots_for(room, room.mine)
-    rooms[1] = spots_for(room, room.theirs)
-    rooms[2] = spots_for(room, room.mine & ~banned) & room.touching
-    rooms[3] = rooms[1] & room.touching
-    room.mine &= alive
-    room.theirs &= alive
+    rooms[0] = spots_for(position, position.mine)
+    rooms[1] = spots_for(position, position.theirs)
+    rooms[2] = spots_for(position, position.mine & ~banned) & position.touching
+    rooms[3] = rooms[1] & position.touching
+    position.mine &= alive
+    position.theirs &= alive
 
-    cdef Shorts holders = holding(room.theirs) & 4 | holding(room.mine) & 2 | holding(banned) & 1
+    cdef Shorts holders = (
+        holding(position.theirs) & 4 | holding(position.mine) & 2 | holding(banned) & 1
+    )
     cdef Shorts rows[2]
-    cdef Shorts levels = levels_of(room.open) & holding(room.mine | room.theirs)
+    cdef Shorts levels = levels_of(position.open) & holding(position.mine | position.theirs)
     rows[0] = FIRST_PIECE_ROWS + holders * <int>LEVELS + levels
     rows[1] = FIRST_ROOM_ROWS + levels_of(rooms)
     keep_in_memory(rows)
-    find_shape_features(features, room, rooms, rows, 0, played)
-    find_shape_features(features, room, rooms, rows, 1, played)
-    find_shape_features(features, room, rooms, rows, 2, played)
+    find_shape_features(features, position, rooms, rows, 0, played)
+    find_shape_features(features, position, rooms, rows, 1, played)
+    find_shape_features(features, position, rooms, rows, 2, played)
     if (before.mine | before.theirs) & of_shape(3):
-        find_shape_features(features, room, rooms, rows, 3, played)
+        find_shape_features(features, position, rooms, rows, 3, played)
     for colour in range(4):
         switch_on(
             features,
             COLOUR_ROWS + 256 * (colour == move & 3)
-            + 16 * shapes_in(room.mine, colour) + shapes_in(room.theirs, colour),
+            + 16 * shapes_in(position.mine, colour) + shapes_in(position.theirs, colour),
         )
-    cdef u32 mine = extract_bits(room.mine, 0x3333), theirs = extract_bits(room.theirs, 0x3333)
-    cdef u32 my_kind = DUEL_KIND[DUEL_WINNERS[mine][theirs] & extract_bits(room.allowed, 0x3333)]
+    cdef u32 mine = extract_bits(position.mine, 0x3333)
+    cdef u32 theirs = extract_bits(position.theirs, 0x3333)
+    cdef u32 allowed = extract_bits(position.allowed, 0x3333)
+    cdef u32 my_kind = DUEL_KIND[DUEL_WINNERS[mine][theirs] & allowed]
     switch_on(
         features, DUEL_ROWS + 81 * played + 9 * my_kind + DUEL_KIND[DUEL_WINNERS[theirs][mine]]
     )
 
 
-cdef Row hidden_layer(Worker* worker, const Room[Spots]& room, int move) noexcept nogil:
+cdef Row hidden_layer(Worker* worker, const Position[Spots]& position, int move) noexcept nogil:
     cdef Row total
     worker.steps += 1
     total.first = total.second = shorts(0)
-    find_features(&total, room, move)
+    find_features(&total, position, move)
     total.first, total.second = maximum(total.first, shorts(0)), maximum(total.second, shorts(0))
     return total
 
@@ -150,6 +149,17 @@ cdef Row hidden_layer(Worker* worker, const Room[Spots]& room, int move) noexcep
 cdef inline int output(const Row& hidden, int kind, int move) noexcept nogil:
     cdef Row* weights = &NETWORK[OUTPUT_ROWS + 4 * kind + shape_of(move >> 2)]
     return dot(hidden.first, weights.first, hidden.second, weights.second)
+
+
+cdef set_up_features():
+    global LEVEL_BY_ONES, LEVEL_BY_EIGHTS
+    cdef int index
+    LEVEL_BY_ONES = vector_of([0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8])
+    LEVEL_BY_EIGHTS = vector_of([0, 0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 8])
+    for index in range(16):
+        PIECE_BITS[index] = <short>(1 << 4 * (index % 4) + index // 4)
+        FIRST_PIECE_ROWS[index] = PIECE_ROWS + index // 4 * 8 * LEVELS
+        FIRST_ROOM_ROWS[index] = ROOM_ROWS + index * LEVELS
 
 
 cdef void set_up_duel() noexcept nogil:
@@ -169,6 +179,3 @@ cdef u32 duel_winners(u32 mine, u32 theirs) noexcept nogil:
         banned = 0x55 << (piece & 1) | 3 << (piece & 6)
         winners |= (not DUEL_WINNERS[theirs][mine ^ 1 << piece] & ~banned) << piece
     return winners
-
-
-set_up_duel()

@@ -3,7 +3,8 @@
 cdef enum:
     GRID = 32    # the side of a grid that holds every spot, and the cells beside it
     ORIGIN = 11  # where the bounding box starts on it
-    MOST_SPOTS = 64 * 16  # of one shape: the Ls around one single cell, at size 9
+    # Of one shape. Around one single cell, a block's corner has 16 × 16 places, and an L 4 forms.
+    MOST_SPOTS = 4 * (2 * LARGEST_SIZE - 2) * (2 * LARGEST_SIZE - 2)
 
 cdef struct Spot:
     u16 corner
@@ -17,6 +18,13 @@ cdef struct SpotList:
     int counts[4]
     int most
     int size
+
+cdef cppclass Coverage[T]:  # the spots that cover each place, while they are being numbered
+    T by_cell[GRID * GRID]
+    T by_column[GRID]
+    T by_row[GRID]
+    T far_from_column[GRID]
+    T far_from_row[GRID]
 
 
 cdef inline int cells_of(int form, int corner, int* cells) noexcept nogil:
@@ -39,14 +47,30 @@ cdef inline const Spot* listed_spot(const SpotList* listing, int spot) noexcept 
 
 cdef int action_of_move(const SpotList* listing, int move) noexcept nogil:
     if move == NO_MOVE:
-        return NO_MOVE
+        return NO_ACTION
     cdef const Spot* spot = listed_spot(listing, move >> 2)
-    cdef int x = spot.corner % GRID - ORIGIN + 2, y = spot.corner // GRID - ORIGIN + 2
+    cdef int x = spot.corner % GRID - ORIGIN + MARGIN, y = spot.corner // GRID - ORIGIN + MARGIN
     return FRAME_CELLS * (FORM_COUNT * (move & 3) + spot.form_number) + FRAME * y + x
 
 
-cdef cbool is_less_crowded(const Spot& first, const Spot& second) noexcept nogil:
-    return first.crowding < second.crowding
+cdef void sort_by_crowding(Spot* spots, int count) noexcept nogil:
+    """A stable radix sort, in two passes of six bits. A cell's demand is at most 4 × 21."""
+    cdef Spot spare[MOST_SPOTS]
+    cdef Spot* source = spots
+    cdef Spot* target = spare
+    cdef u16 starts[65]
+    cdef int shift, index, digit
+    for shift in range(0, 12, 6):
+        memset(starts, 0, sizeof(starts))
+        for index in range(count):
+            starts[1 + (source[index].crowding >> shift & 63)] += 1
+        for digit in range(64):
+            starts[digit + 1] += starts[digit]
+        for index in range(count):
+            digit = source[index].crowding >> shift & 63
+            target[starts[digit]] = source[index]
+            starts[digit] += 1
+        source, target = target, source
 
 
 cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
@@ -55,8 +79,8 @@ cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
     cdef u16 demand[GRID * GRID]
     cdef int cells[4]
     cdef int index, cell, x, y, number, form, shape, around, width, height, size = record.size
-    cdef Four position = four_of(record)
-    cdef u32 pieces = position.mine | position.theirs, colours
+    cdef Board board = board_of(record)
+    cdef u32 pieces = board.mine | board.theirs, colours
     cdef Placed piece
     cdef Spot* spot
     memset(marks, 0, sizeof(marks))
@@ -73,8 +97,8 @@ cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
             marks[cell + GRID] |= around
 
     memset(listing.counts, 0, sizeof(listing.counts))
-    for y in range(ORIGIN + position.height - size, ORIGIN + size):
-        for x in range(ORIGIN + position.width - size, ORIGIN + size):
+    for y in range(ORIGIN + board.height - size, ORIGIN + size):
+        for x in range(ORIGIN + board.width - size, ORIGIN + size):
             for number in range(FORM_COUNT):
                 form, shape, around = FORMS[number], shape_of_form(FORMS[number]), 0
                 if max(x + form_width(form), y + form_height(form)) > ORIGIN + size:
@@ -97,31 +121,30 @@ cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
             spot = &listing.spots[shape][index]
             for cell in cells[:cells_of(FORMS[spot.form_number], spot.corner, cells)]:
                 spot.crowding += demand[cell]
-        spot = listing.spots[shape]
-        stable_sort(spot, spot + listing.counts[shape], is_less_crowded)
+        sort_by_crowding(listing.spots[shape], listing.counts[shape])
 
 
 cdef void number_spots(
-    Room[Spots]* room, Numbering[Spots]* numbering, const SpotList* listing, const Record* record
+    Position[Spots]* position, Numbering[Spots]* numbering, const SpotList* listing,
+    const Record* record, Coverage[Wide]* spare,
 ) noexcept nogil:
-    cdef Spots covering[GRID * GRID]
-    cdef Spots by_column[GRID]
-    cdef Spots by_row[GRID]
-    cdef Spots far_from_column[GRID]
-    cdef Spots far_from_row[GRID]
+    static_assert(8 * sizeof(Wide) >= 4 * MOST_SPOTS)
+    cdef Coverage[Spots]* coverage = <Coverage[Spots]*>spare
+    cdef Spots* covering = coverage.by_cell
+    cdef Spots* by_column = coverage.by_column
+    cdef Spots* by_row = coverage.by_row
+    cdef Spots* far_from_column = coverage.far_from_column
+    cdef Spots* far_from_row = coverage.far_from_row
     cdef Links[Spots]* links
     cdef const Spot* listed
     cdef int cells[4]
     cdef int shape, index, spot, colour, cell, other
-    cdef Four position = four_of(record)
-    memset(room, 0, sizeof(room[0]))
-    memset(covering, 0, sizeof(covering))
-    room.numbering = numbering
-    room.mine, room.theirs, room.allowed = position.mine, position.theirs, position.allowed
-    for index in range(GRID):
-        by_column[index] = by_row[index] = room.touching
-        far_from_column[index] = far_from_row[index] = room.touching
-    numbering.pairs[0] = numbering.pairs[1] = ~room.touching
+    cdef Board board = board_of(record)
+    memset(position, 0, sizeof(position[0]))
+    memset(coverage, 0, sizeof(coverage[0]))
+    position.numbering = numbering
+    position.mine, position.theirs, position.allowed = board.mine, board.theirs, board.allowed
+    numbering.pairs[0] = numbering.pairs[1] = ~position.touching
     numbering.identity = listing.size
 
     for shape in range(4):
@@ -131,9 +154,9 @@ cdef void number_spots(
             numbering.identity = stir(numbering.identity, listed.corner << 3 | listed.form_number)
             for colour in range(4):
                 if listed.colours >> colour & 1:
-                    flip_spot(room.open[colour], spot)
+                    flip_spot(position.open[colour], spot)
             if listed.touching:
-                flip_spot(room.touching, spot)
+                flip_spot(position.touching, spot)
             for cell in cells[:cells_of(FORMS[listed.form_number], listed.corner, cells)]:
                 flip_spot(covering[cell], spot)
     for index in range(2, ORIGIN + listing.size):
@@ -149,7 +172,7 @@ cdef void number_spots(
     for shape in range(4):
         for index in range(listing.counts[shape]):
             listed = listed_spot(listing, spot_number(shape, index))
-            links = links_of(room[0], spot_number(shape, index))
+            links = links_of(position[0], spot_number(shape, index))
             memset(links, 0, sizeof(links[0]))
             for cell in cells[:cells_of(FORMS[listed.form_number], listed.corner, cells)]:
                 links.beside = (
@@ -163,8 +186,8 @@ cdef void number_spots(
             links.clash = links.clash | links.beside & LANES_OF[1 << shape]
 
 
-cdef inline int most_of_a_shape(const Room[Spots]& room) noexcept nogil:
-    cdef Lanes counts = counts_by_shape(all_spots(room))
+cdef inline int most_of_a_shape(const Position[Spots]& position) noexcept nogil:
+    cdef Lanes counts = counts_by_shape(all_spots(position))
     return max(counts[0], counts[1], counts[2], counts[3])
 
 
@@ -186,25 +209,27 @@ cdef inline void squeeze(FewerSpots& target, const Spots& spots, const Spots& ke
 
 
 cdef void renumber(
-    Room[FewerSpots]* narrower, Numbering[FewerSpots]* numbering, const Room[Spots]& room
+    Position[FewerSpots]* narrower, Numbering[FewerSpots]* numbering,
+    const Position[Spots]& position,
 ) noexcept nogil:
     """The same position always gets the same numbers, so a move that was kept stays valid."""
-    cdef Spots kept = all_spots(room)
+    cdef Spots kept = all_spots(position)
     cdef Cursor old = cursor_over(kept)
     cdef Links[FewerSpots]* links
     cdef int counts[4]
     cdef int index, shape
     for index in range(4):
         counts[index] = 0
-        squeeze(narrower.open[index], room.open[index], kept)
-    squeeze(narrower.touching, room.touching, kept)
+        squeeze(narrower.open[index], position.open[index], kept)
+    squeeze(narrower.touching, position.touching, kept)
     narrower.numbering = numbering
-    narrower.mine, narrower.theirs, narrower.allowed = room.mine, room.theirs, room.allowed
-    numbering.identity = stir(room.numbering.identity + stir(digest(kept), 1), 2)
+    narrower.mine, narrower.theirs = position.mine, position.theirs
+    narrower.allowed = position.allowed
+    numbering.identity = stir(position.numbering.identity + stir(digest(kept), 1), 2)
     numbering.pairs[0] = numbering.pairs[1] = narrower.touching | LANES_OF[15]
     while advance(&old):
         shape = shape_of(old.spot)
         links = links_of(narrower[0], spot_number(shape, counts[shape]))
         counts[shape] += 1
-        squeeze(links.clash, links_of(room, old.spot).clash, kept)
-        squeeze(links.beside, links_of(room, old.spot).beside, kept)
+        squeeze(links.clash, links_of(position, old.spot).clash, kept)
+        squeeze(links.beside, links_of(position, old.spot).beside, kept)

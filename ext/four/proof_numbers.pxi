@@ -9,12 +9,14 @@
 #
 # The estimates only steer. An answer comes from the `answer` fields alone.
 
-from libc.math cimport exp
+from libc.math cimport INFINITY, exp
+from libc.stdlib cimport free, malloc
+
 
 cdef enum:
     STEPS = 16  # of the two tables below, to each unit of the network's outputs
     MOST_STEPS = 24 * STEPS
-    FOUR_POLL_NODES = 25
+    POLL_NODES = 25
     SMALL_WORK = 500   # a smaller estimate goes to the depth-first search,
     SMALL_NODES = 240  # for at most so many nodes
 
@@ -22,9 +24,6 @@ cdef float PATIENCE = 1.3  # a move is left when it looks this many times as cos
 cdef float PATIENCE_IF_LOST = 4
 cdef float WORK_OF[MOST_STEPS + 1]   # [its log]
 cdef float DOUBT_OF[MOST_STEPS + 1]  # [log odds, from -12]: one over the square of the chance
-for _step in range(MOST_STEPS + 1):
-    WORK_OF[_step] = exp(_step / <double>STEPS)
-    DOUBT_OF[_step] = (1 + exp(12 - _step / <double>STEPS)) ** 2
 
 cdef struct Branch:
     u16 move
@@ -35,9 +34,18 @@ cdef struct Branch:
     float to_fail
     Branch* replies
 
-cdef struct FourQuestion:
-    Record record
+cdef struct Exploration:  # the arguments of `work_on_replies`
+    Branch* branch
     int plies
+    float succeed_limit
+    float fail_limit
+
+
+cdef void set_up_estimates() noexcept nogil:
+    cdef int step
+    for step in range(MOST_STEPS + 1):
+        WORK_OF[step] = exp(step / <double>STEPS)
+        DOUBT_OF[step] = (1 + exp(12 - step / <double>STEPS)) ** 2
 
 
 cdef void forget_replies(Worker* worker, Branch* branch) noexcept nogil:
@@ -55,9 +63,9 @@ cdef inline int steps_of(int output, int most) noexcept nogil:
 
 
 cdef inline Branch judged_branch(
-    Worker* worker, const Room[Spots]& room, int move, int plies
+    Worker* worker, const Position[Spots]& position, int move, int plies
 ) noexcept nogil:
-    cdef Row hidden = hidden_layer(worker, room, move)
+    cdef Row hidden = hidden_layer(worker, position, move)
     cdef int most = STEPS + 3 * STEPS * plies // 2  # a near horizon bounds the work
     cdef int odds = steps_of(output(hidden, ODDS, move) + 12 * OUTPUT_ONE, MOST_STEPS)
     cdef float if_good = WORK_OF[steps_of(output(hidden, COST_IF_GOOD, move), most)]
@@ -68,7 +76,8 @@ cdef inline Branch judged_branch(
 
 
 cdef bint sprout(
-    Worker* worker, const Room[Spots]& room, Branch* branch, int plies, const int* moves, int count
+    Worker* worker, const Position[Spots]& position, Branch* branch, int plies, const int* moves,
+    int count,
 ) noexcept nogil:
     cdef int index
     branch.replies = <Branch*>malloc(max(count, 1) * sizeof(Branch))
@@ -78,7 +87,7 @@ cdef bint sprout(
     branch.count = branch.unsettled = count
     scratch_of(worker).branches += count
     for index in range(count):
-        branch.replies[index] = judged_branch(worker, room, moves[index], plies)
+        branch.replies[index] = judged_branch(worker, position, moves[index], plies)
     return True
 
 
@@ -97,36 +106,36 @@ cdef inline Branch* sum_up(Branch* branch, float* second_best) noexcept nogil:
 
 
 cdef Branch* free_reply(
-    Worker* worker, const Room[Spots]& room, Branch* branch, Branch* best, int plies
+    Worker* worker, const Position[Spots]& position, Branch* branch, Branch* best, int plies
 ) noexcept nogil:
     """The most promising reply that no other worker is on, or else the best one."""
     cdef Branch* chosen = NULL
     cdef Branch* reply
-    cdef Room[Spots] after
+    cdef Position[Spots] after
     cdef int index
     for index in range(-1, branch.unsettled):
         reply = &branch.replies[index] if index >= 0 else best
         if not chosen or reply.to_fail < chosen.to_fail:
-            play(&after, room, reply.move)
+            play(&after, position, reply.move)
             tidy(&after)
-            if not workers_at(worker, four_key(after, plies - 1)):
+            if not workers_at(worker, key_of(after, plies - 1)):
                 chosen = reply
     return chosen if chosen else best
 
 
 cdef int work_on_replies(
-    Worker* worker, const Room[Spots]& room, Branch* branch, int plies, float succeed_limit,
+    Worker* worker, const Position[Spots]& position, Branch* branch, int plies, float succeed_limit,
     float fail_limit,
 ) noexcept nogil:
     """Go on until the answer is known, or an estimate passes its limit."""
     cdef Spots by_colour[4]
-    cdef int moves[MOST_LEGAL_MOVES]
+    cdef int* moves = scratch_of(worker).moves[plies]
     if not branch.replies:
-        find_useful_moves(room, by_colour)
-        if not sprout(worker, room, branch, plies, moves, list_moves(by_colour, moves)):
+        find_useful_moves(position, by_colour)
+        if not sprout(worker, position, branch, plies, moves, list_moves(by_colour, moves)):
             return UNKNOWN
 
-    cdef Room[Spots] after
+    cdef Position[Spots] after
     cdef Branch* reply
     cdef float second_best, limit
     cdef Branch* last
@@ -134,8 +143,8 @@ cdef int work_on_replies(
     while branch.unsettled:
         reply = sum_up(branch, &second_best)
         if worker.depth == 0:
-            worker.move = action_of_move(&scratch_of(worker).listing, reply.move)
-        if must_halt(worker, FOUR_POLL_NODES) or (
+            worker.action = action_of_move(&scratch_of(worker).listing, reply.move)
+        if must_halt(worker, POLL_NODES) or (
             branch.to_succeed > succeed_limit or branch.to_fail > fail_limit
         ):
             return UNKNOWN
@@ -143,8 +152,8 @@ cdef int work_on_replies(
         looks_lost = branch.to_fail < branch.to_succeed
         limit = min(succeed_limit, second_best * (PATIENCE_IF_LOST if looks_lost else PATIENCE))
         if looks_lost and has_company(worker):
-            reply, limit = free_reply(worker, room, branch, reply, plies), INFINITY
-        play(&after, room, reply.move)
+            reply, limit = free_reply(worker, position, branch, reply, plies), INFINITY
+        play(&after, position, reply.move)
         explore(
             worker, &after, reply, plies - 1, fail_limit - branch.to_fail + reply.to_succeed, limit
         )
@@ -152,7 +161,7 @@ cdef int work_on_replies(
             forget_replies(worker, reply)
         if reply.answer == NO:
             if worker.depth == 0:
-                worker.move = action_of_move(&scratch_of(worker).listing, reply.move)
+                worker.action = action_of_move(&scratch_of(worker).listing, reply.move)
             return YES
         if reply.answer == YES:
             branch.unsettled -= 1
@@ -161,45 +170,28 @@ cdef int work_on_replies(
     return NO
 
 
-cdef int renumber_and_work(
-    Worker* worker, const Room[Spots]& room, Numbering[FewerSpots]* numbering, Branch* branch,
-    int plies, float succeed_limit, float fail_limit,
-) noexcept nogil:
-    cdef Room[FewerSpots] narrower
-    renumber(&narrower, numbering, room)
-    return work_on_replies(worker, narrower, branch, plies, succeed_limit, fail_limit)
-
-
 cdef void explore(
-    Worker* worker, Room[Spots]* room, Branch* branch, int plies, float succeed_limit,
+    Worker* worker, Position[Spots]* position, Branch* branch, int plies, float succeed_limit,
     float fail_limit,
 ) noexcept nogil:
     cdef Scratch* scratch = scratch_of(worker)
     cdef u64 before = worker.nodes
+    cdef Exploration exploration = Exploration(branch, plies, succeed_limit, fail_limit)
     cdef bint is_small
     cdef int answer = UNKNOWN
     if not branch.replies:
         is_small = min(branch.to_succeed, branch.to_fail) < SMALL_WORK
         scratch.node_limit = worker.nodes + SMALL_NODES if is_small else 0
-        branch.answer = four_succeeds(worker, room, plies, piece_of(branch.move), False)
+        branch.answer = succeeds(worker, position, plies, piece_of(branch.move), False)
         if branch.answer != UNKNOWN:
             return
     worker.nodes += 1
-    tidy(room)
-    cdef Key key = four_key(room[0], plies)
+    tidy(position)
+    cdef Key key = key_of(position[0], plies)
     answer = probe(worker.table, key)
     if answer == UNKNOWN:
         enter(worker, key)
-        if Spots is not Narrow and most_of_a_shape(room[0]) <= 64:
-            answer = renumber_and_work(
-                worker, room[0], &scratch.narrow, branch, plies, succeed_limit, fail_limit
-            )
-        elif Spots is Wide and most_of_a_shape(room[0]) <= 128:
-            answer = renumber_and_work(
-                worker, room[0], &scratch.medium, branch, plies, succeed_limit, fail_limit
-            )
-        else:
-            answer = work_on_replies(worker, room[0], branch, plies, succeed_limit, fail_limit)
+        answer = in_fewest_parts(worker, position[0], &exploration)
         if answer != UNKNOWN:
             remember(worker, key, answer, worker.nodes - before)
         answer = leave(worker, answer)

@@ -8,10 +8,16 @@ cdef enum:
 # A plan has bit 16 * (n - 1) + piece if that piece wins the hand game within n of one's own moves.
 # An entry is plan << 16 | check. Plans depend on no board, so all searches share them for good.
 cdef u64 PLANS[QUICK_MOVES - 1][1 << 16]
-cdef u64 EVERY_LENGTH = 0x000100010001
 cdef Shorts REPLIES_TO  # [piece]
-for _piece in range(16):
-    REPLIES_TO[_piece] = <short>~banned_by(_piece)
+
+cdef extern from *:
+    const u64 EVERY_LENGTH "0x000100010001ULL"
+
+
+cdef void set_up_plans() noexcept nogil:
+    cdef int piece
+    for piece in range(16):
+        REPLIES_TO[piece] = <short>~banned_by(piece)
 
 
 cdef inline u64 plan_for(u32 mine, u32 theirs, int moves) noexcept nogil:
@@ -45,28 +51,28 @@ cdef u64 make_plan(u32 mine, u32 theirs, int moves) noexcept nogil:
     return plan & (1ULL << 48) - 1
 
 
-cdef inline int planned_move(const Room[Spots]& room, int moves) noexcept nogil:
-    cdef u32 mine = 0, theirs = room.theirs & pieces_with_room(room)
+cdef inline int planned_move(const Position[Spots]& position, int moves) noexcept nogil:
+    cdef u32 mine = 0, theirs = position.theirs & pieces_with_room(position)
     cdef int colour, shape, piece
     for colour in range(4):
-        mine |= shapes_of(room.open[colour] & room.touching) << 4 * colour
-    mine &= room.mine
-    cdef u64 winners = plan_for(mine, theirs, moves) & room.allowed * EVERY_LENGTH
+        mine |= shapes_of(position.open[colour] & position.touching) << 4 * colour
+    mine &= position.mine
+    cdef u64 winners = plan_for(mine, theirs, moves) & position.allowed * EVERY_LENGTH
     if not winners:
-        return crowding_move(room, mine, theirs, moves)
+        return crowding_move(position, mine, theirs, moves)
 
     # Of the fastest pieces, take the smallest, and put it in the way of their large ones.
     cdef u32 fastest = <u16>(winners >> (lowest_bit(winners) & 48))
     piece = lowest_bit(fastest & of_shape(0) or fastest & of_shape(1) or fastest)
-    cdef Spots spots = room.open[piece >> 2] & room.touching & LANES_OF[1 << (piece & 3)]
+    cdef Spots spots = position.open[piece >> 2] & position.touching & LANES_OF[1 << (piece & 3)]
     cdef Spots their_spots, blocking
     if theirs & ~banned_by(piece):
-        their_spots = spots_for(room, room.theirs)
+        their_spots = spots_for(position, position.theirs)
         for shape in range(3, 0, -1):
             blocking = (
                 spots
-                & links_of(room, first_spot(their_spots, shape)).clash
-                & links_of(room, last_spot(their_spots, shape)).clash
+                & links_of(position, first_spot(their_spots, shape)).clash
+                & links_of(position, last_spot(their_spots, shape)).clash
             )
             if any_spot(blocking):
                 spots = blocking
@@ -74,10 +80,10 @@ cdef inline int planned_move(const Room[Spots]& room, int moves) noexcept nogil:
 
 
 cdef inline int crowding_move(
-    const Room[Spots]& room, u32 mine, u32 theirs, int moves
+    const Position[Spots]& position, u32 mine, u32 theirs, int moves
 ) noexcept nogil:
     """A move that wins the hand game by taking the last spots of the opponent's pieces."""
-    cdef Spots in_any_colour = room.touching & LANES_OF[0], near_both, tries
+    cdef Spots in_any_colour = position.touching & LANES_OF[0], near_both, tries
     cdef Spots in_colour[4]
     cdef Links[Spots]* first
     cdef Links[Spots]* last
@@ -87,27 +93,27 @@ cdef inline int crowding_move(
         in_colour[colour] = in_any_colour
     while large:
         piece = take_lowest(&large)
-        first = links_of(room, first_spot(room.open[piece >> 2], piece & 3))
-        last = links_of(room, last_spot(room.open[piece >> 2], piece & 3))
+        first = links_of(position, first_spot(position.open[piece >> 2], piece & 3))
+        last = links_of(position, last_spot(position.open[piece >> 2], piece & 3))
         near_both = (first.clash | first.beside) & (last.clash | last.beside)
         in_any_colour = in_any_colour | first.clash & last.clash
         in_colour[piece >> 2] = in_colour[piece >> 2] | near_both
         fragile |= any_spot(near_both) << piece
     if not fragile:
         return NO_MOVE
-    cdef u32 hopeful = plan_for(mine, theirs ^ fragile, moves) >> 32 & room.allowed
+    cdef u32 hopeful = plan_for(mine, theirs ^ fragile, moves) >> 32 & position.allowed
     if not hopeful:
         return NO_MOVE
 
-    cdef Room[Spots] after
+    cdef Position[Spots] after
     cdef Cursor trial
     for colour in range(4):
-        tries = spots_in(room, hopeful, colour) & room.touching
+        tries = spots_in(position, hopeful, colour) & position.touching
         tries = tries & (in_any_colour | in_colour[colour])
         trial = cursor_over(tries)
         while advance(&trial):
             move = 4 * trial.spot + colour
-            play(&after, room, move)
+            play(&after, position, move)
             left, piece = pieces_with_room(after), piece_of(move)
             if plan_for(mine & (left | 1 << piece), theirs & left, moves) >> 32 + piece & 1:
                 return move
@@ -115,7 +121,7 @@ cdef inline int crowding_move(
 
 
 cdef int quick_win(
-    Worker* worker, const Room[Spots]& room, int moves, Spots* zone
+    Worker* worker, const Position[Spots]& position, int moves, Spots* zone
 ) noexcept nogil:
     """A move that wins within so many of the mover's moves, or NO_MOVE, which proves nothing.
 
@@ -124,19 +130,19 @@ cdef int quick_win(
     Hence a win against a piece that is merely thrown away holds against each placement of that
     piece outside the win's zone.
     """
-    cdef int move = planned_move(room, moves) if moves else NO_MOVE
+    cdef int move = planned_move(position, moves) if moves else NO_MOVE
     if move == NO_MOVE:
         return NO_MOVE
-    cdef Room[Spots] after, replied
+    cdef Position[Spots] after, replied
     cdef Spots inner_zone[4]
     cdef Spots spots
     cdef Cursor reply
     cdef int colour, piece
     worker.steps += 1
     for colour in range(4):
-        zone[colour] = zone[colour] | links_of(room, move >> 2).clash
-    zone[move & 3] = zone[move & 3] | links_of(room, move >> 2).beside
-    play(&after, room, move)
+        zone[colour] = zone[colour] | links_of(position, move >> 2).clash
+    zone[move & 3] = zone[move & 3] | links_of(position, move >> 2).beside
+    play(&after, position, move)
     cdef u32 pieces = after.allowed & pieces_with_room(after)
     while pieces:
         piece = take_lowest(&pieces)
@@ -157,12 +163,14 @@ cdef int quick_win(
     return move
 
 
-cdef inline int short_win(Worker* worker, const Room[Spots]& room, int plies) noexcept nogil:
+cdef inline int short_win(
+    Worker* worker, const Position[Spots]& position, int plies
+) noexcept nogil:
     """A move that answers the question at once, or NO_MOVE. Any win is a way to survive."""
-    cdef int move = immediate_win(room)
+    cdef int move = immediate_win(position)
     if move != NO_MOVE or plies == 1:
         return move
     cdef Spots zone[4]
     cdef int moves = min((plies + 1) >> 1, <int>QUICK_MOVES) if plies & 1 else <int>QUICK_MOVES
     memset(zone, 0, sizeof(zone))
-    return quick_win(worker, room, moves, zone)
+    return quick_win(worker, position, moves, zone)

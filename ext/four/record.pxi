@@ -1,9 +1,10 @@
 # A FOUR position as Python keeps it: where each piece lies, from the bounding box's corner.
-#
-# An action is a move with a margin of two cells, whatever the size of the box.
+
+cpdef enum:
+    NO_LAST = 32
 
 cdef enum:
-    NO_LAST = 32
+    IS_FORM = 0b1110_1000_1010_1010  # a bit for each of FORMS
 
 cdef struct Placed:
     u8 form  # 0 while the piece is in hand
@@ -28,40 +29,56 @@ cdef (int, int) box_of(const Record* record) noexcept nogil:
     return width, height
 
 
+cdef bint is_valid(const Record* record) noexcept nogil:
+    """Whether the kernels can take it. The rules between its pieces are not checked."""
+    cdef int index, form, width, height
+    for index in range(32):
+        form = record.pieces[index].form
+        if form and (form > 15 or not IS_FORM >> form & 1 or shape_of_form(form) != index & 3):
+            return False
+    width, height = box_of(record)
+    return (
+        max(width, height, 3) <= record.size <= LARGEST_SIZE
+        and record.shapes < 16
+        and (record.last < NO_LAST if width else record.last == NO_LAST)
+        and (record.last == NO_LAST or record.pieces[record.last].form)
+    )
+
+
 cdef inline int player_of(const Record* record) noexcept nogil:
     return record.last < 16
 
 
-cdef Four four_of(const Record* record) noexcept nogil:
-    cdef Four position
+cdef Board board_of(const Record* record) noexcept nogil:
+    cdef Board board
     cdef Placed piece
     cdef u128 near
     cdef u32 hands = 0x11111111U * record.shapes
     cdef int index, player = player_of(record)
-    memset(&position, 0, sizeof(position))
-    position.size = record.size
-    position.width, position.height = box_of(record)
-    cdef int origin = FRAME * margin(position.height) + margin(position.width)
+    memset(&board, 0, sizeof(board))
+    board.size = record.size
+    board.width, board.height = box_of(record)
+    cdef int origin = FRAME * margin(board.height) + margin(board.width)
     for index in range(32):
         piece = record.pieces[index]
         if piece.form:
-            near = put_form(&position, piece.form, origin + FRAME * piece.y + piece.x)
-            position.near_colour[index >> 2 & 3] |= near
+            near = put_form(&board, piece.form, origin + FRAME * piece.y + piece.x)
+            board.near_colour[index >> 2 & 3] |= near
             hands &= ~(1U << index)
-    position.mine, position.theirs = <u16>(hands >> 16 * player), <u16>(hands >> 16 * (1 - player))
-    position.allowed = position.mine
+    board.mine, board.theirs = <u16>(hands >> 16 * player), <u16>(hands >> 16 * (1 - player))
+    board.allowed = board.mine
     if record.last != NO_LAST:
-        position.allowed &= ~banned_by(record.last & 15)
-    return position
+        board.allowed &= ~banned_by(record.last & 15)
+    return board
 
 
-cdef inline int action_of(const Four* position, int move) noexcept nogil:
-    return move + FRAME * (2 - margin(position.height)) + 2 - margin(position.width)
+cdef inline int action_of(const Board* board, int placement) noexcept nogil:
+    return placement + FRAME * (MARGIN - margin(board.height)) + MARGIN - margin(board.width)
 
 
 cdef Record record_after(const Record* record, int action) noexcept nogil:
     cdef int form = FORMS[action // FRAME_CELLS % FORM_COUNT], index
-    cdef int x = action % FRAME - 2, y = action % FRAME_CELLS // FRAME - 2
+    cdef int x = action % FRAME - MARGIN, y = action % FRAME_CELLS // FRAME - MARGIN
     cdef int colour = action // FRAME_CELLS // FORM_COUNT
     cdef Record after = record[0]
     for index in range(32):

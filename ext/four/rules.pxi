@@ -4,14 +4,23 @@
 # in one orientation, written as the cells that it covers in a 2×2 block:   1 2
 #                                                                           4 8
 # Cell (x, y) is bit 11 * y + x of a frame that slides to keep a margin around the bounding box.
-# A move is 121 * (8 * colour + the form's number) + the cell of its block's top left corner.
+#
+# A move has three forms, each with its own name:
+#
+#     a placement   121 * (8 * colour + the form's number) + its block's top left cell in that frame
+#     an action     the same in a frame whose margin is always two cells: what Python sees
+#     a move        4 * spot + colour, in the search alone (spots.pxi)
 
-cdef enum:
-    FRAME = 11
+cpdef enum:
+    MARGIN = 2  # no piece reaches further from the box
+    FRAME = 11  # the box and its margins, as far as the largest size allows
     FRAME_CELLS = 121
     FORM_COUNT = 8
     LARGEST_SIZE = 9
-    MOST_MOVES = 4 * FORM_COUNT * FRAME_CELLS
+    ACTION_COUNT = 4 * FORM_COUNT * FRAME_CELLS
+    # Every legal piece lies in the frame, which has room for 121 singles, 220 dominoes, 400 Ls and
+    # 100 squares. The last move bans a colour, and a shape: at best the square.
+    MOST_LEGAL_MOVES = 3 * (121 + 220 + 400)
 
 cdef extern from *:
     """
@@ -19,7 +28,7 @@ cdef extern from *:
     """
     const int FORMS[FORM_COUNT]  # a constant to the C++ compiler, which unrolls the loops over it
 
-cdef struct Four:
+cdef struct Board:
     u128 occupied
     u128 near_colour[4]  # the cells on or beside a piece of that colour
     u128 near_shape[4]
@@ -32,7 +41,7 @@ cdef struct Four:
 
 cdef u128 COLUMNS_IN_REACH[LARGEST_SIZE + 1][LARGEST_SIZE + 1]  # [size][width]
 cdef u128 ROWS_IN_REACH[LARGEST_SIZE + 1][LARGEST_SIZE + 1]     # [size][height]
-cdef u128 NOT_FIRST_COLUMN = 0
+cdef u128 NOT_FIRST_COLUMN
 
 
 cdef inline int shape_of_form(int form) noexcept nogil:
@@ -64,12 +73,12 @@ cdef inline int margin(int extent) noexcept nogil:
     return 2 if extent <= FRAME - 4 else 1
 
 
-cdef inline u128 put_form(Four* position, int form, int corner) noexcept nogil:
+cdef inline u128 put_form(Board* board, int form, int corner) noexcept nogil:
     """Add a piece without its colour. Returns the cells on or beside it."""
     cdef u128 cells = <u128>(form & 3 | form >> 2 << FRAME) << corner
     cdef u128 near = cells | cells << 1 | cells >> 1 | cells << FRAME | cells >> FRAME
-    position.occupied |= cells
-    position.near_shape[shape_of_form(form)] |= near
+    board.occupied |= cells
+    board.near_shape[shape_of_form(form)] |= near
     return near
 
 
@@ -86,12 +95,12 @@ cdef inline u128 corners(int form, u128 cells, bint every) noexcept nogil:
     return found
 
 
-cdef inline u128 legal_corners(const Four* position, int colour, int form) noexcept nogil:
-    cdef const u128* near = &position.near_shape[0]
+cdef inline u128 legal_corners(const Board* board, int colour, int form) noexcept nogil:
+    cdef const u128* near = &board.near_shape[0]
     cdef u128 usable = (
-        COLUMNS_IN_REACH[position.size][position.width]
-        & ROWS_IN_REACH[position.size][position.height]
-        & ~(position.occupied | near[shape_of_form(form)] | position.near_colour[colour])
+        COLUMNS_IN_REACH[board.size][board.width]
+        & ROWS_IN_REACH[board.size][board.height]
+        & ~(board.occupied | near[shape_of_form(form)] | board.near_colour[colour])
     )
     return corners(form, usable, True) & corners(form, near[0] | near[1] | near[2] | near[3], False)
 
@@ -100,21 +109,21 @@ cdef inline int count_cells(u128 cells) noexcept nogil:
     return count_bits(<u64>cells) + count_bits(<u64>(cells >> 64))
 
 
-cdef int four_list_moves(const Four* position, int* moves) noexcept nogil:
-    """Write the legal moves in rising order, and return their number."""
+cdef int list_placements(const Board* board, int* placements) noexcept nogil:
+    """Write the legal placements in rising order, and return their number."""
     cdef int colour, number, form, half, count = 0
     cdef u128 found
     cdef u64 bits
     for colour in range(4):
         for number in range(FORM_COUNT):
             form = FORMS[number]
-            if not position.allowed >> 4 * colour + shape_of_form(form) & 1:
+            if not board.allowed >> 4 * colour + shape_of_form(form) & 1:
                 continue
-            found = legal_corners(position, colour, form) if position.width else 1 << 2 * FRAME + 2
+            found = legal_corners(board, colour, form) if board.width else 1 << 2 * FRAME + 2
             for half in range(2):
                 bits = <u64>(found >> 64 * half)
                 while bits:
-                    moves[count] = (
+                    placements[count] = (
                         FRAME_CELLS * (FORM_COUNT * colour + number) + 64 * half + lowest_bit(bits)
                     )
                     count += 1
@@ -122,19 +131,19 @@ cdef int four_list_moves(const Four* position, int* moves) noexcept nogil:
     return count
 
 
-cdef inline int count_in_colour(const Four* position, int colour, u32 pieces) noexcept nogil:
+cdef inline int count_in_colour(const Board* board, int colour, u32 pieces) noexcept nogil:
     cdef int number, count = 0
     for number in range(FORM_COUNT):
         if pieces >> 4 * colour + shape_of_form(FORMS[number]) & 1:
-            count += count_cells(legal_corners(position, colour, FORMS[number]))
+            count += count_cells(legal_corners(board, colour, FORMS[number]))
     return count
 
 
-cdef inline int four_count_moves(const Four* position) noexcept nogil:
+cdef inline int count_placements(const Board* board) noexcept nogil:
     """Not for the start, where a piece has nothing to touch."""
     cdef int colour, count = 0
     for colour in range(4):
-        count += count_in_colour(position, colour, position.allowed)
+        count += count_in_colour(board, colour, board.allowed)
     return count
 
 
@@ -142,59 +151,38 @@ cdef inline u128 slid(u128 cells, int shift) noexcept nogil:
     return cells << shift if shift > 0 else cells >> -shift
 
 
-cdef inline u128 play_form(Four* position, int form, int corner) noexcept nogil:
+cdef inline u128 play_form(Board* board, int form, int corner) noexcept nogil:
     """`put_form`, after growing the box and sliding the frame to suit."""
     cdef int x = corner % FRAME, y = corner // FRAME, index
-    cdef int left = min(x, margin(position.width)), top = min(y, margin(position.height))
-    position.width = max(x + form_width(form), margin(position.width) + position.width) - left
-    position.height = max(y + form_height(form), margin(position.height) + position.height) - top
-    cdef int shift = margin(position.width) - left + FRAME * (margin(position.height) - top)
+    cdef int left = min(x, margin(board.width)), top = min(y, margin(board.height))
+    board.width = max(x + form_width(form), margin(board.width) + board.width) - left
+    board.height = max(y + form_height(form), margin(board.height) + board.height) - top
+    cdef int shift = margin(board.width) - left + FRAME * (margin(board.height) - top)
     if shift:
-        position.occupied = slid(position.occupied, shift)
+        board.occupied = slid(board.occupied, shift)
         for index in range(4):
-            position.near_colour[index] = slid(position.near_colour[index], shift)
-            position.near_shape[index] = slid(position.near_shape[index], shift)
-    return put_form(position, form, corner + shift)
+            board.near_colour[index] = slid(board.near_colour[index], shift)
+            board.near_shape[index] = slid(board.near_shape[index], shift)
+    return put_form(board, form, corner + shift)
 
 
-cdef inline Four four_play(const Four* position, int move) noexcept nogil:
-    cdef int form = FORMS[move // FRAME_CELLS % FORM_COUNT]
-    cdef int piece = 4 * (move // FRAME_CELLS // FORM_COUNT) + shape_of_form(form)
-    cdef Four after = position[0]
-    cdef u128 near = play_form(&after, form, move % FRAME_CELLS)
+cdef inline Board board_after(const Board* board, int placement) noexcept nogil:
+    cdef int form = FORMS[placement // FRAME_CELLS % FORM_COUNT]
+    cdef int piece = 4 * (placement // FRAME_CELLS // FORM_COUNT) + shape_of_form(form)
+    cdef Board after = board[0]
+    cdef u128 near = play_form(&after, form, placement % FRAME_CELLS)
     after.near_colour[piece >> 2] |= near
-    after.mine, after.theirs = position.theirs, position.mine ^ 1 << piece
+    after.mine, after.theirs = board.theirs, board.mine ^ 1 << piece
     after.allowed = after.mine & ~banned_by(piece)
     return after
-
-
-cdef u64 four_count_two_moves(const Four* position, const int* moves, int count) noexcept nogil:
-    """A move's colour only bars the replies of that colour, so the colours share their counts."""
-    cdef u8 colours_on[FORM_COUNT * FRAME_CELLS]
-    cdef Four after
-    cdef u64 total = 0
-    cdef u32 colours
-    cdef int move, place, form, colour
-    memset(colours_on, 0, sizeof(colours_on))
-    for move in moves[:count]:
-        colours_on[move % sizeof(colours_on)] |= 1 << move // sizeof(colours_on)
-    for move in moves[:count]:
-        place = move % sizeof(colours_on)
-        colours, colours_on[place] = colours_on[place], 0
-        if colours:
-            after, form = position[0], FORMS[place // FRAME_CELLS]
-            play_form(&after, form, place % FRAME_CELLS)
-            for colour in range(4):
-                if colours & ~(1 << colour):
-                    total += count_bits(colours & ~(1 << colour)) * count_in_colour(
-                        &after, colour, position.theirs & ~of_shape(shape_of_form(form))
-                    )
-    return total
 
 
 cdef void set_up_reach() noexcept nogil:
     global NOT_FIRST_COLUMN
     cdef int size, extent, cell, low, high
+    static_assert(FRAME == LARGEST_SIZE + MARGIN)
+    static_assert(FRAME_CELLS <= 8 * sizeof(u128))
+    static_assert(2 * 16 <= LONGEST_GAME)  # each move takes one of the pieces
     for cell in range(FRAME_CELLS):
         NOT_FIRST_COLUMN |= <u128>(cell % FRAME != 0) << cell
         for size in range(LARGEST_SIZE + 1):
@@ -202,6 +190,3 @@ cdef void set_up_reach() noexcept nogil:
                 low, high = margin(extent) + extent - size, margin(extent) + size
                 COLUMNS_IN_REACH[size][extent] |= <u128>(low <= cell % FRAME < high) << cell
                 ROWS_IN_REACH[size][extent] |= <u128>(low <= cell // FRAME < high) << cell
-
-
-set_up_reach()

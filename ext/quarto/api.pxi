@@ -1,51 +1,52 @@
-# Quarto's kernels as Python sees them. A position is the tuple
-# (planes, empty, hand, squares, calls, mark), and everything is checked on its way in.
+# Quarto's kernels as Python sees them. A position is the bytes of a Quarto, checked on its way in.
 
-cdef Quarto unpack_quarto(tuple packed) except *:
-    cdef Quarto position
-    position.planes, position.empty, position.hand = packed[:3]
-    position.squares, position.calls, position.mark = packed[3:]
-    cdef u32 filled = ALL_CELLS & ~position.empty
-    position.pool = ALL_CELLS
+cdef bint is_valid(const Quarto* position) noexcept nogil:
+    cdef u32 filled = ALL_CELLS ^ position.empty, pool = ALL_CELLS
     while filled:
-        position.pool &= ~(1 << piece_on(position.planes, take_lowest(&filled)))
-    if not (
-        position.empty <= ALL_CELLS
-        and not position.planes & position.empty * EACH_PLANE
-        and count_bits(position.pool) == count_bits(position.empty)
-        and NO_PIECE <= position.hand < 16
-        and (position.hand == NO_PIECE or position.pool >> position.hand & 1)
-        and QUIET <= position.mark <= CLAIMED
-    ):
-        raise ValueError("not a Quarto position")
-    return position
-
-
-cdef tuple pack_quarto(Quarto position):
+        pool &= ~(1 << piece_on(position.planes, take_lowest(&filled)))
     return (
-        position.planes, position.empty, position.hand,
-        position.squares, position.calls, position.mark,
+        position.pool == pool
+        and not position.planes & position.empty * EACH_PLANE
+        and count_bits(pool) == count_bits(position.empty)
+        and NO_PIECE <= position.hand < 16
+        and (position.hand == NO_PIECE or pool >> position.hand & 1)
+        and position.mark <= CLAIMED
+        and position.squares <= 1
+        and position.calls <= 1
     )
 
 
-def quarto_moves(tuple packed not None):
-    cdef Quarto position = unpack_quarto(packed)
-    cdef int moves[17 * MOVES_PER_CELL]
-    return [moves[index] for index in range(quarto_list_moves(&position, moves))]
+cdef Quarto unpack(bytes packed) except *:
+    cdef Quarto position
+    if len(packed) == sizeof(Quarto):
+        memcpy(&position, <const char*>packed, sizeof(Quarto))
+        if is_valid(&position):
+            return position
+    raise ValueError("not a Quarto position")
 
 
-def quarto_after(tuple packed not None, int move):
-    """The position after a move, or None if the move is illegal."""
-    cdef Quarto position = unpack_quarto(packed)
-    cdef int moves[17 * MOVES_PER_CELL]
-    for index in range(quarto_list_moves(&position, moves)):
-        if moves[index] == move:
-            return pack_quarto(quarto_play(&position, move))
+cdef bytes pack(Quarto position):
+    return (<const char*>&position)[:sizeof(Quarto)]
+
+
+def actions(bytes packed not None):
+    cdef Quarto position = unpack(packed)
+    cdef int listed[ACTION_COUNT]
+    return [action for action in listed[:list_actions(&position, listed)]]
+
+
+def after(bytes packed not None, int action):
+    """The position after an action, or None if it is illegal."""
+    cdef Quarto position = unpack(packed)
+    cdef int listed[ACTION_COUNT]
+    for index in range(list_actions(&position, listed)):
+        if listed[index] == action:
+            return pack(play(&position, action))
     return None
 
 
-def quarto_complete_lines(tuple packed not None):
-    cdef Quarto position = unpack_quarto(packed)
+def complete_lines(bytes packed not None):
+    cdef Quarto position = unpack(packed)
     return [
         LINES[line]
         for line in range(line_count(position.squares))
@@ -53,70 +54,58 @@ def quarto_complete_lines(tuple packed not None):
     ]
 
 
-cdef Quarto least_quarto(Quarto position) noexcept:
-    position.planes = least_image(
-        pieces_of(&position), &position.empty, position.hand, position.squares
-    )
-    position.hand, position.pool = min(position.hand, 0), 0
-    return position
+def canonical(bytes packed not None):
+    return pack(least_position(unpack(packed)))
 
 
-def quarto_canonical(tuple packed not None):
-    return pack_quarto(least_quarto(unpack_quarto(packed)))
-
-
-def quarto_move_to(tuple packed not None, tuple target not None):
-    """A move that leads to the target, up to symmetry, or None."""
-    cdef Quarto position = unpack_quarto(packed), goal = least_quarto(unpack_quarto(target)), after
-    cdef int moves[17 * MOVES_PER_CELL]
-    for index in range(quarto_list_moves(&position, moves)):
-        after = least_quarto(quarto_play(&position, moves[index]))
-        if memcmp(&after, &goal, sizeof(Quarto)) == 0:
-            return moves[index]
+def action_to(bytes packed not None, bytes target not None):
+    """An action that leads to the target, up to symmetry, or None."""
+    cdef Quarto position = unpack(packed), goal = least_position(unpack(target)), child
+    cdef int listed[ACTION_COUNT]
+    for index in range(list_actions(&position, listed)):
+        child = least_position(play(&position, listed[index]))
+        if memcmp(&child, &goal, sizeof(Quarto)) == 0:
+            return listed[index]
     return None
 
 
-def quarto_move_like(tuple packed not None, int move):
-    """The move that matches a move of the canonical position."""
-    return quarto_move_to(packed, quarto_after(quarto_canonical(packed), move))
-
-
-def quarto_book_key(tuple packed not None):
+def book_key(bytes packed not None):
     """Names a position up to symmetry, if it has a piece in hand and at most four placed."""
-    cdef Quarto position = least_quarto(unpack_quarto(packed))
+    cdef Quarto position = least_position(unpack(packed))
     cdef u64 filled = ALL_CELLS ^ position.empty
     return filled << 16 | extract_bits(position.planes, filled * EACH_PLANE)
 
 
-def quarto_perft(tuple packed not None, int depth, on_report):
-    cdef Quarto position = unpack_quarto(packed)
-    return run_count(count_quarto, &position, depth, on_report)
+def perft(search, bytes packed not None, int depth):
+    cdef Quarto position = unpack(packed)
+    return run_count(search, count_task, &position, depth)
 
 
-cdef QuartoQuestion quarto_question(Quarto position, int plies) except *:
-    if position.hand == NO_PIECE or quarto_is_over(&position) or plies < 0:
+cdef Question question_of(Quarto position, int plies) except *:
+    if position.hand == NO_PIECE or is_over(&position) or plies < 0:
         raise ValueError("the search needs a piece in hand")
     cdef int empties = count_bits(position.empty)
-    return QuartoQuestion(position, min(plies, empties - ((empties ^ plies) & 1)))
+    return Question(position, min(plies, empties - ((empties ^ plies) & 1)))
 
 
-def quarto_ask(Search search not None, tuple packed not None, int plies):
-    """Can the mover win (odd `plies`) or survive (even)? Returns the answer and a move."""
-    cdef QuartoQuestion question = quarto_question(unpack_quarto(packed), plies)
+def ask(search, bytes packed not None, int plies):
+    """Can the mover win (odd `plies`) or survive (even)? Returns the answer and an action."""
+    cdef Question question = question_of(unpack(packed), plies)
     cdef Quarto* position = &question.position
+    cdef Team* team = team_of(search)
     cdef u32 winning = winning_cells(position)
     if position.mark == MISSED:
-        return True, MOVES_PER_CELL * NO_CELL + CALL
+        return True, ACTIONS_PER_CELL * NO_CELL + CALL
     if winning:
-        return True, MOVES_PER_CELL * lowest_bit(winning) + (CALL if position.calls else NOTHING)
+        return True, ACTIONS_PER_CELL * lowest_bit(winning) + (CALL if position.calls else NOTHING)
     if count_bits(position.empty) == 1:
-        return plies % 2 == 0, MOVES_PER_CELL * lowest_bit(position.empty) + NOTHING
+        return plies % 2 == 0, ACTIONS_PER_CELL * lowest_bit(position.empty) + NOTHING
     if plies <= 1:
-        return plies == 0, NO_MOVE
-    return search.run(quarto_task, &question)
+        return plies == 0, NO_ACTION
+    return team.run(team, search_task, &question)
 
 
-def set_quarto_weights(bytes weights not None):
-    if len(weights) != sizeof(QUARTO_WEIGHTS):
-        raise ValueError(f"Quarto's weights take {sizeof(QUARTO_WEIGHTS)} bytes")
-    memcpy(QUARTO_WEIGHTS, <const char*>weights, sizeof(QUARTO_WEIGHTS))
+def set_weights(bytes weights not None):
+    if len(weights) != sizeof(WEIGHTS):
+        raise ValueError(f"Quarto's weights take {sizeof(WEIGHTS)} bytes")
+    memcpy(WEIGHTS, <const char*>weights, sizeof(WEIGHTS))

@@ -26,12 +26,9 @@ cdef cppclass Geometry[T]:
 cdef Geometry[Bytes16] PLAIN
 cdef Geometry[Bytes32] SQUARES
 cdef Bytes32 PIECES_WITH[2]  # [nibble of a trait byte][its value]: pieces 0-7, then pieces 8-15
-cdef Bytes16 CELL_BITS = vector_of([1 << cell % 8 for cell in range(16)])
-cdef Bytes16 CELL_BYTES = vector_of([cell // 8 for cell in range(16)])
-cdef Bytes32 HALVES = join(bytes16(0), bytes16(1))
+cdef Bytes16 CELL_BITS, CELL_BYTES
+cdef Bytes32 HALVES
 cdef Bytes16 SWAPS[4]
-for _level in range(4):
-    SWAPS[_level] = vector_of([cell ^ 1 << _level for cell in range(16)])
 
 
 cdef inline Geometry[Lines]* geometry(const Lines& lines) noexcept nogil:
@@ -160,8 +157,14 @@ cdef void set_up_geometry(Geometry[Lines]* shape) noexcept nogil:
                 add_to_gather(&shape.by_cell, line, cell)
 
 
-cdef void set_up_boards() noexcept nogil:
+cdef set_up_boards():
+    global CELL_BITS, CELL_BYTES, HALVES
     cdef int piece, nibble, value
+    CELL_BITS = vector_of([1 << cell % 8 for cell in range(16)])
+    CELL_BYTES = vector_of([cell // 8 for cell in range(16)])
+    HALVES = join(bytes16(0), bytes16(1))
+    for level in range(4):
+        SWAPS[level] = vector_of([cell ^ 1 << level for cell in range(16)])
     set_up_geometry(&PLAIN)
     set_up_geometry(&SQUARES)
     for piece in range(16):
@@ -169,6 +172,3 @@ cdef void set_up_boards() noexcept nogil:
             for value in range(16):
                 if PLAIN.traits[piece][0] >> 4 * nibble & value:
                     (<u8*>(PIECES_WITH + nibble))[piece // 8 * 16 + value] |= 1 << piece % 8
-
-
-set_up_boards()

@@ -9,6 +9,9 @@
 # p ^ 1, p ^ 2 and p ^ 3, and the other cells likewise, so that one step serves all sixteen. The
 # two halves of a vector work on two endings.
 
+from math import comb
+
+
 cdef Gather[Bytes16] PLAIN_BY_GAPS[1820]  # [four empty cells]: the lines with each subset as gaps
 cdef Gather[Bytes32] SQUARES_BY_GAPS[1820]
 cdef u16 RANK_OF_BYTE[2][256]             # the two add up to a set's rank among the sets of four
@@ -109,6 +112,3 @@ cdef set_up_endings():
         RELATIVE_GAPS[offsets] = twice(vector_of(by_cell * 4))
     for offset in range(4):
         RELATIVE_PIECE[offset] = twice(vector_of([(byte // 4) ^ offset for byte in range(16)]))
-
-
-set_up_endings()

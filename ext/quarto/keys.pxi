@@ -4,6 +4,9 @@
 # attribute of every piece, or swapping two attributes. The least image of a position has the least
 # set of empty cells, one chosen piece flipped to 0, and its four planes sorted.
 
+from itertools import permutations, product
+
+
 cdef Bytes16 BOARD_MAPS[2][32]  # [squares][map][cell]: the cell that its piece comes from
 cdef int BOARD_MAP_COUNT[2]
 cdef u64 ORBITS[2][1 << 16]     # [squares][empty cells]: maps to the least image << 16 | that image
@@ -57,7 +60,7 @@ cdef inline u64 least_image(Bytes16 pieces, u32* empty, int hand, bint squares) 
     return least_planes
 
 
-cdef inline Key quarto_key(
+cdef inline Key key_of(
     Bytes16 pieces, u32 empty, int hand, bint squares, int plies
 ) noexcept nogil:
     # The key is the whole question, so two never share one. It has room for eight pieces:
@@ -66,7 +69,7 @@ cdef inline Key quarto_key(
     cdef u64 planes = least_image(pieces, &empty, hand, squares)
     cdef u64 packed = extract_bits(planes, (ALL_CELLS ^ empty) * EACH_PLANE) << 16 | empty
     packed = packed << 7 | plies << 2 | squares << 1 | (hand != NO_PIECE)
-    return Key(packed * 0x9E3779B97F4A7C15ULL, packed << 7 | QUARTO_ENTRY)
+    return Key(packed * 0x9E3779B97F4A7C15ULL, packed << 7 | EXACT_KEY)
 
 
 cdef inline Bytes16 with_piece(Bytes16 pieces, int cell, int piece) noexcept nogil:
@@ -79,6 +82,16 @@ cdef Bytes16 pieces_of(const Quarto* position) noexcept nogil:
     for attribute in range(4):
         pieces = pieces | cell_bytes(position.planes >> 16 * attribute) & bytes16(1 << attribute)
     return pieces
+
+
+cdef Quarto least_position(Quarto position) noexcept nogil:
+    cdef u32 empty = position.empty
+    position.planes = least_image(pieces_of(&position), &empty, position.hand, position.squares)
+    position.empty, position.hand, position.pool = empty, min(position.hand, 0), ALL_CELLS
+    cdef u32 filled = ALL_CELLS ^ empty
+    while filled:
+        position.pool ^= 1 << piece_on(position.planes, take_lowest(&filled))
+    return position
 
 
 cdef set_up_board_maps(bint squares):
@@ -95,7 +108,3 @@ cdef set_up_board_maps(bint squares):
         else:
             BOARD_MAPS[squares][BOARD_MAP_COUNT[squares]] = sources
             BOARD_MAP_COUNT[squares] += 1
-
-
-set_up_board_maps(False)
-set_up_board_maps(True)

@@ -10,13 +10,19 @@ cdef cppclass Weights:
     Bytes16 matches  # each line, by its kind in the given piece's traits alone
     Bytes16 replies  # each empty cell, by the safe pieces left if the given piece goes there
 
-cdef Weights QUARTO_WEIGHTS[2][2][17]  # [squares][attacking][empty cells]
-cdef Bytes16 KIND_BY_TRAITS = vector_of([-64, 0, 1, 2, 3, 3, 3, 3, 3])
-cdef Shorts CELL_NUMBERS = widen(vector_of(range(16)))
+cdef Weights WEIGHTS[2][2][17]  # [squares][attacking][empty cells]
+cdef Bytes16 KIND_BY_TRAITS
+cdef Shorts CELL_NUMBERS
+
+
+cdef set_up_ordering():
+    global KIND_BY_TRAITS, CELL_NUMBERS
+    KIND_BY_TRAITS = vector_of([-64, 0, 1, 2, 3, 3, 3, 3, 3])
+    CELL_NUMBERS = widen(vector_of(range(16)))
 
 
 cdef inline const Weights* weights_for(const Board[Lines]& board, int plies) noexcept nogil:
-    return &QUARTO_WEIGHTS[<int>(Lines is Bytes32)][plies & 1][count_bits(board.empty)]
+    return &WEIGHTS[<int>(Lines is Bytes32)][plies & 1][count_bits(board.empty)]
 
 
 cdef inline Lines weigh(Bytes16 by_kind, Lines shared, Lines spare) noexcept nogil:
@@ -54,16 +60,6 @@ cdef inline Shorts cell_queue(Shorts scores, Bytes32 gifts) noexcept nogil:
     return (scores + shorts(1024)) << 4 | CELL_NUMBERS | widen(is_zero(merge_halves(gifts)))
 
 
-cdef inline int take_least(int* scores, int* count) noexcept nogil:
-    cdef int index, best = scores[0], at = 0
-    for index in range(1, count[0]):
-        at = index if scores[index] < best else at
-        best = min(best, scores[index])
-    count[0] -= 1
-    scores[at] = scores[count[0]]
-    return best
-
-
 cdef void steer(
     const Entries* table, const Board[Lines]& board, Bytes16 pieces, int hand, int plies,
     int* moves, int count,
@@ -80,7 +76,7 @@ cdef void steer(
         rest, refuted = cells, 0
         while rest and refuted >= 0:
             cell = take_lowest(&rest)
-            answer = probe(table, quarto_key(
+            answer = probe(table, key_of(
                 with_piece(placed, cell, piece), after.empty ^ 1 << cell, NO_PIECE,
                 Lines is Bytes32, plies - 1,
             ))

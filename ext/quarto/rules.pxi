@@ -1,38 +1,44 @@
 # Quarto's rules, on bitboards. Cell 4 * row + column is bit 4 * row + column.
 #
-# A move is 18 * cell + what follows: a piece to give, NOTHING or CALL. NO_CELL places nothing.
+# An action is 18 * cell + what follows: a piece to give, NOTHING or CALL. NO_CELL places nothing.
 
-cdef enum:
+cpdef enum:
     NO_PIECE = -1
     NO_CELL = 16
     NOTHING = 16
     CALL = 17
-    MOVES_PER_CELL = 18
+    ACTIONS_PER_CELL = 18
+    ACTION_COUNT = (NO_CELL + 1) * ACTIONS_PER_CELL
     ALL_CELLS = 0xFFFF
 
-cdef enum:  # how the last move left the game
+cpdef enum:  # how the last move left the game
     QUIET
     MISSED
     CALLED
     CLAIMED
 
-cdef struct Quarto:
+cdef struct Quarto:  # Python keeps a position as these sixteen bytes
     u64 planes  # bit 16 * attribute + cell: the piece on that cell has that attribute
-    u32 empty
-    u32 pool    # the pieces off the board, the one in hand too
-    int hand
-    bint squares
-    bint calls
-    int mark
+    u16 empty
+    u16 pool    # the pieces off the board, the one in hand too
+    signed char hand
+    u8 mark
+    u8 squares
+    u8 calls
 
-cdef u64 EACH_PLANE = 0x0001000100010001
+cdef extern from *:
+    const u64 EACH_PLANE "0x0001000100010001ULL"
+
 cdef u32 LINES[19]
-LINES[:] = (
-    [0x000F << 4 * row for row in range(4)]
-    + [0x1111 << column for column in range(4)]
-    + [0x8421, 0x1248]
-    + [0x0033 << corner for corner in (5, 0, 1, 2, 4, 6, 8, 9, 10)]
-)
+
+
+cdef set_up_lines():
+    LINES[:] = (
+        [0x000F << 4 * row for row in range(4)]
+        + [0x1111 << column for column in range(4)]
+        + [0x8421, 0x1248]
+        + [0x0033 << corner for corner in (5, 0, 1, 2, 4, 6, 8, 9, 10)]
+    )
 
 
 cdef inline int line_count(bint squares) noexcept nogil:
@@ -70,13 +76,13 @@ cdef u32 winning_cells(const Quarto* position) noexcept nogil:
     return cells
 
 
-cdef inline bint quarto_is_over(const Quarto* position) noexcept nogil:
+cdef inline bint is_over(const Quarto* position) noexcept nogil:
     return position.mark >= CALLED or not position.empty
 
 
-cdef int quarto_list_moves(const Quarto* position, int* moves) noexcept nogil:
-    """Write the legal moves in rising order, and return their number."""
-    if quarto_is_over(position):
+cdef int list_actions(const Quarto* position, int* actions) noexcept nogil:
+    """Write the legal actions in rising order, and return their number."""
+    if is_over(position):
         return 0
     cdef bint placing = position.hand != NO_PIECE
     cdef u32 gifts = position.pool ^ 1 << position.hand if placing else position.pool
@@ -90,16 +96,16 @@ cdef int quarto_list_moves(const Quarto* position, int* moves) noexcept nogil:
         if winning >> cell & 1:
             endings = endings | 1 << CALL if position.calls else 1 << NOTHING
         while endings:
-            moves[count] = MOVES_PER_CELL * cell + take_lowest(&endings)
+            actions[count] = ACTIONS_PER_CELL * cell + take_lowest(&endings)
             count += 1
     if position.mark == MISSED:
-        moves[count] = MOVES_PER_CELL * NO_CELL + CALL
+        actions[count] = ACTIONS_PER_CELL * NO_CELL + CALL
         count += 1
     return count
 
 
-cdef inline int quarto_count_moves(const Quarto* position) noexcept nogil:
-    if quarto_is_over(position):
+cdef inline int count_actions(const Quarto* position) noexcept nogil:
+    if is_over(position):
         return 0
     if position.hand == NO_PIECE:
         return count_bits(position.pool)
@@ -108,8 +114,8 @@ cdef inline int quarto_count_moves(const Quarto* position) noexcept nogil:
     return quiet * max(cells - 1, 1) + winning + (position.mark == MISSED)
 
 
-cdef inline Quarto quarto_play(const Quarto* position, int move) noexcept nogil:
-    cdef int cell = move // MOVES_PER_CELL, ending = move % MOVES_PER_CELL
+cdef inline Quarto play(const Quarto* position, int action) noexcept nogil:
+    cdef int cell = action // ACTIONS_PER_CELL, ending = action % ACTIONS_PER_CELL
     cdef Quarto after = position[0]
     after.hand = ending if ending < NOTHING else NO_PIECE
     after.mark = CLAIMED if ending == CALL else QUIET

@@ -12,10 +12,10 @@ cdef enum:
     UPPER_CELLS = 9       # from this many empty cells: one order for all moves
     KEYED_CELLS = 10      # from this many: the table, and above it, threads split the moves
     STEERED_CELLS = 12    # from this many: the defender steers towards what the table knows
-    QUARTO_POLL_NODES = 1000
+    POLL_NODES = 1000
     PUT_OFF = 1 << 24     # added to a move's score while another worker has it
 
-cdef struct QuartoQuestion:
+cdef struct Question:
     Quarto position
     int plies
 
@@ -144,7 +144,7 @@ cdef int upper_succeeds(
     while rest:
         cell = take_lowest(&rest)
         pieces_after = with_piece(pieces, cell, hand)
-        keys[cell] = quarto_key(
+        keys[cell] = key_of(
             pieces_after, board.empty ^ 1 << cell, NO_PIECE, Lines is Bytes32, plies
         )
         prefetch(bucket_of(worker.table, keys[cell]))
@@ -173,18 +173,18 @@ cdef int upper_succeeds(
             continue  # a symmetric placement has failed meanwhile
         after, pieces_after = place(board, cell, hand), with_piece(pieces, cell, hand)
         if at_root:
-            worker.move = MOVES_PER_CELL * cell + piece
-        if must_halt(worker, QUARTO_POLL_NODES):
+            worker.action = ACTIONS_PER_CELL * cell + piece
+        if must_halt(worker, POLL_NODES):
             return UNKNOWN
         # All workers help with the first move: it often succeeds, and then no other matters.
         if sharing and move < PUT_OFF // 2 and worker.nodes > before_any and workers_at(
-            worker, quarto_key(pieces_after, after.empty, piece, Lines is Bytes32, plies - 1)
+            worker, key_of(pieces_after, after.empty, piece, Lines is Bytes32, plies - 1)
         ):
             moves[count] = move + PUT_OFF
             count += 1
             continue
         before = worker.nodes
-        answer = quarto_succeeds(worker, after, pieces_after, piece, plies - 1)
+        answer = succeeds(worker, after, pieces_after, piece, plies - 1)
         if worker.halted:
             return UNKNOWN
         if keyed:
@@ -197,7 +197,7 @@ cdef int upper_succeeds(
     return NO
 
 
-cdef int quarto_succeeds(
+cdef int succeeds(
     Worker* worker, const Board[Lines]& board, Bytes16 pieces, int hand, int plies
 ) noexcept nogil:
     cdef Bytes32 gifts = safe_gifts(dangers_of(board), board.pool, hand)
@@ -207,7 +207,7 @@ cdef int quarto_succeeds(
     worker.nodes += 1
     if worker.team.size == 1 or empties < KEYED_CELLS:
         return upper_succeeds(worker, board, pieces, hand, gifts, plies, False)
-    cdef Key key = quarto_key(pieces, board.empty, hand, Lines is Bytes32, plies)
+    cdef Key key = key_of(pieces, board.empty, hand, Lines is Bytes32, plies)
     cdef u64 before = worker.nodes
     answer = probe(worker.table, key)
     if answer == UNKNOWN:
@@ -219,8 +219,8 @@ cdef int quarto_succeeds(
     return answer
 
 
-cdef int quarto_root(
-    Worker* worker, const QuartoQuestion* question, const Geometry[Lines]* shape
+cdef int search_root(
+    Worker* worker, const Question* question, const Geometry[Lines]* shape
 ) noexcept nogil:
     cdef Board[Lines] board = board_of(&question.position, shape)
     cdef int hand = question.position.hand
@@ -231,8 +231,8 @@ cdef int quarto_root(
     )
 
 
-cdef int quarto_task(Worker* worker) noexcept nogil:
-    cdef const QuartoQuestion* question = <const QuartoQuestion*>worker.team.question
+cdef int search_task(Worker* worker) noexcept nogil:
+    cdef const Question* question = <const Question*>worker.team.question
     if question.position.squares:
-        return quarto_root(worker, question, &SQUARES)
-    return quarto_root(worker, question, &PLAIN)
+        return search_root(worker, question, &SQUARES)
+    return search_root(worker, question, &PLAIN)

@@ -1,6 +1,6 @@
 # Samples for the fitting of Quarto's weights.
 
-cdef bytes quarto_features(const Board[Lines]& board, int hand, Bytes32 gifts, int cell, int piece):
+cdef bytes features_of(const Board[Lines]& board, int hand, Bytes32 gifts, int cell, int piece):
     """A score is linear in the weights, so a feature is the score when its weight alone is 1."""
     cdef Board[Lines] after = place(board, cell, hand)
     cdef Dangers dangers = dangers_of(after)
@@ -18,8 +18,8 @@ cdef bytes quarto_features(const Board[Lines]& board, int hand, Bytes32 gifts, i
     return features[:sizeof(Weights)]
 
 
-cdef list survey_quarto(
-    Worker* worker, const QuartoQuestion* question, const Geometry[Lines]* shape, int most
+cdef list survey_moves(
+    Worker* worker, const Question* question, const Geometry[Lines]* shape, int most
 ):
     cdef Board[Lines] board = board_of(&question.position, shape)
     cdef int hand = question.position.hand, move, cell, piece, answer
@@ -32,25 +32,23 @@ cdef list survey_quarto(
     while count and len(samples) < most:
         move = take_least(moves, &count)
         cell, piece, before = move >> 4 & 15, move & 15, worker.nodes
-        answer = quarto_succeeds(
+        answer = succeeds(
             worker, place(board, cell, hand), with_piece(pieces_of(&question.position), cell, hand),
             piece, question.plies - 1,
         )
-        features = quarto_features(board, hand, gifts, cell, piece)
-        action = MOVES_PER_CELL * cell + piece
+        features = features_of(board, hand, gifts, cell, piece)
+        action = ACTIONS_PER_CELL * cell + piece
         samples.append((action, answer == NO, worker.nodes - before, features))
     return samples
 
 
-def quarto_survey(Table table not None, tuple packed not None, int plies, int most):
+def survey(search, bytes packed not None, int plies, int most):
     """Solve the first safe moves one by one: (move, whether it succeeds, nodes, features)."""
-    cdef QuartoQuestion question = quarto_question(unpack_quarto(packed), plies)
-    cdef Search search = Search(table, 1)
+    cdef Question question = question_of(unpack(packed), plies)
+    cdef Worker* worker = team_of(search).workers
+    worker.halted = worker.team.finished = False
     if question.plies < 2 or winning_cells(&question.position):
         return []
     if question.position.squares:
-        samples = survey_quarto(search.team.workers, &question, &SQUARES, most)
-    else:
-        samples = survey_quarto(search.team.workers, &question, &PLAIN, most)
-    search.raise_error()
-    return samples
+        return survey_moves(worker, &question, &SQUARES, most)
+    return survey_moves(worker, &question, &PLAIN, most)

@@ -2,8 +2,6 @@
 
 from argparse import Namespace
 
-from .._pictures import draw
-from .._solution import verdict_of
 from .arguments import check_writable, limit_of, read_position, solver_of
 from .output import StatusLine, fields_of, print_json
 
@@ -20,14 +18,14 @@ def run(options: Namespace) -> int:
             progress=status.show_search if status.is_visible else None,
         )
     if options.svg:
-        options.svg.write_text(draw(state, solutions), encoding="utf-8")
+        options.svg.write_text(solutions.svg(), encoding="utf-8")
     if state.is_over and not options.json:
-        print(f"the game is over, {state._status()}")
+        print(f"the game is over, {state.status}")
     width = max((len(str(move)) for move in solutions), default=0)
     for move, solution in solutions.items():
         if options.json:
             print_json(move=move, **fields_of(solution))
         else:
             replies = " ".join(map(str, solution.pv[1:]))
-            print(f"{move!s:<{width}}  {verdict_of(solution):<11} {replies}".rstrip())
+            print(f"{move!s:<{width}}  {solution.verdict:<11} {replies}".rstrip())
     return 0

@@ -9,12 +9,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from .. import __version__
-from .._errors import NotationError, quoted
-from .._games import parse
-from .._solution import Limit
-from .._solver import MOST_THREADS, Solver
-from .._state import AnyState
+from .. import Limit, NotationError, Solver, __version__, parse
+from .output import AnyState, quoted
 
 QUOTES_HINT = "put a position in quotes, so that the shell does not split it"
 POSITION_HELP = 'such as "..4./..../3b../.c85 2", "RR./Rg./.gB c3", quarto, four or four-beginner'
@@ -57,7 +53,7 @@ def byte_count(text: str) -> int:
 
 def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MOST_THREADS)
+    return min(cores or 1, Solver.MOST_THREADS)
 
 
 def flag(description: str) -> dict[str, Any]:
@@ -78,7 +74,9 @@ def time_for(what: str, default: float | None = None) -> dict[str, Any]:
 POSITION = {"position": value(str, "POSITION", POSITION_HELP)}
 JSON = {"--json": flag("print one JSON object a line")}
 MACHINE = {
-    "--threads": value(whole(1, MOST_THREADS), "N", "default: every core", default=usable_cores()),
+    "--threads": value(
+        whole(1, Solver.MOST_THREADS), "N", "default: every core", default=usable_cores()
+    ),
     "--memory": value(
         byte_count, "SIZE", "for the table, such as 2G (default: 128M)", default=2**27
     ),
@@ -129,7 +127,7 @@ COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
             **POSITION,
             "--checkpoint": value(Path, "F", "keep the work here, and resume from it"),
             "--workers": value(
-                whole(1, MOST_THREADS), "N", "jobs at a time (default: --threads, or Dask's)"
+                whole(1, Solver.MOST_THREADS), "N", "jobs at a time (default: --threads, or Dask's)"
             ),
             "--scheduler": value(str, "ADDRESS", "run the jobs on a Dask cluster"),
             "--export": value(Path, "F", "write what is proven, gzipped if F ends in .gz"),
@@ -173,7 +171,7 @@ COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
         "time a short fixed run",
         {
             "--threads": value(
-                whole(1, MOST_THREADS), "N", "default: 1, so that nodes repeat", default=1
+                whole(1, Solver.MOST_THREADS), "N", "default: 1, so that nodes repeat", default=1
             ),
             **JSON,
         },

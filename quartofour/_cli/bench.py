@@ -2,9 +2,7 @@
 
 from argparse import Namespace
 
-from .._games import parse, random_positions
-from .._kernels import CPU_PATH
-from .._solver import Solver
+from .. import BUILD, Solver, parse, random_positions
 from .output import StatusLine, print_json, work_of
 
 RUNS = (("quarto", 5, 20), ("quarto squares", 5, 20), ("four-beginner", 8, 20), ("four", 15, 20))
@@ -23,8 +21,8 @@ def run(options: Namespace) -> int:
     positions = sum(count for _, _, count in RUNS)
     if options.json:
         print_json(
-            positions=positions, nodes=nodes, seconds=seconds, cpu=CPU_PATH, threads=options.threads
+            positions=positions, nodes=nodes, seconds=seconds, cpu=BUILD, threads=options.threads
         )
     else:
-        print(f"{positions} positions: {work_of(nodes, seconds)}, on the {CPU_PATH} CPU path")
+        print(f"{positions} positions: {work_of(nodes, seconds)}, on the {BUILD} CPU path")
     return 0

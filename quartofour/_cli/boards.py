@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from rich.text import Text
 
-from .._four import Four
-from .._four_pieces import COLOUR_NAMES, COLOURS, Cell
-from .._quarto import Quarto
-from .._state import AnyState
-from .._words import cell_name
+from .. import Four, Quarto
+from .._core.words import cell_name
+from .._four.pieces import COLOUR_NAMES, COLOURS, Cell
+from .output import AnyState
 
 ATTRIBUTES = {
     8: ("short", "tall"),
     4: ("light", "dark"),
     2: ("round", "square"),
-    1: ("filled", "hollow"),
+    1: ("solid", "hollow"),
 }
 LETTERS = {8: "sT", 4: "lD", 2: "rQ", 1: "fH"}
-KEY = "Tall/short, Dark/light, sQuare/round, Hollow/filled"
+KEY = "Tall/short, Dark/light, sQuare/round, Hollow/solid (f)"
 PIECES_IN_A_ROW = 8
 
 
@@ -58,7 +57,7 @@ def four_board(state: Four) -> Text:
         letter = piece.colour.lower() if piece.player else piece.colour
         mark = f"[{letter}]" if piece == state.last else f" {letter} "
         marks |= dict.fromkeys(piece.cells, Text(mark, f"bold {COLOUR_NAMES[piece.colour]}"))
-    rows, columns = state._reach()
+    rows, columns = state.reach
     lines = [Text("    " + "  ".join(cell_name(0, column)[0] for column in columns))]
     for row in rows:
         cells = (marks.get((row, column), Text(" . ", "dim")) for column in columns)

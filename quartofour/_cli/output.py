@@ -7,9 +7,16 @@ import shutil
 import sys
 from typing import Any, Self
 
-from .._solution import Solution, verdict_of
+from .. import Move, Solution, State
 
 DOES_NOT_HOLD, BAD_INPUT, INTERRUPTED = 1, 2, 130
+VALUE_NAMES = {1: "win", 0: "draw", -1: "loss", None: "unproven"}
+
+AnyState = State[Move]
+
+
+def quoted(text: str) -> str:
+    return f"{text!r:.62}"
 
 
 def print_error(message: str) -> None:
@@ -34,9 +41,9 @@ def print_solution(solution: Solution) -> None:
     state = solution.state
     print(f"position   {state.notation()}")
     if state.is_over:
-        print(f"value      {verdict_of(solution)}: the game is over, {state._status()}")
+        print(f"value      {solution.verdict}: the game is over, {state.status}")
     else:
-        print(f"value      {verdict_of(solution)} for player {state.player}")
+        print(f"value      {solution.verdict} for player {state.player}")
         print(f"best move  {solution.best_move}")
     if len(solution.pv) > 1:
         print("line      ", *solution.pv)
@@ -64,7 +71,7 @@ class StatusLine:
 
     def show_search(self, solution: Solution) -> None:
         work = work_of(solution.nodes, solution.seconds)
-        self.show(f"{verdict_of(solution)}, best move {solution.best_move}, {work}")
+        self.show(f"{solution.verdict}, best move {solution.best_move}, {work}")
 
     def clear(self) -> None:
         if self._is_drawn:

@@ -8,13 +8,10 @@ from argparse import Namespace
 
 from rich.console import Console
 
-from .._errors import IllegalMoveError, NotationError
-from .._quarto import Quarto
-from .._solution import Solution, verdict_of
-from .._state import AnyState
+from .. import IllegalMoveError, NotationError, Quarto, Solution
 from .arguments import limit_of, read_position, solver_of
 from .boards import board_of
-from .output import StatusLine
+from .output import AnyState, StatusLine
 
 COMMANDS = """\
 hint   the solver's choice for you
@@ -25,7 +22,7 @@ quit   leave the game"""
 QUARTO_HELP = """\
 b2:7 places the piece in hand on b2 and gives piece 7. :7 only gives, and b2 ends the game.
 Four in a line that share an attribute win. A piece shows its digit and its attributes:
-Tall or short, Dark or light, sQuare or round, Hollow or filled."""
+Tall or short, Dark or light, sQuare or round, Hollow or solid (f)."""
 CALLS_HELP = "A line wins only if you call it, as in b2! and ! claims one that the solver missed."
 FOUR_HELP = """\
 Y:z1,z2 puts a yellow piece on z1 and z2. The colours are R, G, B and Y: upper case on the board
@@ -112,8 +109,8 @@ class Game:
     @staticmethod
     def _verdict(solution: Solution, mover: str) -> str:
         if solution.value is None:
-            return verdict_of(solution)
-        return f"proven: a {verdict_of(solution)}" + (f" for {mover}" if solution.value else "")
+            return solution.verdict
+        return f"proven: a {solution.verdict}" + (f" for {mover}" if solution.value else "")
 
 
 def help_for(state: AnyState) -> str:

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from .._games import parse
-from .._lines import LONGEST_LINE, read_lines
-from .._state import AnyState
+from .. import parse
+from .._core.lines import LONGEST_LINE, read_lines
+from .output import AnyState
 
 LINES_BEFORE_HEADER = 10
 LINES_IN_A_ROW = 50

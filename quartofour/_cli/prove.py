@@ -8,15 +8,12 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from contextlib import ExitStack
 from pathlib import Path
 
-from .._errors import ProofError
+from .. import ProofError, Solution, Solver
 from .._proofs.files import Row, read_proof, write_proof
 from .._proofs.jobs import Finding
 from .._proofs.prover import Prover
-from .._solution import Solution, verdict_of
-from .._solver import Solver
-from .._state import AnyState
 from .arguments import check_writable, limit_of, read_position
-from .output import StatusLine, fields_of, print_json, print_solution, work_of
+from .output import AnyState, StatusLine, fields_of, print_json, print_solution, work_of
 
 SECONDS_BETWEEN_LOG_LINES = 60
 SECONDS_BETWEEN_EXPORTS = 300
@@ -32,7 +29,7 @@ def run(options: Namespace) -> int:
     solver = Solver(threads=options.workers or options.threads, memory=options.memory)
     with ExitStack() as stack:
         executor, workers = connect(options.scheduler, stack) if options.scheduler else (None, None)
-        prover = Prover(solver, state, options.checkpoint, needs_rows=bool(options.export))
+        prover = Prover(solver._engine, state, options.checkpoint, needs_rows=bool(options.export))
         stack.enter_context(prover)
         for rows in known:
             prover.adopt(rows)
@@ -53,7 +50,9 @@ def run(options: Namespace) -> int:
 
 def rows_for(state: AnyState, path: Path) -> list[Row]:
     rows = read_proof(path)
-    if rows[0].state()._rules != state._rules:
+    if type(root := rows[0].state()) is not type(state) or (
+        root._game.rules_of(root) != state._game.rules_of(state)
+    ):
         raise ValueError(f"{path} is a proof under other rules: of {rows[0].position}")
     return rows
 
@@ -92,7 +91,7 @@ class Watcher:
 
     def __call__(self, solution: Solution) -> None:
         text = (
-            f"{verdict_of(solution)}; settled {self._prover.describe_progress()}; "
+            f"{solution.verdict}; settled {self._prover.describe_progress()}; "
             f"{work_of(solution.nodes, solution.seconds)}, "
             f"{solution.nodes / solution.seconds / 1e6:.1f}M/s"
         )

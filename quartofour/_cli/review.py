@@ -2,23 +2,22 @@
 
 from argparse import Namespace
 
-from .._analysis import review_game
-from .._solution import VALUE_NAMES, Solution
-from .._state import AnyState
+from .. import replay
 from .arguments import limit_of, read_position, solver_of
-from .output import StatusLine, print_json
+from .output import VALUE_NAMES, StatusLine, print_json
 
 
 def run(options: Namespace) -> int:
     start = read_position(options.position, options.moves)
-    solver = solver_of(options)
-
-    def solve(state: AnyState) -> Solution:
-        status.show(f"reviewing move {start._most_moves_left() - state._most_moves_left() + 1}")
-        return solver.solve(state, distance=False, limit=limit_of(options))
-
+    moves = " ".join(options.moves)
+    numbers = {state: number for number, state in enumerate(replay(start, moves), 1)}
     with StatusLine() as status:
-        reviewed = review_game(start, " ".join(options.moves), solve)
+        reviewed = solver_of(options).review(
+            start,
+            moves,
+            limit=limit_of(options),
+            progress=lambda solution: status.show(f"reviewing move {numbers[solution.state]}"),
+        )
     width = max((len(str(entry.move)) for entry in reviewed), default=0)
     for index, entry in enumerate(reviewed):
         if options.json:

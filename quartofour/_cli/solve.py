@@ -8,13 +8,12 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
 
-from .._batches import solve_in_order
-from .._solution import Solution, verdict_of
-from .._solver import Solver
-from .._state import AnyState
+from .. import Solution, Solver
+from .._solving.streams import solve_in_order
 from .arguments import limit_of, read_position, solver_of
 from .output import (
     BAD_INPUT,
+    AnyState,
     StatusLine,
     fields_of,
     print_error,
@@ -58,7 +57,7 @@ def solve_one(solver: Solver, state: AnyState, options: Namespace) -> Solution:
             has_told_value = True
             status.clear()
             print(
-                f"{verdict_of(solution)} for player {state.player}, with {solution.best_move}; "
+                f"{solution.verdict} for player {state.player}, with {solution.best_move}; "
                 "now seeking the distance (--value-only stops here)",
                 file=sys.stderr if options.json else sys.stdout,
                 flush=True,
@@ -87,7 +86,9 @@ def solve_file(solver: Solver, options: Namespace) -> int:
                 numbers.append(entry.line)
                 yield entry.position
 
-    solutions = solve_in_order(solver, states(), not options.value_only, limit_of(options), None)
+    solutions = solve_in_order(
+        solver._engine, states(), not options.value_only, limit_of(options), None
+    )
     with StatusLine() as status, closing(solutions):
         for solution in solutions:
             line = numbers.popleft()
@@ -96,6 +97,6 @@ def solve_file(solver: Solver, options: Namespace) -> int:
                 print_json(line=line, **fields_of(solution))
             else:
                 pv = " ".join(map(str, solution.pv))
-                print(solution.state.notation(), verdict_of(solution), pv, sep="\t", flush=True)
+                print(solution.state.notation(), solution.verdict, pv, sep="\t", flush=True)
             status.show(f"solved up to line {line:,}")
     return BAD_INPUT if bad_lines else 0

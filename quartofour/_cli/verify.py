@@ -3,11 +3,10 @@
 import random
 from argparse import Namespace
 
+from .. import Solver
 from .._proofs.files import read_proof
 from .._proofs.verify import check_leaves, faults_of_inner_rows
-from .._solution import VALUE_NAMES
-from .._solver import Solver
-from .output import DOES_NOT_HOLD, StatusLine, print_error, print_json
+from .output import DOES_NOT_HOLD, VALUE_NAMES, StatusLine, print_error, print_json
 
 
 def run(options: Namespace) -> int:

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .._errors import CheckpointError
-from .._games import parse
-from .._state import AnyState
+from .._core.errors import CheckpointError
+from .._core.state import AnyState
 from .jobs import Finding, Lead
 
 APPLICATION_ID = b"Qto4"
@@ -45,7 +44,7 @@ def check_header(path: Path) -> None:
 
 class Checkpoint:
     def __init__(self, path: Path, state: AnyState) -> None:
-        self._path = path
+        self._path, self._parse = path, type(state).parse
         check_header(path)
         with self._explained():
             self._database = sqlite3.connect(path.absolute(), timeout=30)
@@ -60,7 +59,7 @@ class Checkpoint:
         with self._explained():
             rows = self._database.execute(f"SELECT * FROM findings ORDER BY {order}")
             return [
-                Finding(parse(position), lowest, highest, action, read_leads(leads))
+                Finding(self._parse(position), lowest, highest, action, read_leads(leads))
                 for position, lowest, highest, action, leads in rows
             ]
 
@@ -83,7 +82,10 @@ class Checkpoint:
                 database.executescript(SCHEMA)
                 database.execute("INSERT INTO proof VALUES (?, 0, 0)", (state.notation(),))
             [(position, nodes, seconds)] = database.execute("SELECT * FROM proof")
-            is_ours = parse(position).canonical() == state.canonical()
+        try:
+            is_ours = self._parse(position).canonical() == state.canonical()
+        except ValueError:
+            is_ours = False
         if not is_ours:
             raise CheckpointError(f"{self._path} is the checkpoint of another position: {position}")
         return int(nodes), float(seconds)

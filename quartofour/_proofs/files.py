@@ -11,10 +11,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .._errors import ProofError, quoted
-from .._games import parse
-from .._lines import read_lines
-from .._state import AnyState
+from .._core.errors import ProofError, quoted
+from .._core.lines import read_lines
+from .._core.state import AnyState
+from .._parse import parse
 
 VERSION = 1
 HEADER = ["position", "lowest", "highest", "kind"]

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from .._batches import worker_solver
-from .._effort import DRAW, NO_ACTION, WIN, Effort
-from .._four import Four
-from .._kernels import kernels
-from .._solution import Limit
-from .._solver import Solver
-from .._state import AnyState
+from .._core.limit import Flag, Limit, stopped_by
+from .._core.questions import bounds_by_answer, plies_for
+from .._core.state import AnyState
+from .._kernels.search import NO_ACTION
+from .._solving.budget import Budget
+from .._solving.engine import Engine
+from .._solving.streams import worker_engine
 
 
 class Job(NamedTuple):
@@ -42,25 +41,19 @@ class Finding(NamedTuple):
 Outcome = tuple[Finding, int]  # and the nodes that it took
 
 
-def run_job(solver: Solver, job: Job, on_progress: Callable[[], object] | None = None) -> Outcome:
-    state = job.state
-    search = solver._take_search()
-    try:
-        effort = Effort(search, None, job.limit)  # a proof rests on no book
-        effort.on_progress = on_progress
-        answer, action = effort.ask(state, WIN if job.target else DRAW)
+def run_job(engine: Engine, job: Job, unwanted: Flag | None = None) -> Outcome:
+    state, limit = job.state, job.limit if unwanted is None else stopped_by(unwanted, job.limit)
+    with engine.search() as search:
+        budget = Budget(search, False, limit)  # a proof rests on no book
+        answer, action = budget.ask(state, plies_for(job.target))
         if answer is None:
-            has_leads = isinstance(state, Four) and state is effort.asked
-            leads = [Lead(*lead) for lead in kernels.four_leads(search)] if has_leads else []
-            finding = Finding(state, action=action, leads=leads)
-        elif answer:
-            finding = Finding(state, lowest=job.target if state._CAN_DRAW else 1, action=action)
+            leads = state._game.leads(search) if state is budget.asked else []
+            finding = Finding(state, action=action, leads=[Lead(*lead) for lead in leads])
         else:
-            finding = Finding(state, highest=job.target - 1 if state._CAN_DRAW else -1)
-        return finding, effort.nodes
-    finally:
-        solver._give_back(search)
+            bounds = bounds_by_answer(state, job.target, answer)
+            finding = Finding(state, *bounds, action if answer else NO_ACTION)
+        return finding, budget.nodes
 
 
 def run_job_on_worker(memory: int, job: Job) -> Outcome:
-    return run_job(worker_solver(memory, book=False), job)
+    return run_job(worker_engine(memory, book=False), job)

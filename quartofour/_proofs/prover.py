@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import (
     FIRST_COMPLETED,
-    CancelledError,
     Executor,
     Future,
     ThreadPoolExecutor,
@@ -19,12 +18,15 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple, Self
 
-from .._batches import count_workers
-from .._effort import NO_ACTION, SECONDS_BETWEEN_REPORTS, allowance
-from .._errors import ProofError
-from .._solution import Limit, Solution
-from .._solver import Progress, Solver
-from .._state import AnyState
+from .._core.errors import ProofError
+from .._core.limit import Limit, allowance
+from .._core.questions import tightened, value_of
+from .._core.solution import Progress, Solution
+from .._core.state import AnyState
+from .._kernels.search import NO_ACTION
+from .._solving.budget import SECONDS_BETWEEN_REPORTS
+from .._solving.engine import Engine
+from .._solving.streams import count_workers
 from .checkpoint import Checkpoint
 from .files import Row
 from .jobs import Finding, Job, Lead, Outcome, run_job, run_job_on_worker
@@ -57,13 +59,13 @@ def seconds_for(node: Node, most_work: float) -> float:
 class Prover:
     def __init__(
         self,
-        solver: Solver,
+        engine: Engine,
         state: AnyState,
         checkpoint: str | os.PathLike[str] | None,
         *,
         needs_rows: bool = False,
     ) -> None:
-        self._solver, self._state, self._needs_rows = solver, state, needs_rows
+        self._engine, self._state, self._needs_rows = engine, state, needs_rows
         self.tree = Tree(state)
         self._running: dict[Future[Outcome], Running] = {}
         self._failures: Counter[Node] = Counter()
@@ -125,7 +127,7 @@ class Prover:
         self._started = report_at = perf_counter()
         deadline, most_nodes = self._started + seconds, self._nodes + nodes
         with ExitStack() as stack:
-            workers = workers or count_workers(self._solver, executor)
+            workers = workers or count_workers(self._engine, executor)
             submit = self._submitter(executor, workers, stack)
             stack.callback(self._cancel, lambda running: True)
             while self.tree.root.lowest < self.tree.root.highest:
@@ -154,9 +156,8 @@ class Prover:
             self._keep([Finding(root.state, root.lowest, root.highest, root.best_action())])
 
     def _finding_of(self, leaf: Row, state: AnyState) -> Finding:
-        lowest, highest, node = leaf.lowest, leaf.highest, self.tree.node_of(state)
-        if not state._CAN_DRAW:
-            lowest, highest = lowest or 1, highest or -1
+        lowest, highest = tightened(state, (leaf.lowest, leaf.highest))
+        node = self.tree.node_of(state)
         if max(lowest, node.lowest) > min(highest, node.highest):
             raise ProofError(f"{leaf} of a proof file contradicts the rules, or what is known")
         return Finding(state, lowest, highest)
@@ -164,24 +165,16 @@ class Prover:
     def _probe(self, state: AnyState) -> list[Lead]:
         """A proof file holds no estimates, so those of its open rows are made again."""
         job = Job(state, 1, Limit(seconds=PROBE_SECONDS))
-        return run_job(self._solver._one_thread(), job)[0].leads or []
+        return run_job(self._engine.one_thread(), job)[0].leads or []
 
     def _submitter(
         self, executor: Executor | None, workers: int, stack: ExitStack
     ) -> Callable[[Job, threading.Event], Future[Outcome]]:
         if executor is not None:
-            return lambda job, _: executor.submit(run_job_on_worker, self._solver._memory, job)
+            return lambda job, _: executor.submit(run_job_on_worker, self._engine.memory, job)
         threads = stack.enter_context(ThreadPoolExecutor(workers, "quartofour"))
-        solver = self._solver._one_thread()
-
-        def run_until(job: Job, unwanted: threading.Event) -> Outcome:
-            def stop_if_unwanted() -> None:
-                if unwanted.is_set():
-                    raise CancelledError
-
-            return run_job(solver, job, stop_if_unwanted)
-
-        return lambda job, unwanted: threads.submit(run_until, job, unwanted)
+        engine = self._engine.one_thread()
+        return lambda job, unwanted: threads.submit(run_job, engine, job, unwanted)
 
     def _fill(
         self,
@@ -240,7 +233,7 @@ class Prover:
         lacks_move = root.children is None and root.action == NO_ACTION and not root.state.is_over
         if lacks_move and root.lowest > -1:
             limit = Limit(seconds=max(seconds, 0), nodes=max(nodes, 0))
-            finding, nodes = run_job(self._solver, Job(root.state, root.lowest, limit))
+            finding, nodes = run_job(self._engine, Job(root.state, root.lowest, limit))
             root.action = finding.action
             self._nodes += nodes
 
@@ -252,7 +245,8 @@ class Prover:
             actions = [state._action_to(root.state._after(action))]
         else:
             actions = state._actions()[:1]
-        pv = tuple(map(state._move_of, actions))
-        value = root.lowest if root.lowest == root.highest else None
+        pv = tuple(map(state._game.move_of, actions))
         bounds, best_move = (root.lowest, root.highest), pv[0] if pv else None
-        return Solution(state, value, bounds, None, best_move, pv, self._nodes, self.seconds)
+        return Solution(
+            state, value_of(bounds), bounds, None, best_move, pv, self._nodes, self.seconds
+        )

@@ -9,26 +9,23 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator
 
-from .._effort import NO_ACTION
-from .._state import AnyState
+from .._core.questions import bounds_by_rules
+from .._core.state import AnyState
+from .._kernels.search import NO_ACTION
 from .files import Row
 from .jobs import Finding
 
-UNKNOWN_WORK = 1e15
 PATIENCE = 3.0  # a move is given up when it looks this many times as costly as another
 
 
 class Node:
     def __init__(self, state: AnyState) -> None:
         self.state = state
-        self.lowest, self.highest = -1, 1
-        if state.is_over:
-            self.lowest = self.highest = 0 if state.winner is None else -1
+        self.lowest, self.highest = bounds_by_rules(state)
         self.action = NO_ACTION  # of a leaf: it reaches `lowest`
         self.children: list[Node] | None = None  # the most promising first
         self.parents: list[Node] = []
-        # Quarto's search gives no estimates, so its moves keep their order.
-        self.to_succeed = self.to_fail = 0.0 if state._CAN_DRAW else UNKNOWN_WORK
+        self.to_succeed = self.to_fail = state._game.UNKNOWN_WORK
 
     @property
     def work(self) -> float:
@@ -148,7 +145,7 @@ class Tree:
         guess = None if finding.action == NO_ACTION else state._after(finding.action).canonical()
         node.children.sort(key=lambda child: (child.children is None, child.state != guess))
         for child in node.children if finding.leads else ():
-            if child.work == UNKNOWN_WORK:  # without a lead, the move is a blunder
+            if child.work == state._game.UNKNOWN_WORK:  # without a lead, the move is a blunder
                 child.to_succeed = 1.0
         for lead in finding.leads or ():
             child = self.node_of(state._after(lead.action).canonical())

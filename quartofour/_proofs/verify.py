@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .._core.state import AnyState
 from .._solver import Solver
-from .._state import AnyState
 from .files import Row
 
 

@@ -1,0 +1,230 @@
+# The table's memory and the threads that search it. Each game's unit supplies the search itself.
+
+import mmap
+
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.pycapsule cimport PyCapsule_New
+from libc.math cimport INFINITY
+from libc.stdlib cimport calloc, free
+
+from core.system cimport (
+    add_shared,
+    free_aligned,
+    join_thread,
+    load_shared,
+    now,
+    start_thread,
+    store_shared,
+)
+from core.table cimport BUCKET_SIZE, UNKNOWN, YES, Entries, probe
+from core.workers cimport NO_ACTION, Task, Team, Worker
+from simd.vectors cimport u64
+
+cpdef enum:
+    MOST_THREADS = 1024
+
+cdef enum:
+    FIRST_BUCKETS = 4096
+    MOST_BUCKETS_COPIED = 1 << 23  # a longer copy would delay an interrupt
+
+cdef double SECONDS_ALONE = 0.0005  # a shorter search does not repay the start of a thread
+cdef double SECONDS_BETWEEN_REPORTS = 0.05
+
+globals()["NO_ACTION"] = NO_ACTION
+
+
+cdef void spread(u64* words, u64 buckets_before, u64 buckets) noexcept nogil:
+    """Copy each entry to every bucket that its key may now choose, as the cheapest to replace.
+
+    An entry is true wherever it stands, so a race with another thread can only lose one.
+    """
+    cdef u64 bucket, entry, step = (buckets_before << 32) // buckets
+    cdef int index
+    for bucket in reversed(range(buckets)):
+        for index in range(BUCKET_SIZE):
+            entry = load_shared(words + BUCKET_SIZE * (bucket * step >> 32) + index)
+            store_shared(words + BUCKET_SIZE * bucket + index, entry & ~62ULL | (entry != 0) << 1)
+
+
+cdef void count_stores(Entries* table, u64 stores) noexcept nogil:
+    """Grow the part in use once it is about a quarter full."""
+    cdef u64 in_use = load_shared(&table.buckets_in_use)
+    cdef u64 grown
+    if in_use < table.buckets and add_shared(&table.stores, stores) > in_use:
+        store_shared(&table.stores, 0)
+        grown = min(4 * in_use, table.buckets)
+        if grown > MOST_BUCKETS_COPIED:
+            grown = table.buckets
+        else:
+            spread(table.words, in_use, grown)
+        store_shared(&table.buckets_in_use, grown)
+
+
+cdef class Table:
+    cdef Entries entries
+    cdef unsigned char[::1] memory
+
+    def __cinit__(self, size):
+        self.entries.buckets = max(1, size // (8 * BUCKET_SIZE))
+        pages = mmap.mmap(-1, <object>self.entries.buckets * 8 * BUCKET_SIZE, mmap.MAP_PRIVATE)
+        try:
+            pages.madvise(mmap.MADV_HUGEPAGE)
+        except (AttributeError, OSError):
+            pass  # huge pages only save time
+        self.memory = pages
+        self.entries.words = <u64*>&self.memory[0]
+        self.clear()
+
+    def clear(self):
+        cdef u64 index
+        with nogil:
+            for index in range(BUCKET_SIZE * load_shared(&self.entries.buckets_in_use)):
+                store_shared(self.entries.words + index, 0)
+        store_shared(&self.entries.stores, 0)
+        store_shared(&self.entries.buckets_in_use, min(<u64>FIRST_BUCKETS, self.entries.buckets))
+
+
+cdef u64 report_work(Worker* worker) noexcept nogil:
+    cdef u64 total = add_shared(&worker.team.nodes, worker.nodes - worker.nodes_reported)
+    count_stores(worker.table, worker.stores)
+    worker.nodes_reported, worker.stores = worker.nodes, 0
+    return total
+
+
+cdef void poll(Worker* worker) noexcept nogil:
+    cdef Team* team = worker.team
+    cdef int depth
+    if report_work(worker) >= team.node_limit:
+        store_shared(&team.stopped, True)
+    if worker == team.workers:
+        watch_clock(team)
+    if load_shared(&team.stopped) or load_shared(&team.finished):
+        worker.halted, worker.resume_depth = True, -1
+    elif team.size > 1:
+        for depth in range(worker.depth):
+            worker.answer = probe(worker.table, worker.path[depth])
+            if worker.answer != UNKNOWN:
+                worker.halted, worker.resume_depth = True, depth
+                break
+
+
+cdef void watch_clock(Team* team) noexcept nogil:
+    """The duties of the thread that called the search."""
+    cdef double time = now()
+    cdef Worker* helper
+    if time >= team.deadline:
+        store_shared(&team.stopped, True)
+        return
+    if time >= team.help_at:
+        team.help_at = INFINITY
+        while team.running < team.size:
+            helper = &team.workers[team.running]
+            if not start_thread(&helper.thread, work, helper):
+                break  # fewer threads give the same answer
+            team.running += 1
+    if time >= team.report_at:
+        with gil:
+            (<Search>team.search).call_python()
+        team.report_at = now() + SECONDS_BETWEEN_REPORTS
+
+
+cdef void* work(void* argument) noexcept nogil:
+    cdef Worker* worker = <Worker*>argument
+    worker.halted, worker.depth, worker.action = False, 0, NO_ACTION
+    cdef int answer = worker.team.task(worker)
+    worker.answer = UNKNOWN if worker.halted else answer
+    if worker.answer != UNKNOWN:
+        store_shared(&worker.team.finished, True)
+    report_work(worker)
+    return NULL
+
+
+cdef void begin(Team* team, double seconds, u64 nodes) noexcept nogil:
+    team.deadline = now() + seconds
+    team.nodes, team.node_limit, team.stopped = 0, nodes, False
+    team.workers.next_poll = 0
+
+
+cdef tuple run(Team* team, Task task, const void* question):
+    cdef Worker* first = team.workers
+    cdef int index
+    team.task, team.question, team.finished, team.running = task, question, False, 1
+    team.help_at = now() + SECONDS_ALONE if team.size > 1 else INFINITY
+    with nogil:
+        work(team.workers)
+        for index in range(1, team.running):
+            join_thread(team.workers[index].thread)
+            if first.answer == UNKNOWN and team.workers[index].answer != UNKNOWN:
+                first = &team.workers[index]
+    (<Search>team.search).raise_error()
+    return None if first.answer == UNKNOWN else first.answer == YES, first.action
+
+
+cdef class Search:
+    """Workers that answer questions under one limit. One Python thread may use it at a time."""
+
+    cdef readonly object handle  # how a game's unit finds the team
+    cdef Team team
+    cdef Table table
+    cdef object on_report
+    cdef object error
+
+    def __cinit__(self, Table table not None, int threads):
+        cdef int index
+        self.table = table
+        self.team.table = &table.entries
+        self.team.search = <void*>self
+        self.team.poll, self.team.begin, self.team.run = poll, begin, run
+        self.handle = PyCapsule_New(&self.team, "Team", NULL)
+        self.team.workers = <Worker*>calloc(min(max(threads, 1), MOST_THREADS), sizeof(Worker))
+        if not self.team.workers:
+            raise MemoryError("cannot allocate the search's workers")
+        self.team.size = min(max(threads, 1), MOST_THREADS)
+        self.team.spare_memory = max(4 * table.entries.buckets // self.team.size, <u64>1 << 20)
+        for index in range(self.team.size):
+            self.team.workers[index].team = &self.team
+            self.team.workers[index].table = &table.entries
+        self.team.help_at = INFINITY
+        self.begin(INFINITY, ~0ULL, None)
+
+    def __dealloc__(self):
+        cdef int index
+        for index in range(self.team.size):
+            free_aligned(self.team.workers[index].scratch)
+        free(self.team.workers)
+
+    cpdef begin(self, double seconds, u64 nodes, on_report):
+        """Start a new limit, and count nodes from zero."""
+        begin(&self.team, seconds, nodes)
+        self.team.report_at = now() + SECONDS_BETWEEN_REPORTS
+        self.on_report = on_report
+
+    @property
+    def nodes(self):
+        return load_shared(&self.team.nodes)
+
+    @property
+    def action(self):
+        """The root's most promising action so far."""
+        return self.team.workers.action
+
+    def stop(self):
+        """End the question in hand, as a limit would."""
+        store_shared(&self.team.stopped, True)
+
+    cdef void call_python(self) noexcept:
+        try:
+            PyErr_CheckSignals()
+            if self.on_report is not None:
+                self.on_report()
+        except BaseException as error:
+            self.error = error
+            store_shared(&self.team.stopped, True)
+
+    cpdef raise_error(self):
+        if self.error is not None:
+            error, self.error = self.error, None
+            raise error
+        if self.team.out_of_memory:
+            self.team.out_of_memory = False
+            raise MemoryError("the search ran out of memory")

@@ -1,0 +1,60 @@
+# The transposition table: proven answers for every game, shared by threads without locks.
+#
+# An entry is one word, so a reader sees all of it or none of it:
+#
+#     63                      7    6    5      1   0
+#     [ the key's check bits   | kind | effort | answer ]
+#
+# A key chooses a bucket of four entries. A new entry replaces the one that cost least to prove.
+#
+# Only the start of the memory is in use at first, and that part grows as it fills. So small
+# solves stay in the processor's cache, and clearing is cheap.
+
+from core.system cimport load_shared, store_shared
+from simd.vectors cimport bit_length, u64, u128
+
+
+cdef enum:
+    NO = 0
+    YES = 1
+    UNKNOWN = 2
+
+cdef enum:
+    BUCKET_SIZE = 4
+    EXACT_KEY = 64  # the kind of a key that is the whole question; no hashed key can equal one
+    EFFORT_AND_ANSWER = 63
+
+cdef struct Key:
+    u64 slot   # chooses the bucket
+    u64 check  # the entry without effort and answer
+
+cdef struct Entries:
+    u64* words
+    u64 buckets_in_use
+    u64 buckets
+    u64 stores  # since the part in use last grew
+
+
+cdef inline u64* bucket_of(const Entries* table, Key key) noexcept nogil:
+    return table.words + BUCKET_SIZE * <u64>(
+        (<u128>key.slot * load_shared(&table.buckets_in_use)) >> 64
+    )
+
+
+cdef inline int probe(const Entries* table, Key key) noexcept nogil:
+    cdef u64* bucket = bucket_of(table, key)
+    cdef u64 least_difference = load_shared(bucket) ^ key.check
+    cdef int index
+    for index in range(1, BUCKET_SIZE):
+        least_difference = min(least_difference, load_shared(bucket + index) ^ key.check)
+    return least_difference & 1 if least_difference <= EFFORT_AND_ANSWER else UNKNOWN
+
+
+cdef inline void store(Entries* table, Key key, bint answer, u64 nodes) noexcept nogil:
+    cdef u64* bucket = bucket_of(table, key)
+    cdef u64 cheapest = ~0ULL
+    cdef u64 effort = min(1 + bit_length(nodes | 1), 31)
+    cdef int index
+    for index in range(BUCKET_SIZE):
+        cheapest = min(cheapest, (load_shared(bucket + index) & 62) << 2 | index)
+    store_shared(bucket + (cheapest & 3), key.check | effort << 1 | answer)

@@ -1,0 +1,127 @@
+# Limits, interrupts and threads, as a game's search sees them. search.pyx runs them.
+#
+# Every worker runs the same search from the root, and shows the others its path. It leaves a move
+# for later if another worker is already below it, and it abandons a position as soon as the table
+# says that another has settled it. A halted search unwinds without storing anything.
+
+from cpython.pycapsule cimport PyCapsule_GetPointer
+
+from core.system cimport Thread, allocate_aligned, free_aligned, load_shared, store_shared
+from core.table cimport Entries, Key, store
+from simd.vectors cimport u64
+
+
+cdef enum:
+    LONGEST_GAME = 32  # moves; each game asserts that it is no longer
+    NO_ACTION = -1
+
+ctypedef int (*Task)(Worker*) noexcept nogil
+
+cdef struct Team:
+    Entries* table
+    Worker* workers
+    int size
+    int running
+    Task task
+    const void* question
+    u64 finished   # shared: the task is answered
+    u64 stopped    # shared: a limit struck, or Python raised
+    u64 nodes      # shared
+    u64 out_of_memory  # shared
+    u64 node_limit
+    u64 spare_memory   # the bytes that each worker may hold beside the table
+    double deadline
+    double help_at
+    double report_at
+    void* search
+    void (*poll)(Worker*) noexcept nogil
+    void (*begin)(Team*, double seconds, u64 nodes) noexcept nogil  # a new limit
+    tuple (*run)(Team*, Task, const void* question)  # the answer (None at a limit) and an action
+
+cdef struct Worker:
+    Team* team
+    Entries* table
+    u64 nodes
+    u64 steps         # smaller units of work, which only the fitting of weights reads
+    u64 next_poll
+    u64 nodes_reported
+    u64 stores
+    bint halted
+    int resume_depth  # while halted: the depth of a position that another has settled, or -1
+    int depth
+    int answer
+    int action        # at the root: the one in hand, and in the end the one that succeeded
+    void* scratch     # aligned memory that a game's search keeps for this worker
+    u64 scratch_size
+    Thread thread
+    Key path[LONGEST_GAME + 1]  # below the root, whose answer is no use without its move
+
+
+cdef inline void remember(Worker* worker, Key key, bint answer, u64 nodes) noexcept nogil:
+    worker.stores += 1
+    store(worker.table, key, answer, nodes)
+
+
+cdef inline void enter(Worker* worker, Key key) noexcept nogil:
+    worker.path[worker.depth].slot = key.slot
+    store_shared(&worker.path[worker.depth].check, key.check)
+    worker.depth += 1
+
+
+cdef inline int leave(Worker* worker, int answer) noexcept nogil:
+    """Step back from a position. Returns its answer, which may now be another worker's."""
+    worker.depth -= 1
+    store_shared(&worker.path[worker.depth].check, 0)
+    if worker.halted and worker.resume_depth == worker.depth:
+        worker.halted = False
+        return worker.answer
+    return answer
+
+
+cdef inline int workers_at(const Worker* worker, Key child) noexcept nogil:
+    """How many others are at or below this child of the worker's position."""
+    cdef int index, count = 0
+    for index in range(worker.team.size):
+        count += load_shared(&worker.team.workers[index].path[worker.depth].check) == child.check
+    return count
+
+
+cdef inline bint has_company(const Worker* worker) noexcept nogil:
+    """Whether another worker is at or below the worker's own position."""
+    cdef int index, count = 0, level = worker.depth - 1
+    if level < 0:
+        return worker.team.size > 1
+    for index in range(worker.team.size):
+        count += (
+            load_shared(&worker.team.workers[index].path[level].check) == worker.path[level].check
+        )
+    return count > 1
+
+
+cdef inline bint must_halt(Worker* worker, int nodes_between_polls) noexcept nogil:
+    if worker.nodes >= worker.next_poll and not worker.halted:
+        worker.next_poll = worker.nodes + nodes_between_polls
+        worker.team.poll(worker)
+    return worker.halted
+
+
+cdef inline void run_out_of_memory(Worker* worker) noexcept nogil:
+    store_shared(&worker.team.out_of_memory, True)
+    store_shared(&worker.team.stopped, True)
+    worker.halted, worker.resume_depth = True, -1
+
+
+cdef inline void* reserve_scratch(Worker* worker, u64 size) noexcept nogil:
+    """Its content is undefined. NULL halts the search."""
+    if worker.scratch_size < size:
+        free_aligned(worker.scratch)
+        worker.scratch = allocate_aligned(size)
+        worker.scratch_size = size if worker.scratch else 0
+        if not worker.scratch:
+            run_out_of_memory(worker)
+    return worker.scratch
+
+
+cdef inline Team* team_of(search) except NULL:
+    """The team of a `Search`, which the caller must keep alive."""
+    return <Team*>PyCapsule_GetPointer(search.handle, "Team")

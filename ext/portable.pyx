@@ -1,3 +1,0 @@
-# The kernels for any processor.
-
-include "kernels.pxi"

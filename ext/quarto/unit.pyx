@@ -1,0 +1,26 @@
+# Quarto's kernels, as one unit, so that the C++ compiler can inline across the files.
+
+from libc.string cimport memcmp, memcpy, memset
+
+from core.counting cimport *
+from core.system cimport *
+from core.table cimport *
+from core.workers cimport *
+from simd.vectors cimport *
+
+include "rules.pxi"
+include "counting.pxi"
+include "board.pxi"
+include "keys.pxi"
+include "ending.pxi"
+include "ordering.pxi"
+include "search.pxi"
+include "api.pxi"
+include "survey.pxi"
+
+set_up_lines()
+set_up_boards()
+set_up_board_maps(False)
+set_up_board_maps(True)
+set_up_endings()
+set_up_ordering()

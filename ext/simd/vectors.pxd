@@ -1,0 +1,182 @@
+# Cython's view of vectors.h, and of the few other things that come from the compiler.
+
+cdef extern from "<stdint.h>":
+    ctypedef unsigned char u8 "uint8_t"
+    ctypedef unsigned short u16 "uint16_t"
+    ctypedef unsigned int u32 "uint32_t"
+    ctypedef unsigned long long u64 "uint64_t"
+    ctypedef unsigned long long u128 "__uint128_t"
+
+cdef extern from * nogil:
+    void prefetch "__builtin_prefetch"(const void* address)
+    void static_assert(bint holds)  # stops the build
+
+cdef extern from "simd/vectors.h" nogil:
+    cdef cppclass Bytes16:
+        Bytes16 operator&(Bytes16)
+        Bytes16 operator&(int)
+        Bytes16 operator|(Bytes16)
+        Bytes16 operator^(Bytes16)
+        Bytes16 operator+(Bytes16)
+        Bytes16 operator-(Bytes16)
+        Bytes16 operator-(int)
+        Bytes16 operator~()
+        signed char& operator[](int)
+
+    cdef cppclass Bytes32:
+        Bytes32 operator&(Bytes32)
+        Bytes32 operator&(int)
+        Bytes32 operator|(Bytes32)
+        Bytes32 operator^(Bytes32)
+        Bytes32 operator+(Bytes32)
+        Bytes32 operator-(Bytes32)
+        Bytes32 operator-(int)
+        Bytes32 operator~()
+        signed char& operator[](int)
+
+    cdef cppclass Shorts:  # sixteen signed 16-bit numbers
+        Shorts operator&(Shorts)
+        Shorts operator&(int)
+        Shorts operator|(Shorts)
+        Shorts operator+(Shorts)
+        Shorts operator-(Shorts)
+        Shorts operator*(int)
+        Shorts operator<<(int)
+        Shorts operator>>(int)
+        short& operator[](int)
+
+    cdef cppclass Lanes:  # four 64-bit sets
+        Lanes operator&(Lanes)
+        Lanes operator|(Lanes)
+        Lanes operator^(Lanes)
+        Lanes operator+(Lanes)
+        Lanes operator-(Lanes)
+        Lanes operator<<(int)
+        Lanes operator~()
+        u64& operator[](int)
+
+    cdef cppclass Row:
+        Shorts first
+        Shorts second
+
+    cdef cppclass Narrow:
+        Lanes parts[1]
+        Narrow operator&(Narrow)
+        Narrow operator&(Lanes)
+        Narrow operator|(Narrow)
+        Narrow operator|(Lanes)
+        Narrow operator^(Narrow)
+        Narrow operator~()
+
+    cdef cppclass Medium:
+        Lanes parts[2]
+        Medium operator&(Medium)
+        Medium operator&(Lanes)
+        Medium operator|(Medium)
+        Medium operator|(Lanes)
+        Medium operator^(Medium)
+        Medium operator~()
+
+    cdef cppclass Wide:
+        Lanes parts[16]
+        Wide operator&(Wide)
+        Wide operator&(Lanes)
+        Wide operator|(Wide)
+        Wide operator|(Lanes)
+        Wide operator^(Wide)
+        Wide operator~()
+
+    u64* words_of(const Narrow&)
+    u64* words_of(const Medium&)
+    u64* words_of(const Wide&)
+
+    void keep_in_memory(Shorts* pair)
+
+    int count_bits(u64 bits)
+    int lowest_bit(u64 bits)  # 64 if there is none
+    int bit_length(u64 bits)
+    u64 extract_bits(u64 bits, u64 mask)  # those under the mask, packed together
+    u64 deposit_bits(u64 bits, u64 mask)  # the reverse
+
+    # One value in every element.
+    Bytes16 bytes16(int byte)
+    Bytes32 bytes32(int byte)
+    Shorts shorts(int value)
+    Lanes lanes(u64 value)
+
+    # The same bits as another type.
+    Bytes32 as_bytes(Shorts)
+    Bytes32 as_bytes(Lanes)
+    Shorts as_shorts(Bytes32)
+    Shorts as_shorts(Lanes)
+    Lanes as_lanes(Bytes32)
+
+    # Each element becomes all ones or all zeros.
+    Bytes16 equal(Bytes16, Bytes16)
+    Shorts equal(Shorts, Shorts)
+    Bytes16 is_zero(Bytes16)
+    Bytes32 is_zero(Bytes32)
+    Lanes is_zero(Lanes)
+
+    Bytes16 low(Bytes32)
+    Bytes16 high(Bytes32)
+    Bytes32 join(Bytes16, Bytes16)
+    Bytes32 twice(Bytes16)
+    Bytes16 merge_halves(Bytes16)
+    Bytes16 merge_halves(Bytes32)
+
+    # Byte i becomes source[at[i]], or 0 where at[i] is negative. Each half stays in its half.
+    Bytes16 shuffle(Bytes16 source, Bytes16 at)
+    Bytes32 shuffle(Bytes32 source, Bytes32 at)
+    Bytes16 look_up(Bytes16 source, Bytes16 at)
+    Bytes32 look_up(Bytes16 source, Bytes32 at)
+
+    Bytes16 add_wrapping(Bytes16, Bytes16)
+    Bytes32 add_wrapping(Bytes32, Bytes32)
+    Bytes16 subtract_wrapping(Bytes16, Bytes16)
+    Bytes32 subtract_wrapping(Bytes32, Bytes32)
+    Bytes16 bits_by_byte(Bytes16)
+    Bytes32 bits_by_byte(Bytes32)
+    Bytes32 high_nibbles(Bytes32)
+    Bytes32 minimum(Bytes32, Bytes32)  # of unsigned bytes
+    Shorts minimum(Shorts, Shorts)
+    Shorts maximum(Shorts, Shorts)
+    Shorts widen(Bytes16)
+    Shorts widen(Bytes32)  # the two halves, added
+    Lanes sum_by_lane(Bytes32)
+
+    u32 signs(Bytes16)  # bit i is the top bit of element i
+    u32 signs(Shorts)
+    u32 signs(Lanes)
+    bint any_bit(Lanes)
+    bint any_zero_quad(Bytes32)  # an aligned group of four zero bytes
+    int sum_of "sum"(Bytes16)
+    int sum_of "sum"(Bytes32)
+    int least(Shorts)  # as unsigned numbers
+    int dot(Shorts a, Shorts b, Shorts c, Shorts d)  # a·b + c·d
+
+
+cdef inline Bytes16 vector_of(values):
+    cdef Bytes16 vector = bytes16(0)
+    cdef int index
+    for index, value in enumerate(values):
+        vector[index] = <signed char><int>value
+    return vector
+
+
+cdef inline int take_lowest(u32* bits) noexcept nogil:
+    """Remove the lowest member of a set, and return it."""
+    cdef int member = lowest_bit(bits[0])
+    bits[0] &= bits[0] - 1
+    return member
+
+
+cdef inline int take_least(int* numbers, int* count) noexcept nogil:
+    """Remove the least number of an unordered list, and return it."""
+    cdef int index, best = numbers[0], at = 0
+    for index in range(1, count[0]):
+        at = index if numbers[index] < best else at
+        best = min(best, numbers[index])
+    count[0] -= 1
+    numbers[at] = numbers[count[0]]
+    return best

@@ -1,1 +1,0 @@
-from ._portable import *  # noqa: F403

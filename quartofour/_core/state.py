@@ -1,0 +1,194 @@
+"""What the positions and moves of both games have in common."""
+
+from __future__ import annotations
+
+import operator
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
+
+from .errors import IllegalMoveError
+from .game import Game
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class Move:
+    """A move of either game. `str(move)` is its notation."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self}>"
+
+
+MoveT = TypeVar("MoveT", bound=Move, covariant=True)
+
+
+class State(ABC, Generic[MoveT]):
+    """An immutable position of either game."""
+
+    __slots__ = ("_packed",)
+    _packed: bytes  # the position as the kernel takes it
+
+    ACTION_COUNT: ClassVar[int]
+    _MOVE_TYPE: ClassVar[type[Move]]
+    _game: ClassVar[Game]
+
+    @classmethod
+    @abstractmethod
+    def parse(cls, text: str) -> Self:
+        """Read a position of this game."""
+
+    @property
+    @abstractmethod
+    def player(self) -> int:
+        """Who is to move, 0 or 1. After a win it is the loser."""
+
+    @property
+    @abstractmethod
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+
+    @property
+    @abstractmethod
+    def winner(self) -> int | None:
+        """0 or 1 after a win, and otherwise None."""
+
+    @abstractmethod
+    def notation(self) -> str:
+        """One line that parses back to this position."""
+
+    @property
+    def status(self) -> str:
+        """Who is to move or has won, in words."""
+        if not self.is_over:
+            return f"player {self.player} to move"
+        return "a draw" if self.winner is None else f"player {self.winner} has won"
+
+    def svg(self) -> str:
+        """A picture of the position."""
+        return self._game.draw(self, {})
+
+    def to_array(self) -> NDArray[np.int8]:
+        """The position as planes of zeros and ones, with one shape for the whole game."""
+        planes: NDArray[np.int8] = self._game.to_array(self)
+        return planes
+
+    def legal_moves(self) -> tuple[MoveT, ...]:
+        """Every legal move, in the order of their actions."""
+        return tuple(map(self._game.move_of, self._actions()))
+
+    def move(self, text_or_action: Move | str | int) -> MoveT:
+        """The legal move with this notation or action number."""
+        move: MoveT = self._game.move_of(self._resolve(text_or_action)[0])
+        return move
+
+    def play(self, move_or_text: Move | str | int) -> Self:
+        """The position after a move, which is always checked."""
+        return self._of(self._resolve(move_or_text)[1])
+
+    def action(self, move: Move | str) -> int:
+        """The number of a legal move, below `ACTION_COUNT`."""
+        return self._resolve(move)[0]
+
+    def action_mask(self) -> NDArray[np.bool_]:
+        """`ACTION_COUNT` truth values: True at the action of each legal move."""
+        import numpy as np
+
+        mask = np.zeros(self.ACTION_COUNT, dtype=np.bool_)
+        mask[self._actions()] = True
+        return mask
+
+    def canonical(self) -> Self:
+        """One position that stands for all that equal this one up to symmetry."""
+        return self._of(self._game.kernel.canonical(self._packed))
+
+    def __eq__(self, other: object) -> bool:
+        return self._packed == other._packed if isinstance(other, State) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._packed)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}.parse({self.notation()!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).parse, (self.notation(),)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"a {type(self).__name__} is immutable; play() returns a new one")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"a {type(self).__name__} is immutable")
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    @classmethod
+    def _of(cls, packed: bytes) -> Self:
+        state = object.__new__(cls)
+        object.__setattr__(state, "_packed", packed)
+        return state
+
+    def _actions(self) -> list[int]:
+        return self._game.kernel.actions(self._packed)
+
+    def _after(self, action: int) -> Self:
+        """Play an action that is known to be legal."""
+        packed = self._game.kernel.after(self._packed, action)
+        assert packed is not None
+        return self._of(packed)
+
+    def _action_to(self, target: AnyState) -> int:
+        """An action that leads to the target, up to symmetry."""
+        action = self._game.kernel.action_to(self._packed, target._packed)
+        assert action is not None
+        return action
+
+    def _distinct_children(self) -> dict[Self, int]:
+        """The canonical positions after one move, each with the first action that leads there."""
+        children: dict[Self, int] = {}
+        for action in self._actions():
+            children.setdefault(self._after(action).canonical(), action)
+        return children
+
+    def _resolve(self, move: Any) -> tuple[int, bytes]:
+        """A legal move's action, and the packed position after it."""
+        if isinstance(move, str):
+            move = self._game.read_move(move)
+        elif hasattr(move, "__index__") and not isinstance(move, bool):
+            action = operator.index(move)
+            if not 0 <= action < self.ACTION_COUNT:
+                raise IllegalMoveError(f"actions run from 0 to {self.ACTION_COUNT - 1}")
+            packed = self._game.kernel.after(self._packed, action)
+            if packed is None:
+                reason = self._reason(self._game.move_of(action))
+                raise IllegalMoveError(f"action {action} is illegal: {reason}")
+            return action, packed
+        elif not isinstance(move, Move):
+            raise TypeError(f"expected a move, its text or its action, not {type(move).__name__}")
+        if not isinstance(move, self._MOVE_TYPE):
+            raise IllegalMoveError(f"{move} is a move of the other game")
+        action = self._game.action_of(self, move)
+        packed = self._game.kernel.after(self._packed, action)
+        if packed is None:
+            raise IllegalMoveError(f"{move} is illegal: {self._reason(move)}")
+        return action, packed
+
+    def _reason(self, move: Move) -> str:
+        return "the game is over" if self.is_over else self._game.why_illegal(self, move)
+
+
+AnyState = State[Move]
+StateT = TypeVar("StateT", bound=AnyState)
+
+
+def check_state(state: object) -> None:
+    if State not in type(state).__mro__:  # isinstance() is slow on abstract classes
+        hint = "; parse() makes one from text" if isinstance(state, str) else ""
+        raise TypeError(f"expected a Quarto or Four position, not {type(state).__name__}{hint}")

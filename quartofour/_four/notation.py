@@ -1,0 +1,200 @@
+"""Reads and checks FOUR positions."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from .._core.errors import InvalidPositionError, NotationError, quoted, whole_number
+from .._core.words import split_rows, words_of
+from .kernel import kernel
+from .pieces import (
+    CELL_PATTERN,
+    COLOUR_NAMES,
+    COLOURS,
+    SHAPES,
+    Cell,
+    FourPiece,
+    beside,
+    cell_names,
+    corner_of,
+    extent_of,
+    form_of,
+    read_cell,
+    run_from,
+)
+
+# A packed position is the size, the shapes as bits and the last piece's slot, and then the form,
+# column and row of each slot: 16 * player + 4 * colour + shape.
+HEADER = 3
+STARTS = {"four": (9, SHAPES), "four-beginner": (7, SHAPES[:3])}
+MORE_ROWS = re.compile(r"[RGBYrgby./]+")
+
+
+def slot_of(piece: FourPiece) -> int:
+    return 16 * piece.player + 4 * COLOURS.index(piece.colour) + len(piece.cells) - 1
+
+
+def pack(
+    size: int, shapes: Sequence[str], pieces: Iterable[FourPiece], last: FourPiece | None
+) -> bytes:
+    packed = bytearray(HEADER + 3 * 32)
+    shape_bits = sum(1 << SHAPES.index(shape) for shape in shapes)
+    packed[:HEADER] = size, shape_bits, slot_of(last) if last else kernel.NO_LAST
+    for piece in pieces:
+        top, left = corner_of(piece.cells)
+        start = HEADER + 3 * slot_of(piece)
+        packed[start : start + 3] = form_of(piece.cells) or 0, left, top
+    return bytes(packed)
+
+
+def checked_size(size: int, error: type[ValueError] = ValueError) -> int:
+    if whole_number("size", size, 0) not in range(3, kernel.LARGEST_SIZE + 1):
+        raise error(f"size runs from 3 to 9, not {size}")
+    return int(size)
+
+
+def checked_shapes(shapes: Iterable[str], error: type[ValueError] = ValueError) -> tuple[str, ...]:
+    given = [str(shape) for shape in (shapes.split(",") if isinstance(shapes, str) else shapes)]
+    names = [shape.strip().upper() for shape in given]
+    if not names:
+        raise error(f"expected at least one shape of {', '.join(SHAPES)}")
+    for shape, name in zip(given, names, strict=True):
+        if name not in SHAPES:
+            raise error(f"unknown shape {quoted(shape)}; expected some of {', '.join(SHAPES)}")
+        if names.count(name) > 1:
+            raise error(f"the shape {name} is given twice")
+    return tuple(sorted(names))
+
+
+def read_position(text: str) -> bytes:
+    words = words_of(text)
+    if words[0].lower() in STARTS:
+        return pack(*read_options(words[1:], *STARTS[words[0].lower()]), (), None)
+    rows, rest = split_rows(words, MORE_ROWS)
+    if rows == ["-"]:
+        if rest[:1] != ["-"]:
+            raise NotationError("the start is '- -': with no rows there is no last piece")
+        return pack(*read_options(rest[1:], *STARTS["four"]), (), None)
+
+    letters = read_rows(rows)
+    if not rest or not CELL_PATTERN.fullmatch(rest[0]):
+        found = quoted(rest[0]) if rest else "nothing"
+        raise NotationError(
+            f"expected a cell of the last piece after the rows, such as c3, but found {found}"
+        )
+    size, shapes = read_options(rest[1:], *STARTS["four"])
+    check_box(letters, len(rows), len(rows[0]), size)
+    pieces = find_pieces(letters)
+    check_pieces(pieces, shapes)
+    last = next((piece for piece in pieces if read_cell(rest[0]) in piece.cells), None)
+    if last is None:
+        raise InvalidPositionError(f"the last piece is said to be on {rest[0]}, but none is there")
+    check_turns(pieces, last)
+    return pack(size, shapes, pieces, last)
+
+
+def read_options(
+    words: list[str], size: int, shapes: tuple[str, ...]
+) -> tuple[int, tuple[str, ...]]:
+    seen = set()
+    for word in words:
+        name, _, value = word.partition("=")
+        name = name.lower()
+        if name in seen:
+            raise NotationError(f"the option '{name}' is given twice")
+        seen.add(name)
+        if name == "size" and re.fullmatch(r"[0-9]{1,9}", value):
+            size = checked_size(int(value), NotationError)
+        elif name == "shapes":
+            shapes = checked_shapes(value, NotationError)
+        else:
+            raise NotationError(
+                f"unknown option {quoted(word)}; expected size=N, from 3 to 9, or shapes=1,2,3L,4O"
+            )
+    return size, shapes
+
+
+def read_rows(rows: list[str]) -> dict[Cell, str]:
+    for number, row in enumerate(rows, 1):
+        if not re.fullmatch(r"[RGBYrgby.]+", row):
+            raise NotationError(f"row {number} is {quoted(row)}; expected RGBY, rgby or '.'")
+        if len(row) != len(rows[0]):
+            raise NotationError(
+                f"row {number} is {quoted(row)}; expected the length of row 1, {len(rows[0])}"
+            )
+    return {
+        (row, column): letter
+        for row, letters in enumerate(rows)
+        for column, letter in enumerate(letters)
+        if letter != "."
+    }
+
+
+def check_box(letters: dict[Cell, str], height: int, width: int, size: int) -> None:
+    if not letters or extent_of(letters) != (height, width):
+        raise NotationError(
+            "the rows have an empty row or column at an edge; expected the pieces' bounding box"
+        )
+    if max(height, width) > size:
+        raise InvalidPositionError(
+            f"the bounding box is {width} wide and {height} high, but the size is {size}"
+        )
+
+
+def find_pieces(letters: dict[Cell, str]) -> list[FourPiece]:
+    pieces = []
+    for letter in "RGBYrgby":
+        cells = {cell for cell in letters if letters[cell] == letter}
+        while cells:
+            run = run_from(min(cells), cells)
+            cells -= run
+            if form_of(run) is None:
+                raise InvalidPositionError(
+                    f"{cell_names(run)} is no shape of the game; pieces of one colour cannot touch"
+                )
+            player = int(letter.islower())
+            pieces.append(FourPiece(player=player, colour=letter.upper(), cells=tuple(sorted(run))))
+    return pieces
+
+
+def check_pieces(pieces: list[FourPiece], shapes: tuple[str, ...]) -> None:
+    for piece in pieces:
+        if piece.shape not in shapes:
+            raise InvalidPositionError(
+                f"the shape {piece.shape} on {cell_names(piece.cells)} is not in play"
+            )
+    for one, other in combinations(pieces, 2):
+        if slot_of(one) == slot_of(other):
+            fault = f"player {one.player}'s {COLOUR_NAMES[one.colour]} {one.shape} is used twice"
+        elif (alike := likeness(one, other)) and not beside(one.cells).isdisjoint(other.cells):
+            fault = f"two pieces of the same {alike} touch"
+        else:
+            continue
+        raise InvalidPositionError(
+            f"{fault}: {cell_names(one.cells)} and {cell_names(other.cells)}"
+        )
+    occupied = {cell for piece in pieces for cell in piece.cells}
+    if loose := occupied - run_from(min(occupied), occupied):
+        raise InvalidPositionError(
+            f"every piece must touch another, but {cell_names(loose)} lies loose from "
+            f"{cell_names([min(occupied)])}"
+        )
+
+
+def likeness(one: FourPiece, other: FourPiece) -> str | None:
+    return "colour" if one.colour == other.colour else "shape" if one.shape == other.shape else None
+
+
+def check_turns(pieces: list[FourPiece], last: FourPiece) -> None:
+    second = sum(piece.player for piece in pieces)
+    first = len(pieces) - second
+    if first - second not in (0, 1):
+        raise InvalidPositionError(
+            f"wrong piece counts: player 0 has placed {first} and player 1 {second}, "
+            "but they take turns and player 0 starts"
+        )
+    if last.player != (first == second):
+        raise InvalidPositionError(
+            f"the last piece, on {cell_names(last.cells)}, is player {last.player}'s, "
+            f"but by the piece counts player {1 - last.player} moved last"
+        )

@@ -1,0 +1,69 @@
+"""FOUR: each cell has its letter, in upper case for player 0, and the last piece a thick edge."""
+
+from collections.abc import Iterator, Mapping
+
+from .._core.solution import Solution
+from .._core.svg import FAINT, INK, PAPER, VALUE_FILLS, box, document, element, label, moved
+from .._core.words import cell_name
+from .pieces import Cell, FourMove, FourPiece
+from .position import Four
+
+CELL, EDGE = 32, 28
+SMALL, PER_ROW = 0.45, 6  # the boards of an analysis
+FILLS = {"R": "#f08a80", "G": "#86cf92", "B": "#8ab4f0", "Y": "#f5dd72"}
+
+
+def piece_parts(piece: FourPiece, is_last: bool) -> Iterator[str]:
+    edges = []
+    letter = piece.colour.lower() if piece.player else piece.colour
+    for row, column in piece.cells:
+        x, y = CELL * column, CELL * row
+        yield box(x, y, CELL, CELL, FILLS[piece.colour])
+        yield label(x + CELL / 2, y + CELL / 2, letter, 18)
+        sides: dict[Cell, str] = {
+            (row - 1, column): f"M{x} {y}h{CELL}",
+            (row + 1, column): f"M{x} {y + CELL}h{CELL}",
+            (row, column - 1): f"M{x} {y}v{CELL}",
+            (row, column + 1): f"M{x + CELL} {y}v{CELL}",
+        }
+        edges += [side for neighbour, side in sides.items() if neighbour not in piece.cells]
+    width = 5 if is_last else 1.5
+    yield element("path", d="".join(edges), stroke=INK, stroke_width=width, stroke_linecap="square")
+
+
+def board_parts(pieces: list[FourPiece], rows: range, columns: range) -> str:
+    """The last of the pieces is the one just played."""
+    parts = [
+        box(CELL * x, CELL * y, CELL, CELL, PAPER, stroke=FAINT) for y in rows for x in columns
+    ]
+    for piece in pieces:
+        parts += piece_parts(piece, piece is pieces[-1])
+    return moved(-CELL * columns[0], -CELL * rows[0], parts)
+
+
+def draw(state: Four, values: Mapping[FourMove, Solution]) -> str:
+    pieces = sorted(state.pieces, key=lambda piece: piece == state.last)
+    rows, columns = state.reach
+    parts = [moved(EDGE, EDGE, [board_parts(pieces, rows, columns)])]
+    for index, column in enumerate(columns):
+        parts.append(label(EDGE + CELL * (index + 0.5), 14, cell_name(0, column)[0]))
+    for index, row in enumerate(rows):
+        parts.append(label(14, EDGE + CELL * (index + 0.5), str(row + 1)))
+    bottom = EDGE + CELL * len(rows) + 40
+    parts.append(label(EDGE, bottom - 18, state._caption(), anchor="start"))
+    width = max(2 * EDGE + CELL * len(columns), EDGE + 8 * len(state._caption()))
+
+    across = max(round(SMALL * CELL * len(columns)), 100) + 16
+    down = round(SMALL * CELL * len(rows)) + 52
+    for index, (move, solution) in enumerate(values.items()):
+        played = FourPiece(player=state.player, colour=move.colour, cells=move.cells)
+        panel = [
+            box(0, 0, across - 6, down - 6, VALUE_FILLS[solution.value]),
+            moved(5, 5, [board_parts([*pieces, played], rows, columns)], SMALL),
+            label(5, down - 35, str(move), 12, "start"),
+            label(5, down - 18, solution.verdict, 12, "start"),
+        ]
+        x, y = EDGE + across * (index % PER_ROW), bottom + down * (index // PER_ROW)
+        parts.append(moved(x, y, panel))
+        width = max(width, x + across + EDGE)
+    return document(width, bottom + down * -(-len(values) // PER_ROW), state.notation(), parts)

@@ -1,0 +1,110 @@
+"""FOUR's shapes, pieces and moves, as cells."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from .._core.errors import NotationError, quoted
+from .._core.state import Move
+from .._core.words import cell_name
+
+Cell = tuple[int, int]  # row and column, from 0 at the top left of the bounding box
+
+COLOURS = ("R", "G", "B", "Y")
+COLOUR_NAMES = {"R": "red", "G": "green", "B": "blue", "Y": "yellow"}
+SHAPES = ("1", "2", "3L", "4O")
+CELL_PATTERN = re.compile(r"[a-zA-Z]-?[0-9]{1,2}")
+
+# A form is a shape in one orientation: the cells that it covers in a 2×2 block.
+BLOCK = {1: (0, 0), 2: (0, 1), 4: (1, 0), 8: (1, 1)}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class FourMove(Move):
+    """Put a piece of `colour` (R, G, B or Y) on `cells`, each a (row, column) pair.
+
+    Cells count from 0 at the top left of the position before the move, so they may be negative.
+    """
+
+    colour: str
+    cells: tuple[Cell, ...]
+
+    def __post_init__(self) -> None:
+        if self.colour not in COLOURS or not self.cells:
+            raise ValueError("a move needs a colour (R, G, B or Y) and at least one cell")
+        cells = tuple(sorted((int(row), int(column)) for row, column in self.cells))
+        object.__setattr__(self, "cells", cells)
+
+    def __str__(self) -> str:
+        return f"{self.colour}:{cell_names(self.cells)}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FourPiece:
+    """A piece on the grid."""
+
+    player: int
+    colour: str
+    cells: tuple[Cell, ...]
+
+    @property
+    def shape(self) -> str:
+        return SHAPES[len(self.cells) - 1]
+
+
+def cell_names(cells: Iterable[Cell]) -> str:
+    return ",".join(cell_name(*cell) for cell in sorted(cells))
+
+
+def read_cell(name: str) -> Cell:
+    column = ord(name[0].lower()) - ord("a")
+    return int(name[1:]) - 1, column if column < 18 else column - 26
+
+
+def read_move(text: str) -> FourMove:
+    colour, _, rest = "".join(text.split()).partition(":")
+    names = rest.split(",")
+    if colour.upper() not in COLOURS or not all(map(CELL_PATTERN.fullmatch, names)):
+        raise NotationError(
+            f"{quoted(text)} is not a FOUR move; expected a colour (R, G, B or Y), a colon and "
+            "cells, as in Y:z1,z2"
+        )
+    return FourMove(colour=colour.upper(), cells=tuple(map(read_cell, names)))
+
+
+def corner_of(cells: Iterable[Cell]) -> Cell:
+    rows, columns = zip(*cells, strict=True)
+    return min(rows), min(columns)
+
+
+def extent_of(cells: Iterable[Cell]) -> tuple[int, int]:
+    """The height and width of the bounding box."""
+    rows, columns = zip(*cells, strict=True)
+    return max(rows) - min(rows) + 1, max(columns) - min(columns) + 1
+
+
+def cells_of(form: int, top: int, left: int) -> tuple[Cell, ...]:
+    return tuple((top + row, left + column) for bit, (row, column) in BLOCK.items() if form & bit)
+
+
+def form_of(cells: Collection[Cell]) -> int | None:
+    """None unless the cells are one of the four shapes."""
+    top, left = corner_of(cells)
+    form = sum(bit for bit, (row, column) in BLOCK.items() if (top + row, left + column) in cells)
+    is_diagonal = form in (6, 9)
+    return form if form.bit_count() == len(cells) and not is_diagonal else None
+
+
+def beside(cells: Iterable[Cell]) -> set[Cell]:
+    steps = ((-1, 0), (1, 0), (0, -1), (0, 1))
+    return {(row + down, column + right) for row, column in cells for down, right in steps}
+
+
+def run_from(cell: Cell, cells: set[Cell]) -> set[Cell]:
+    """Those of the cells that are joined to this one along edges."""
+    run = edge = {cell}
+    while edge := (beside(edge) & cells) - run:
+        run = run | edge
+    return run

@@ -1,0 +1,29 @@
+"""Tells the games' notations apart."""
+
+import re
+
+from ._core.errors import NotationError, quoted
+from ._core.words import words_of
+from ._four import Four
+from ._four.notation import STARTS
+from ._four.pieces import CELL_PATTERN
+from ._quarto import Quarto
+
+
+def parse(text: str) -> Quarto | Four:
+    """Read a position of either game, or a start's name: quarto, four or four-beginner."""
+    first, *rest = words_of(text)
+    if first.lower() == "quarto":
+        return Quarto.parse(text)
+    if first.lower() in STARTS or first == "-":
+        return Four.parse(text)
+    if re.fullmatch(r"[\w-]*[^\W0-9a-fA-FRGYrgy][\w-]*", first) and len(first) > 2:
+        raise NotationError(
+            f"{quoted(first)} is not a position; expected rows, quarto, four or four-beginner"
+        )
+    # The letter b and the dot belong to both games. Other letters decide, or else the next words.
+    lead = len(re.findall("[RGYrgy]", first)) - len(re.findall("[0-9ac-fAC-F]", first))
+    is_four = (
+        lead > 0 if lead else any(CELL_PATTERN.fullmatch(word) or "=" in word for word in rest)
+    )
+    return Four.parse(text) if is_four else Quarto.parse(text)

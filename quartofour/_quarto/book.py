@@ -1,0 +1,82 @@
+"""Quarto's opening book: every position with a piece in hand and up to four pieces placed.
+
+A file is one line that names its format, then three columns compressed together. They hold
+little-endian numbers, with a row for each canonical position in the order of the keys:
+
+    4 bytes   the key, less the key before it
+    2 bytes   a best action
+    1 byte    the distance: odd in a win, even in a loss, and 0 in a draw
+"""
+
+from __future__ import annotations
+
+import struct
+import zlib
+from bisect import bisect_left
+from functools import cache
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from .._core.game import Answer
+from .._kernels import DATA
+from .kernel import kernel
+from .position import Quarto
+
+MOST_PIECES = 4
+FORMAT = b"quartofour book 1\n"
+
+
+class Entry(NamedTuple):
+    action: int
+    distance: int
+
+
+def path_of(squares: bool) -> Path:
+    return DATA / ("squares-book.bin" if squares else "quarto-book.bin")
+
+
+def write_book(path: Path, entries: dict[Quarto, Entry]) -> None:
+    rows = sorted((kernel.book_key(state._packed), *e) for state, e in entries.items())
+    keys, actions, distances = zip(*rows, strict=True)
+    steps = [key - before for before, key in pairwise((0, *keys))]
+    columns = struct.pack(f"<{len(rows)}I{len(rows)}H", *steps, *actions) + bytes(distances)
+    path.write_bytes(FORMAT + zlib.compress(columns, 9))
+
+
+class Book:
+    def __init__(self, path: Path) -> None:
+        stored = path.read_bytes()
+        if not stored.startswith(FORMAT):
+            raise ValueError(f"{path} is not an opening book of this version")
+        self._columns = zlib.decompress(stored[len(FORMAT) :])
+        self._rows = len(self._columns) // 7
+        self._keys = list(accumulate(struct.unpack_from(f"<{self._rows}I", self._columns)))
+
+    def entry(self, state: Quarto) -> Entry | None:
+        """The action is for the canonical position."""
+        key = kernel.book_key(state._packed)
+        row = bisect_left(self._keys, key)
+        if row == self._rows or self._keys[row] != key:
+            return None
+        [action] = struct.unpack_from("<H", self._columns, 4 * self._rows + 2 * row)
+        return Entry(action, self._columns[6 * self._rows + row])
+
+
+@cache
+def book_for(squares: bool) -> Book:
+    return Book(path_of(squares))
+
+
+def look_up(state: Quarto, plies: int) -> Answer | None:
+    # A position with a complete line, dead or missed, has no entry. In any other, `calls` changes
+    # no value or distance, since it never helps to leave a line uncalled.
+    if state._placed > MOST_PIECES or state.hand is None:
+        return None
+    entry = book_for(state.squares).entry(state)
+    if entry is None or entry.distance == 1:  # the search sees a win at once, and how to call it
+        return None
+    ends_in_time = 0 < entry.distance <= plies
+    is_won = entry.distance % 2 == 1
+    answer = ends_in_time and is_won if plies % 2 else is_won or not ends_in_time
+    return answer, state._action_to(state.canonical()._after(entry.action))

@@ -1,0 +1,57 @@
+"""Quarto's moves. An action is 18 * cell + what follows the placement."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from .._core.errors import NotationError, quoted
+from .._core.state import Move
+from .._core.words import cell_name
+from .kernel import kernel
+
+CELL_NAMES = [cell_name(*divmod(cell, 4)) for cell in range(16)]
+MOVE_PATTERN = re.compile(r"([a-d][1-4])?(?::([0-9a-f])|(!))?")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class QuartoMove(Move):
+    """Place the piece in hand on `cell` (0 to 15), then `give` a piece or `call` "Quarto!"."""
+
+    cell: int | None = None
+    give: int | None = None
+    call: bool = False
+
+    def __post_init__(self) -> None:
+        if not all(part is None or part in range(16) for part in (self.cell, self.give)):
+            raise ValueError("cells and pieces run from 0 to 15")
+        if self.call and self.give is not None:
+            raise ValueError("a move that calls gives no piece")
+
+    def __str__(self) -> str:
+        cell = "" if self.cell is None else CELL_NAMES[self.cell]
+        return cell + ("!" if self.call else "" if self.give is None else f":{self.give:x}")
+
+
+@cache
+def move_of(action: int) -> QuartoMove:
+    cell, ending = divmod(action, kernel.ACTIONS_PER_CELL)
+    return QuartoMove(
+        cell=None if cell == kernel.NO_CELL else cell,
+        give=ending if ending < kernel.NOTHING else None,
+        call=ending == kernel.CALL,
+    )
+
+
+def read_move(text: str) -> QuartoMove:
+    match = MOVE_PATTERN.fullmatch("".join(text.split()).lower())
+    if not match or not match[0]:
+        raise NotationError(
+            f"{quoted(text)} is not a Quarto move; expected a cell from a1 to d4, a colon and "
+            "a piece from 0 to f, as in b2:7 (or :7, b2, b2! or !)"
+        )
+    cell, give, call = match.groups()
+    return QuartoMove(
+        cell=CELL_NAMES.index(cell) if cell else None,
+        give=int(give, 16) if give else None,
+        call=bool(call),
+    )

@@ -1,0 +1,25 @@
+"""A position as the kernel's bytes: the struct `Quarto` of ext/quarto/rules.pxi."""
+
+from struct import Struct
+from typing import NamedTuple
+
+LAYOUT = Struct("=QHHbB??")
+HAND_BYTE = 12
+
+
+class Parts(NamedTuple):
+    planes: int
+    empty: int
+    pool: int
+    hand: int
+    mark: int
+    squares: bool
+    calls: bool
+
+
+def pack(parts: Parts) -> bytes:
+    return LAYOUT.pack(*parts)
+
+
+def unpack(packed: bytes) -> Parts:
+    return tuple.__new__(Parts, LAYOUT.unpack(packed))

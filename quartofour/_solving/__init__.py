@@ -1,0 +1,1 @@
+"""From the kernels' yes and no to solutions, analyses, reviews and counts."""

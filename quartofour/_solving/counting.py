@@ -1,0 +1,78 @@
+"""Counts of move sequences and of positions."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from threading import Event
+
+from .._core.errors import check_function, whole_number
+from .._core.limit import Limit
+from .._core.state import AnyState, MoveT, State, StateT, check_state
+from .._kernels.search import Search, Table
+from .budget import SECONDS_BETWEEN_REPORTS, Budget
+
+
+def perft(state: AnyState, depth: int) -> int:
+    """The number of move sequences of exactly this length."""
+    check_state(state)
+    return count_sequences(state, whole_number("depth", depth, 0), None)
+
+
+def divide(
+    state: State[MoveT],
+    depth: int,
+    *,
+    threads: int = 1,
+    progress: Callable[[int, int], object] | None = None,
+) -> dict[MoveT, int]:
+    """For each legal move, the number of sequences of this length that start with it.
+
+    `progress` receives how many moves are counted, and how many there are, a few times a second.
+    """
+    check_state(state)
+    check_function("progress", progress)
+    threads = whole_number("threads", threads, 1)
+    if whole_number("depth", depth, 0) == 0:
+        return {}
+    if threads == 1 and progress is None:
+        return {move: perft(state.play(move), depth - 1) for move in state.legal_moves()}
+    pool, abandoned = ThreadPoolExecutor(threads, "quartofour"), Event()
+    try:
+        counts = {
+            move: pool.submit(count_sequences, state.play(move), depth - 1, Limit(stop=abandoned))
+            for move in state.legal_moves()
+        }
+        while left := wait(counts.values(), SECONDS_BETWEEN_REPORTS).not_done:
+            if progress:
+                progress(len(counts) - len(left), len(counts))
+        return {move: count.result() for move, count in counts.items()}
+    finally:
+        abandoned.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def count_positions(state: AnyState, depth: int) -> int:
+    """The number of unfinished positions after exactly so many moves, up to symmetry."""
+    check_state(state)
+    if whole_number("depth", depth, 0) >= state._game.most_moves_left(state):
+        return 0
+    level = set() if state.is_over else {state}
+    for _ in range(depth):
+        level = next_level(level)
+    return len(level)
+
+
+def count_sequences(state: AnyState, depth: int, limit: Limit | None) -> int:
+    """A count that is stopped is 0."""
+    if depth == 0:
+        return 1
+    if depth > state._game.most_moves_left(state):
+        return 0
+    search = Search(Table(1), 1)
+    Budget(search, False, limit)
+    return state._game.kernel.perft(search, state._packed, depth) or 0
+
+
+def next_level(level: set[StateT]) -> set[StateT]:
+    """The unfinished canonical positions one move later."""
+    children = {child for state in level for child in state._distinct_children()}
+    return {child for child in children if not child.is_over}

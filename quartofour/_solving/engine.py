@@ -1,0 +1,102 @@
+"""A table and the searches that use it: what a `Solver` is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import Any
+
+from .._core.limit import Limit
+from .._core.questions import WIN
+from .._core.solution import Progress, Solution
+from .._core.state import AnyState, MoveT, State
+from .._kernels.search import Search, Table
+from .analysis import Analyser, Analysis
+from .budget import Budget
+from .knowledge import Knowledge, plain_value
+
+
+class Engine:
+    """It trusts its arguments. Several Python threads may use one engine at once."""
+
+    def __init__(self, threads: int, memory: int, book: bool) -> None:
+        self.threads, self.memory, self.book = threads, memory, book
+        try:
+            self.table = Table(memory)
+        except (OSError, OverflowError):
+            raise MemoryError(
+                f"cannot allocate a table of {memory:,} bytes; ask for less memory"
+            ) from None
+        self._idle_searches: list[Search] = []
+
+    def solve(
+        self,
+        state: AnyState,
+        distance: bool = False,
+        limit: Limit | None = None,
+        progress: Progress | None = None,
+    ) -> Solution:
+        search, game = self._take_search(), state._game
+        try:
+            is_plain = not distance and limit is None and progress is None
+            if is_plain and game.is_searchable(state):  # noqa: SIM102
+                if not (self.book and game.look_up(state, WIN)):
+                    return plain_value(search, state)
+            budget, knowledge = Budget(search, self.book, limit), Knowledge(state)
+            if progress is not None:
+                budget.on_progress = lambda: progress(
+                    knowledge.solution_so_far(budget, with_distance=distance)
+                )
+            knowledge.find_value(budget)
+            if distance and knowledge.lacks_distance:
+                knowledge.find_distance(budget)
+            return knowledge.solution(budget, with_distance=distance)
+        finally:
+            self._give_back(search)
+
+    def analyse(
+        self,
+        state: State[MoveT],
+        distance: bool,
+        limit: Limit | None,
+        progress: Progress | None,
+        on_result: Callable[[Analysis[Any]], object] | None,
+    ) -> Analysis[MoveT]:
+        def report() -> None:
+            if progress:
+                progress(analyser.solution_so_far())
+            if on_result:
+                on_result(analyser.solutions())
+
+        with self.search() as search:
+            budget = Budget(search, self.book, limit)
+            analyser = Analyser(state, budget, with_distance=distance)
+            budget.on_progress = report
+            analyser.run(in_rounds=limit is not None)
+            return analyser.solutions()
+
+    @contextmanager
+    def search(self) -> Iterator[Search]:
+        """A search of the caller's own, for as long as the context lasts."""
+        search = self._take_search()
+        try:
+            yield search
+        finally:
+            self._give_back(search)
+
+    def one_thread(self) -> Engine:
+        """An engine with the same table, for work that runs side by side."""
+        twin = copy(self)
+        twin.threads, twin._idle_searches = 1, []
+        return twin
+
+    def _take_search(self) -> Search:
+        try:
+            return self._idle_searches.pop()
+        except IndexError:
+            return Search(self.table, self.threads)
+
+    def _give_back(self, search: Search) -> None:
+        search.begin(0, 0, None)  # lets go of the caller's objects
+        self._idle_searches.append(search)

@@ -1,0 +1,123 @@
+"""From the search's yes and no to a value, a distance and a line."""
+
+from __future__ import annotations
+
+from math import inf
+from time import perf_counter
+
+from .._core.limit import MOST_NODES
+from .._core.questions import bounds_by_answer, bounds_by_rules, plies_for, value_of
+from .._core.solution import Solution
+from .._core.state import AnyState
+from .._kernels.search import NO_ACTION, Search
+from .budget import Budget
+
+
+def plain_value(search: Search, state: AnyState) -> Solution:
+    """The value with no limit, book or report. It is quicker than `Knowledge` in small solves."""
+    started, game = perf_counter(), state._game
+    search.begin(inf, MOST_NODES, None)
+    value = 1  # the highest that is still possible
+    while True:
+        is_reached, action = game.kernel.ask(search, state._packed, plies_for(value))
+        if is_reached or (value := bounds_by_answer(state, value, False)[1]) < 0:
+            break
+    move = game.move_of(action if action != NO_ACTION else state._actions()[0])
+    solution = object.__new__(Solution)  # a frozen class sets its fields slowly
+    solution.__dict__.update(
+        state=state,
+        value=value,
+        bounds=(value, value),
+        distance=None,
+        best_move=move,
+        pv=(move,),
+        nodes=search.nodes,
+        seconds=perf_counter() - started,
+        estimate=value,
+    )
+    return solution
+
+
+class Knowledge:
+    """What is known about one position. A step that a limit cut short can be taken again."""
+
+    __slots__ = ("action", "distance", "highest", "line", "lowest", "state")
+
+    def __init__(self, state: AnyState) -> None:
+        self.state = state
+        self.lowest, self.highest = bounds_by_rules(state)
+        self.action = NO_ACTION
+        self.distance = 0 if self.highest < 0 else None
+        self.line: list[int] = []
+
+    @property
+    def lacks_value(self) -> bool:
+        return self.lowest < self.highest
+
+    @property
+    def lacks_distance(self) -> bool:
+        return self.distance is None and self.lowest == self.highest != 0
+
+    def find_value(self, budget: Budget) -> None:
+        while self.lowest < self.highest:
+            target = self.highest
+            answer, action = budget.ask(self.state, plies_for(target))
+            if action != NO_ACTION:
+                self.action = action
+            if answer is None:
+                return
+            lowest, highest = bounds_by_answer(self.state, target, answer)
+            self.lowest, self.highest = max(self.lowest, lowest), min(self.highest, highest)
+
+    def find_distance(self, budget: Budget) -> None:
+        """Lengthen the horizon until the winner wins within it, then play the line out."""
+        is_won = self.lowest > 0
+        plies = 1 if is_won else 2
+        while True:
+            answer, action = budget.ask(self.state, plies)
+            if answer is None:
+                return
+            if answer:
+                self.action = action
+            if answer == is_won:
+                break
+            plies += 2
+
+        line = [self.best_action()]
+        state = self.state._after(line[0])
+        for left in range(plies - 1, 0, -1):
+            # The winner wins within `left` moves, and the loser survives all but the last two.
+            answer, action = budget.ask(state, left if left % 2 else left - 2)
+            if answer is None:
+                return
+            line.append(state._actions()[0] if action == NO_ACTION else action)
+            state = state._after(line[-1])
+        self.distance, self.line = plies, line
+
+    def best_action(self) -> int:
+        """Where the search names no move, all are alike."""
+        return self.action if self.action != NO_ACTION else self.state._actions()[0]
+
+    def solution(self, budget: Budget, *, with_distance: bool) -> Solution:
+        state = self.state
+        if self.line:
+            pv = tuple(map(state._game.move_of, self.line))
+        elif self.action == NO_ACTION and state.is_over:
+            pv = ()
+        else:
+            pv = (state._game.move_of(self.best_action()),)
+        return Solution(
+            state,
+            value_of((self.lowest, self.highest)),
+            (self.lowest, self.highest),
+            self.distance if with_distance else None,
+            pv[0] if pv else None,
+            pv,
+            budget.nodes,
+            budget.seconds,
+        )
+
+    def solution_so_far(self, budget: Budget, *, with_distance: bool) -> Solution:
+        if self.lacks_value and (guess := budget.guess(self.state)) != NO_ACTION:
+            self.action = guess
+        return self.solution(budget, with_distance=with_distance)

@@ -1,0 +1,1 @@
+"""What makes the things that are shipped: kernels, weights, books and wheels."""

@@ -1,0 +1,155 @@
+"""Fit the weights that order Quarto's moves, and write them to the package's data.
+
+It walks down the proofs of random positions, going where the search spends its nodes, and solves
+each move of each position on the way. With p the softmax of the negated scores, trying moves at
+random costs Σ p·nodes / Σ p·success until one succeeds. The weights minimise the log of that.
+"""
+
+from __future__ import annotations
+
+import argparse
+import random
+import time
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from quartofour import Quarto, random_positions
+from quartofour._core.questions import DRAW, WIN
+from quartofour._kernels.search import Search, Table
+from quartofour._quarto.kernel import WEIGHTS, kernel
+
+from .adam import Adam, Floats, softmax_by_group, sum_by_group
+
+FEATURES = 64
+CELL_FEATURES = np.arange(FEATURES) < 32  # the rest judge the gift
+LARGEST = np.repeat([24, 127, 127, 127], 16)  # four lines' changes are summed in one byte
+FEWEST_CELLS, UPPER_CELLS, MOST_CELLS = 6, 9, 12
+MOST_SAMPLES = 12_000
+
+
+class Choice(NamedTuple):
+    action: int
+    succeeds: bool
+    nodes: int
+    features: bytes
+
+
+Group = list[Choice]
+Samples = defaultdict[tuple[bool, int], list[Group]]  # by attacking and empty cells
+
+
+def until_success(choices: Group) -> Group:
+    ends = [index + 1 for index, choice in enumerate(choices) if choice.succeeds]
+    return choices[: ends[0]] if ends else choices
+
+
+def masked(choice: Choice, mask: np.typing.NDArray[np.bool_]) -> Choice:
+    return choice._replace(features=(np.frombuffer(choice.features, np.int8) * mask).tobytes())
+
+
+def groups_of(choices: Group, attacking: bool, empties: int) -> list[Group]:
+    """The decisions in a position: one of a move, or near the end one of a cell and of a gift."""
+    if empties >= UPPER_CELLS:
+        return [choices]
+    cells, gift_groups = [], []
+    by_cell = sorted(choices, key=lambda choice: choice.action // 18)
+    for _, run in groupby(by_cell, key=lambda choice: choice.action // 18):
+        gifts = list(run)
+        tried = until_success(sorted(gifts) if attacking else gifts)
+        cell = tried[-1]._replace(nodes=sum(choice.nodes for choice in tried))
+        cells.append(masked(cell, CELL_FEATURES))
+        if not attacking and choices[0] in gifts:
+            gift_groups.append([masked(gift, ~CELL_FEATURES) for gift in gifts])
+    return [cells, *gift_groups]
+
+
+def gather(squares: bool, seconds: float, generator: random.Random) -> Samples:
+    samples: Samples = defaultdict(list)
+    table = Table(2**24)
+    search = Search(table, 1)
+
+    def walk(state: Quarto, attacking: bool, empties: int) -> None:
+        table.clear()
+        most = 240 if empties < 11 else 40 if empties < 12 else 24
+        survey = kernel.survey(search, state._packed, WIN if attacking else DRAW, most)
+        choices = [Choice(*choice) for choice in survey]
+        kept = samples[attacking, empties]
+        if len(kept) < MOST_SAMPLES and any(choice.succeeds for choice in choices):
+            groups = groups_of(choices, attacking, empties)
+            kept += [group for group in groups if any(choice.succeeds for choice in group)]
+        lower = [samples[side, cells] for side in (False, True) for cells in range(6, empties)]
+        if choices and empties > FEWEST_CELLS and min(map(len, lower)) < MOST_SAMPLES:
+            tried = until_success(choices)
+            costs = [choice.nodes for choice in tried]
+            for choice in set(generator.choices(tried, costs, k=2 if empties > 8 else 1)):
+                walk(state.play(choice.action), not attacking, empties - 1)
+
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        [empties] = generator.choices([12, 11, 10], [2, 4, 10])
+        seed = generator.getrandbits(32)
+        [state] = random_positions(Quarto(squares=squares), 17 - empties, 1, seed=seed)
+        walk(state, generator.random() < 0.5, empties)
+    return samples
+
+
+def fit(groups: list[Group], prior: Floats) -> Floats:
+    """Weights near the prior, which is all that scarce samples have to go by."""
+    choices = [choice for group in groups for choice in group]
+    sizes = np.array([len(group) for group in groups])
+    packed = np.frombuffer(b"".join(choice.features for choice in choices), np.int8)
+    features = packed.reshape(-1, FEATURES).astype(np.float32)
+    nodes = np.array([choice.nodes + 1 for choice in choices], np.float32)
+    success = np.array([choice.succeeds for choice in choices], np.float32)
+    weights = prior.copy()
+    adam = Adam(weights)
+    for step in range(300):
+        chance = softmax_by_group(-features @ weights, sizes) + np.float32(1e-4)
+        cost, gain = chance * nodes, chance * success
+        slope = gain / sum_by_group(gain, sizes) - cost / sum_by_group(cost, sizes)
+        gradient = (slope @ features + 3 * (weights - prior)) / len(groups) + 0.002 * weights
+        adam.step(gradient, 0.05 * (1 - step / 300))
+    return weights
+
+
+def fit_variant(squares: bool, rounds: int, seconds: float, seed: int) -> bytes:
+    generator = random.Random(seed)
+    table = np.fromfile(WEIGHTS, np.int8).reshape(2, 2, 17, FEATURES)
+    for _ in range(rounds):
+        samples = gather(squares, seconds, generator)
+        for attacking in (False, True):
+            weights = np.zeros(FEATURES, np.float32)
+            by_empties = table[int(squares), int(attacking)]
+            for empties in range(FEWEST_CELLS, MOST_CELLS + 1):
+                if groups := samples[attacking, empties]:
+                    weights = fit(groups, weights)
+                    print(f"{squares=} {attacking=} {empties=}: {len(groups)} samples", flush=True)
+                scaled = weights / max(np.max(np.abs(weights) / LARGEST), 1e-9)
+                by_empties[empties] = np.round((by_empties[empties] + scaled) / 2)  # fits are noisy
+            # Earlier positions are too slow to sample. In the plain game, parity matters most.
+            for empties in range(MOST_CELLS + 1, 17):
+                by_empties[empties] = by_empties[empties - (1 if squares else 2)]
+        kernel.set_weights(table.tobytes())
+    return bytes(table[int(squares)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.fit_quarto", description=__doc__)
+    parser.add_argument("--rounds", type=int, default=2, help="default: %(default)s")
+    parser.add_argument("--seconds", type=float, default=60, help="of sampling in each round")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    with ProcessPoolExecutor(2) as pool:
+        variants = [
+            pool.submit(fit_variant, squares, options.rounds, options.seconds, options.seed)
+            for squares in (False, True)
+        ]
+        WEIGHTS.write_bytes(b"".join(variant.result() for variant in variants))
+
+
+if __name__ == "__main__":
+    main()

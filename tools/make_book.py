@@ -1,0 +1,85 @@
+"""Compute Quarto's opening books, and write them to the package's data.
+
+Each position with four pieces placed is solved, and noted in a work file: after an interruption,
+the same command goes on from there. The earlier positions follow from those.
+"""
+
+from __future__ import annotations
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from quartofour import Quarto, Solver
+from quartofour._quarto.book import MOST_PIECES, Entry, path_of, write_book
+from quartofour._solving.counting import next_level
+
+from .kernels import ROOT
+
+
+def read_work(path: Path) -> dict[str, Entry]:
+    """A last line that was cut short is dropped."""
+    with path.open("a+") as file:
+        file.seek(0)
+        text = file.read()
+        file.truncate(text.rfind("\n") + 1)
+    rows = (line.split("\t") for line in text.split("\n")[:-1])
+    return {position: Entry(int(action), int(distance)) for position, action, distance in rows}
+
+
+def solve_level(states: set[Quarto], solver: Solver, work: Path) -> dict[Quarto, Entry]:
+    known = read_work(work)
+    names = {state: state.notation() for state in states}
+    due = sorted((state for state in states if names[state] not in known), key=names.__getitem__)
+    print(f"{len(due):,} of {len(states):,} positions are left to solve", flush=True)
+    with work.open("a") as file:
+        for state, solution in zip(due, solver.solve_many(due), strict=True):
+            known[names[state]] = Entry(state.action(solution.pv[0]), solution.distance or 0)
+            print(names[state], *known[names[state]], sep="\t", file=file, flush=True)
+    return {state: known[names[state]] for state in states}
+
+
+def best_entry(state: Quarto, later: dict[Quarto, Entry]) -> Entry:
+    def entry_of(child: Quarto, action: int) -> Entry:
+        if child.is_over:
+            return Entry(action, 1)
+        return Entry(action, later[child].distance and later[child].distance + 1)
+
+    def merit(entry: Entry) -> float:
+        return entry.distance and (1 if entry.distance % 2 else -1) / entry.distance
+
+    return max((entry_of(*child) for child in state._distinct_children().items()), key=merit)
+
+
+def outcome(entry: Entry) -> str:
+    if entry.distance <= 1:
+        return "wins at once" if entry.distance else "draws"
+    return "other wins" if entry.distance % 2 else "losses"
+
+
+def make_book(squares: bool, solver: Solver, work: Path) -> None:
+    levels = [next_level({Quarto(squares=squares)})]
+    while len(levels) <= MOST_PIECES:
+        levels.append(next_level(levels[-1]))
+    entries = solve_level(levels[-1], solver, work)
+    for level in reversed(levels[:-1]):
+        entries |= {state: best_entry(state, entries) for state in level}
+    write_book(path_of(squares), entries)
+    for placed, level in enumerate(levels):
+        counts = Counter(outcome(entries[state]) for state in level)
+        print(f"{squares=}, {placed} placed:", *(f"{n:,} {k};" for k, n in sorted(counts.items())))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.make_book", description=__doc__)
+    parser.add_argument("--threads", type=int, default=2, help="default: %(default)s")
+    parser.add_argument("--work", type=Path, default=ROOT / "build" / "book.tsv", metavar="FILE")
+    options = parser.parse_args()
+    options.work.parent.mkdir(parents=True, exist_ok=True)
+    solver = Solver(threads=options.threads, memory=2**31, book=False)
+    for squares in (False, True):
+        make_book(squares, solver, options.work)
+
+
+if __name__ == "__main__":
+    main()
