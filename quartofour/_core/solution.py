@@ -29,7 +29,8 @@ class Solution:
     nodes: int
     seconds: float
     estimate: float | None = None
-    """The expected value, from -1 to 1. It is the value, once that is proven."""
+    """The expected value, from -1 to 1. It is the value, once that is proven. Until then it is
+    2p - 1 in FOUR, where p is the chance of a win, and None in Quarto."""
 
     def __post_init__(self) -> None:
         if self.value is not None:
@@ -40,7 +41,9 @@ class Solution:
 
     @property
     def verdict(self) -> str:
-        """What is proven, in words, such as "win in 9"."""
+        """In words, such as "win in 9" or "about 70% to win (unproven)"."""
+        if self.value is None and self.estimate is not None:
+            return f"about {min(max(round(50 + 50 * self.estimate), 1), 99)}% to win (unproven)"
         name = BOUND_NAMES.get(self.bounds) or VALUE_NAMES[self.value]
         return f"{name} in {self.distance}" if self.distance else name
 
@@ -56,6 +59,8 @@ class ReviewedMove:
     """A move that would have kept the value, if this one is proven not to."""
     estimate_before: float | None = None
     estimate_after: float | None = None
+    preferred: Move | None = None
+    """The move to play instead, if the estimate drops far but no mistake is proven."""
 
     def __post_init__(self) -> None:
         for name, value in (("estimate_before", self.before), ("estimate_after", self.after)):

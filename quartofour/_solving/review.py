@@ -1,36 +1,84 @@
 """Every move of a game."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from .._core.games import play_through
+from .._core.questions import Bounds, value_of
 from .._core.solution import ReviewedMove, Solution
 from .._core.state import AnyState, Move
+
+LARGE_DROP = 0.4  # of the estimate: 20 points of the chance to win
+
+
+class Standing(NamedTuple):
+    """What the review knows of a position, for the player to move."""
+
+    bounds: Bounds
+    estimate: float | None
+    best_move: Move | None
 
 
 def review_game(
     start: AnyState, moves: str | Iterable[Move | str | int], solve: Callable[[AnyState], Solution]
 ) -> list[ReviewedMove]:
     states, played = play_through(start, moves)
-    # From the end backwards. A position is at least as good as the move that was played in it.
-    bounds = [solve(states[-1]).bounds]
-    best_moves: list[Move] = []
+    last = solve(states[-1])
+    standings = [Standing(last.bounds, last.estimate, None)]
     for state, move in zip(reversed(states[:-1]), reversed(played), strict=True):
-        lowest, highest, best = -bounds[0][1], 1, move
-        if lowest < 1:
-            solution = solve(state)
-            highest = solution.bounds[1]
-            if solution.bounds[0] > lowest and solution.best_move:
-                lowest, best = solution.bounds[0], solution.best_move
-        bounds.insert(0, (lowest, highest))
-        best_moves.insert(0, best)
+        standings.insert(0, standing_before(state, move, standings[0], solve))
 
-    reviewed = []
-    for index, (move, best) in enumerate(zip(played, best_moves, strict=True)):
-        (lowest, highest), (next_lowest, next_highest) = bounds[index], bounds[index + 1]
-        next_lowest = max(next_lowest, -highest)  # and no move is better than its position
-        bounds[index + 1] = next_lowest, next_highest
-        before = lowest if lowest == highest else None
-        after = -next_lowest if next_lowest == next_highest else None
-        better = best if before is not None and -next_lowest < before else None
-        reviewed.append(ReviewedMove(move, before, after, better))
+    reviewed, standing = [], standings[0]
+    for move, following in zip(played, standings[1:], strict=True):
+        lowest = max(following.bounds[0], -standing.bounds[1])  # no move beats its position
+        following = following._replace(bounds=(lowest, following.bounds[1]))
+        reviewed.append(judge_move(move, standing, following))
+        standing = following
     return reviewed
+
+
+def standing_before(
+    state: AnyState, move: Move, following: Standing, solve: Callable[[AnyState], Solution]
+) -> Standing:
+    """A position is at least as good as the move that was played in it."""
+    lowest = -following.bounds[1]
+    if lowest == 1:
+        return Standing((1, 1), 1, move)
+    solution = solve(state)
+    estimate, best = solution.estimate, move
+    if solution.bounds[0] > lowest:
+        lowest, best = solution.bounds[0], solution.best_move or move
+    elif solution.value is None and estimate is not None and following.estimate is not None:
+        estimate, best = max(estimate, -following.estimate), solution.best_move or move
+    return Standing((lowest, solution.bounds[1]), estimate, best)
+
+
+def judge_move(move: Move, standing: Standing, following: Standing) -> ReviewedMove:
+    before, their_value = value_of(standing.bounds), value_of(following.bounds)
+    after = None if their_value is None else -their_value
+    if before is not None and -following.bounds[0] < before:
+        better = standing.best_move
+    else:
+        better = None
+    estimate_before, theirs = estimate_of(standing), estimate_of(following)
+    estimate_after = None if theirs is None else -theirs
+    is_doubtful = (
+        estimate_before is not None
+        and estimate_after is not None
+        and estimate_before - estimate_after >= LARGE_DROP
+    )
+    preferred = standing.best_move if is_doubtful and not better else None
+    return ReviewedMove(
+        move,
+        before,
+        after,
+        better,
+        estimate_before,
+        estimate_after,
+        None if preferred == move else preferred,
+    )
+
+
+def estimate_of(standing: Standing) -> float | None:
+    value = value_of(standing.bounds)
+    return standing.estimate if value is None else value
