@@ -28,15 +28,20 @@ ROOT = Path(__file__).resolve().parent.parent
 EXT, PACKAGE = ROOT / "ext", ROOT / "quartofour" / "_kernels"
 CACHE = Path(os.environ.get("QUARTOFOUR_CACHE") or ROOT / "build" / "kernels")
 
-DIRECTIVES = "boundscheck=False,wraparound=False,cdivision=True,auto_pickle=False,binding=False"
+DIRECTIVES = (
+    "boundscheck=False,wraparound=False,cdivision=True,auto_pickle=False,binding=False,"
+    "freethreading_compatible=True"
+)
 FLAGS = ["-std=c++17", "-fno-strict-aliasing", "-DNDEBUG", "-Wno-psabi", "-fvisibility=hidden"]
 FAST = ["-O3", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
 BUILD_FLAGS = {
-    "avx2": [*FAST, "-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"],
+    "avx2": [*FAST, "-DBUILD_AVX2", "-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"],
+    "sse4": [*FAST, "-DBUILD_SSE4", "-msse4.2", "-mpopcnt"],
+    "neon": [*FAST, "-DBUILD_NEON"],
     "portable": FAST,
     "": ["-O2"],  # for the units that every build shares
 }
-BUILDS = {"x86_64": ["avx2", "portable"]}
+BUILDS = {"x86_64": ["avx2", "sse4", "portable"], "aarch64": ["neon", "portable"]}
 GAMES = {"four": "four/unit.pyx", "quarto": "quarto/unit.pyx"}
 SHARED = {"search": "core/search.pyx", "cpu": "core/cpu.pyx"}
 

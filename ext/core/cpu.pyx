@@ -1,15 +1,60 @@
-# Asks the processor which build of the kernels it can run.
+# Asks the processor which of the instructions that a build may use it has.
 
 cdef extern from *:
     """
     #ifdef __x86_64__
-    #define RUNS_AVX2 (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+    #include <cpuid.h>
+    static void ask_processor(unsigned leaf, unsigned* words) {
+        __get_cpuid_count(leaf, 0, words, words + 1, words + 2, words + 3);
+    }
+    static unsigned saved_registers() {
+        unsigned low, high;
+        __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+        return low;
+    }
     #else
-    #define RUNS_AVX2 0
+    static void ask_processor(unsigned, unsigned*) {}
+    static unsigned saved_registers() { return 0; }
+    #endif
+    #ifdef __aarch64__
+    #define HAS_NEON 1  // every 64-bit Arm processor has it
+    #else
+    #define HAS_NEON 0
     #endif
     """
-    bint RUNS_AVX2
+    void ask_processor(unsigned leaf, unsigned* words)  # leaves them alone if it has no such leaf
+    unsigned saved_registers()  # by the operating system, when it switches threads
+    bint HAS_NEON
+
+cdef enum:
+    EBX = 1
+    ECX = 2
+    SSE_AND_AVX_REGISTERS = 6
 
 
-def runs_avx2():
-    return RUNS_AVX2
+cdef bint has(unsigned leaf, int word, int bit) noexcept:
+    cdef unsigned[4] words = [0, 0, 0, 0]
+    ask_processor(leaf, words)
+    return words[word] >> bit & 1
+
+
+def features():
+    """They are named as the compiler's options are."""
+    cdef bint keeps_avx = (
+        has(1, ECX, 27)  # without OSXSAVE, the next question is an illegal instruction
+        and saved_registers() & SSE_AND_AVX_REGISTERS == SSE_AND_AVX_REGISTERS
+    )
+    found = {
+        "sse3": has(1, ECX, 0),
+        "ssse3": has(1, ECX, 9),
+        "sse4.1": has(1, ECX, 19),
+        "sse4.2": has(1, ECX, 20),
+        "popcnt": has(1, ECX, 23),
+        "avx": has(1, ECX, 28) and keeps_avx,
+        "avx2": has(7, EBX, 5) and keeps_avx,
+        "bmi": has(7, EBX, 3),
+        "bmi2": has(7, EBX, 8),
+        "lzcnt": has(0x80000001U, ECX, 5),
+        "neon": HAS_NEON,
+    }
+    return {name for name in found if found[name]}

@@ -1,6 +1,6 @@
 # The table's memory and the threads that search it. Each game's unit supplies the search itself.
 
-import mmap
+import os
 
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.pycapsule cimport PyCapsule_New
@@ -12,24 +12,29 @@ from core.system cimport (
     free_aligned,
     join_thread,
     load_shared,
+    map_pages,
     now,
     start_thread,
     store_shared,
+    unmap_pages,
 )
 from core.table cimport BUCKET_SIZE, UNKNOWN, YES, Entries, probe
 from core.workers cimport NO_ACTION, Task, Team, Worker
 from simd.vectors cimport u64
 
-cpdef enum:
-    MOST_THREADS = 1024
-
 cdef enum:
+    BUCKET_BYTES = 8 * BUCKET_SIZE
     FIRST_BUCKETS = 4096
     MOST_BUCKETS_COPIED = 1 << 23  # a longer copy would delay an interrupt
 
 cdef double SECONDS_ALONE = 0.0005  # a shorter search does not repay the start of a thread
 cdef double SECONDS_BETWEEN_REPORTS = 0.05
 
+# Threads far beyond the processors add no speed, and starve the one that hears an interrupt.
+processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+cdef int MOST_WORKERS = max(16, 2 * (processors or 1))
+
+MOST_THREADS = 1024
 globals()["NO_ACTION"] = NO_ACTION
 
 
@@ -62,18 +67,17 @@ cdef void count_stores(Entries* table, u64 stores) noexcept nogil:
 
 cdef class Table:
     cdef Entries entries
-    cdef unsigned char[::1] memory
 
-    def __cinit__(self, size):
-        self.entries.buckets = max(1, size // (8 * BUCKET_SIZE))
-        pages = mmap.mmap(-1, <object>self.entries.buckets * 8 * BUCKET_SIZE, mmap.MAP_PRIVATE)
-        try:
-            pages.madvise(mmap.MADV_HUGEPAGE)
-        except (AttributeError, OSError):
-            pass  # huge pages only save time
-        self.memory = pages
-        self.entries.words = <u64*>&self.memory[0]
+    def __cinit__(self, size_t size):
+        self.entries.buckets = max(<size_t>1, size // BUCKET_BYTES)
+        self.entries.words = <u64*>map_pages(self.entries.buckets * BUCKET_BYTES)
+        if not self.entries.words:
+            raise OSError("the system refused the table's pages")
         self.clear()
+
+    def __dealloc__(self):
+        if self.entries.words:
+            unmap_pages(self.entries.words, self.entries.buckets * BUCKET_BYTES)
 
     def clear(self):
         cdef u64 index
@@ -91,14 +95,18 @@ cdef u64 report_work(Worker* worker) noexcept nogil:
     return total
 
 
+cdef bint is_over(Team* team) noexcept nogil:
+    return load_shared(&team.stopped) or load_shared(&team.finished)
+
+
 cdef void poll(Worker* worker) noexcept nogil:
     cdef Team* team = worker.team
     cdef int depth
-    if report_work(worker) >= team.node_limit:
+    if report_work(worker) >= team.node_limit or now() >= team.deadline:
         store_shared(&team.stopped, True)
-    if worker == team.workers:
+    elif worker == team.workers:
         watch_clock(team)
-    if load_shared(&team.stopped) or load_shared(&team.finished):
+    if is_over(team):
         worker.halted, worker.resume_depth = True, -1
     elif team.size > 1:
         for depth in range(worker.depth):
@@ -112,12 +120,9 @@ cdef void watch_clock(Team* team) noexcept nogil:
     """The duties of the thread that called the search."""
     cdef double time = now()
     cdef Worker* helper
-    if time >= team.deadline:
-        store_shared(&team.stopped, True)
-        return
     if time >= team.help_at:
         team.help_at = INFINITY
-        while team.running < team.size:
+        while team.running < team.size and not is_over(team):
             helper = &team.workers[team.running]
             if not start_thread(&helper.thread, work, helper):
                 break  # fewer threads give the same answer
@@ -170,16 +175,16 @@ cdef class Search:
     cdef object error
 
     def __cinit__(self, Table table not None, int threads):
-        cdef int index
+        cdef int index, size = min(max(threads, 1), MOST_WORKERS)
         self.table = table
         self.team.table = &table.entries
         self.team.search = <void*>self
         self.team.poll, self.team.begin, self.team.run = poll, begin, run
         self.handle = PyCapsule_New(&self.team, "Team", NULL)
-        self.team.workers = <Worker*>calloc(min(max(threads, 1), MOST_THREADS), sizeof(Worker))
+        self.team.workers = <Worker*>calloc(size, sizeof(Worker))
         if not self.team.workers:
             raise MemoryError("cannot allocate the search's workers")
-        self.team.size = min(max(threads, 1), MOST_THREADS)
+        self.team.size = size
         self.team.spare_memory = max(4 * table.entries.buckets // self.team.size, <u64>1 << 20)
         for index in range(self.team.size):
             self.team.workers[index].team = &self.team

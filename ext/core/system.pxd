@@ -1,4 +1,4 @@
-# Cython's view of system.h: threads, the clock, aligned memory, and words that threads share.
+# Cython's view of system.h: threads, the clock, memory, and words that threads share.
 
 from simd.vectors cimport u64
 
@@ -12,6 +12,8 @@ cdef extern from "core/system.h" nogil:
     double now()  # in seconds
     void* allocate_aligned(size_t size)  # to a cache line; NULL if there is no memory
     void free_aligned(void* memory)
+    void* map_pages(size_t size)  # zeros that take memory only once touched; NULL if there is none
+    void unmap_pages(void* pages, size_t size)
 
     # A shared word is read and written whole, so it is never torn.
     u64 load_shared(const u64* word)

@@ -1,26 +1,88 @@
 """The compiled units, and the choice among their builds."""
 
 import os
+import sys
 import warnings
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
-from .cpu import runs_avx2
+from .cpu import features
 
 DATA = Path(__file__).parent.with_name("data")
-_is_portable = os.environ.get("QUARTOFOUR_PORTABLE", "") not in ("", "0") or not runs_avx2()
-BUILD = "portable" if _is_portable else "avx2"
+GAMES = ("four", "quarto")
+
+_SSE4 = {"sse3", "ssse3", "sse4.1", "sse4.2", "popcnt"}
+NEEDS: dict[str, set[str]] = {
+    "avx2": _SSE4 | {"avx", "avx2", "bmi", "bmi2", "lzcnt"},
+    "sse4": _SSE4,
+    "neon": {"neon"},
+    "portable": set(),
+}
+"""The builds, fastest first, with every feature that each uses. To leave one out is to risk wrong
+answers: a processor without LZCNT runs it as another instruction."""
+
+
+def runnable_builds() -> list[str]:
+    """Those that suit this processor, fastest first, whether or not they are installed."""
+    present = features()
+    return [build for build, needs in NEEDS.items() if needs <= present]
+
+
+def usable_builds() -> list[str]:
+    return [build for build in runnable_builds() if _is_installed(build)]
+
+
+def _is_installed(build: str) -> bool:
+    return all(find_spec(f"{__name__}.{game}_{build}") for game in GAMES)
+
+
+def _import_units(build: str) -> dict[str, ModuleType]:
+    return {game: import_module(f".{game}_{build}", __name__) for game in GAMES}
+
+
+def _forced_build() -> str:
+    if os.environ.get("QUARTOFOUR_PORTABLE", "") not in ("", "0"):
+        return "portable"
+    return os.environ.get("QUARTOFOUR_BUILD", "")
+
+
+def _refusal(build: str) -> BaseException:
+    if build not in NEEDS:
+        reason = "there is no such build"
+    elif not _is_installed(build):
+        reason = "it is not installed"
+    else:
+        reason = "this processor lacks " + ", ".join(sorted(NEEDS[build] - features()))
+    choices = ", ".join(usable_builds())
+    message = f"cannot use the build {build!r}: {reason}; QUARTOFOUR_BUILD may be {choices}"
+    # The command line cannot catch this, since the package is imported before it starts.
+    command = sys.orig_argv[-len(sys.argv)] if sys.argv[0] == "-m" else Path(sys.argv[0]).stem
+    if command == "quartofour":
+        print(f"quartofour: error: {message}", file=sys.stderr)
+        return SystemExit(2)
+    return ImportError(message)
+
+
+def _choose() -> tuple[str, dict[str, ModuleType]]:
+    """One build for all the games: the one that is forced, or else the fastest that works."""
+    if forced := _forced_build():
+        if forced not in usable_builds():
+            raise _refusal(forced)
+        return forced, _import_units(forced)
+    *faster, slowest = runnable_builds()
+    for build in faster:
+        try:
+            return build, _import_units(build)
+        except ImportError as error:
+            warnings.warn(f"the {build} build failed, so a slower one runs: {error}", stacklevel=2)
+    return slowest, _import_units(slowest)
+
+
+BUILD, _UNITS = _choose()
 
 
 def load(game: str) -> ModuleType:
     """A game's unit, in the chosen build."""
-    global BUILD
-    try:
-        return import_module(f".{game}_{BUILD}", __name__)
-    except ImportError as error:
-        if BUILD == "portable":
-            raise
-        warnings.warn(f"the {BUILD} build failed, so a slower one runs: {error}", stacklevel=2)
-        BUILD = "portable"
-        return load(game)
+    return _UNITS[game]
