@@ -56,10 +56,8 @@ def standing_before(
 def judge_move(move: Move, standing: Standing, following: Standing) -> ReviewedMove:
     before, their_value = value_of(standing.bounds), value_of(following.bounds)
     after = None if their_value is None else -their_value
-    if before is not None and -following.bounds[0] < before:
-        better = standing.best_move
-    else:
-        better = None
+    is_mistake = before is not None and -following.bounds[0] < before
+    better = standing.best_move if is_mistake else None
     estimate_before, theirs = estimate_of(standing), estimate_of(following)
     estimate_after = None if theirs is None else -theirs
     is_doubtful = (
