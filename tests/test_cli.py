@@ -1,4 +1,4 @@
-"""The commands, but for `prove` and `verify`."""
+"""The commands, but for those of proofs and of games."""
 
 import io
 import json
@@ -12,7 +12,7 @@ import pytest
 from quartofour._cli import main
 from quartofour._core.lines import read_lines
 
-from .helpers import COMMAND, ENDLESS, LOST_QUARTO, SMALL_FOUR, WON_QUARTO, run
+from .helpers import COMMAND, ENDLESS, LOST_QUARTO, WON_QUARTO, run
 
 FIELDS = {"position", "value", "bounds", "distance", "best_move", "pv", "nodes", "seconds"}
 FOUR = "RRg c1 size=4 shapes=1,2,3L"
@@ -36,7 +36,7 @@ def objects(capsys):
 
 def test_solve(objects, capsys):
     won, lost = objects("solve", WON_QUARTO, "--memory", "1M", LOST_QUARTO)
-    assert set(won) == FIELDS and won["position"] == WON_QUARTO
+    assert set(won) == {*FIELDS, "estimate"} and won["position"] == WON_QUARTO
     assert (won["value"], won["bounds"], won["distance"], len(won["pv"])) == (1, [1, 1], 9, 9)
     assert lost["value"] == -1
     assert objects("solve", WON_QUARTO, "--value-only")[0]["distance"] is None
@@ -56,13 +56,6 @@ def test_perft(objects):
     [report] = objects("perft", "four", 3, "--divide")
     assert report["count"] == sum(report["divide"].values()) == 508_032
     assert objects("perft", "quarto", 0)[0]["count"] == 1
-
-
-def test_review_reads_a_pasted_record(objects):
-    reviewed = objects("review", SMALL_FOUR, "1. R1,0,0 G2,1,0")
-    assert set(reviewed[0]) == {"move", "before", "after", "better"}
-    assert (reviewed[0]["before"], reviewed[0]["after"], len(reviewed)) == (1, -1, 2)
-    assert "," in reviewed[0]["better"]
 
 
 def test_both_builds_search_the_same_nodes():
@@ -182,35 +175,3 @@ def test_ctrl_c_gives_status_130():
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read()) == (130, "")
-
-
-@pytest.fixture
-def play(monkeypatch, capsys):
-    def play(position, *typed, flags=()):
-        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
-        assert main(["play", position, "--seconds", "0.2", *flags]) == 0
-        return capsys.readouterr().out
-
-    return play
-
-
-def test_play_obeys_its_commands(play):
-    output = play(
-        WON_QUARTO, "undo", "help", "moves", "hint", "oops", "c1:0", "b1:f", "undo", "quit"
-    )
-    for expected in [
-        *("no move of yours", "take back", "a1:0 a1:1", "Hint: b1:f (proven: a win in 9 for you)"),
-        *("not a Quarto move", "c1 is occupied", "(proven: a loss in 8 for it)"),
-    ]:
-        assert expected in output
-    assert output.count("in hand: 2 slQf (short, light, square, solid)") == 2
-
-
-def test_play_says_when_its_verdict_is_unproven(play):
-    output = play("four", flags=["--second"])
-    assert "(unproven)" in output and "[" in output and "player 1 has left" in output
-
-
-@pytest.mark.parametrize(("move", "end"), [("d1!", "You win"), ("d1:4", "The solver plays !")])
-def test_play_with_calls(play, move, end):
-    assert end in play("012./..../..../.... 3 calls", move)

@@ -6,40 +6,61 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 
 from .arguments import parse_arguments
-from .output import BAD_INPUT, INTERRUPTED, print_error
+from .interrupts import patient_interrupts
+from .output import BAD_INPUT, INTERRUPTED, is_closed_pipe, print_error, printed_warnings
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:  # the shell closed it
-            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    """Without arguments it is the whole process, and takes those of the process."""
     try:
-        options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
-        status: int = import_module(f".{options.command}", __name__).run(options)
-        sys.stdout.flush()
-        return status
+        with patient_interrupts() if arguments is None else nullcontext():
+            prepare_streams()
+            try:
+                return run_command(sys.argv[1:] if arguments is None else arguments)
+            finally:
+                discard_unwritten_output()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        discard_output()
-        return 0
+
+
+def run_command(arguments: Sequence[str]) -> int:
+    status = 0
+    try:
+        options = parse_arguments(arguments)
+        with printed_warnings():
+            status = import_module(f".{options.command}", __name__).run(options)
+        sys.stdout.flush()
+        return status
+    except SystemExit as error:  # rich answers a closed pipe with status 1
+        if is_closed_pipe(error.__context__):
+            return status
+        raise
     except OSError as error:
+        if is_closed_pipe(error):
+            return status
         where = f"{error.filename}: " if error.filename else ""
         print_error(where + (error.strerror or str(error)))
-        discard_output()
     except (ValueError, MemoryError, OverflowError, ImportError) as error:
         print_error(str(error) or type(error).__name__)
     return BAD_INPUT
 
 
-def discard_output() -> None:
-    """Python flushes standard output as it exits, and would report the failure once more."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # the shell closed it
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+
+
+def discard_unwritten_output() -> None:
+    """Python flushes both streams as it exits, and would report a failure once more."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

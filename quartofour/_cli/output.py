@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import errno
 import json
+import logging
+import os
 import shutil
 import sys
-from typing import Any, Self
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
 from .. import Move, Solution, State
+from .._core.saving import OutputFile
 
 DOES_NOT_HOLD, BAD_INPUT, INTERRUPTED = 1, 2, 130
+LARGEST_REPLACED_TEXT = 2**22  # bytes; no picture or game comes near it
 VALUE_NAMES = {1: "win", 0: "draw", -1: "loss", None: "unproven"}
 
 AnyState = State[Move]
@@ -19,8 +27,66 @@ def quoted(text: str) -> str:
     return f"{text!r:.62}"
 
 
+def printable(text: str) -> str:
+    """Someone's text, with whatever a terminal would obey spelled out, as in `\\x1b`."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def write_to_stderr(text: str) -> None:
+    with suppress(OSError):  # a closed log must not end the work
+        print(text, end="", file=sys.stderr, flush=True)
+
+
+def print_note(message: str) -> None:
+    """One line on standard error."""
+    StatusLine.clear()
+    write_to_stderr(printable(" ".join(message.splitlines())) + "\n")
+
+
 def print_error(message: str) -> None:
-    print("quartofour: error:", " ".join(message.splitlines()), file=sys.stderr)
+    print_note(f"quartofour: error: {message}")
+
+
+def print_warning(message: str) -> None:
+    print_note(f"quartofour: warning: {message}")
+
+
+class WarningPrinter(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print_warning(record.getMessage())
+
+
+@contextmanager
+def printed_warnings() -> Iterator[None]:
+    """The library's warnings go to standard error."""
+    log, printer = logging.getLogger("quartofour"), WarningPrinter()
+    log.addHandler(printer)
+    try:
+        yield
+    finally:
+        log.removeHandler(printer)
+
+
+def is_closed_pipe(error: BaseException | None) -> bool:
+    if os.name == "nt" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None  # as Windows reports it
+    return isinstance(error, BrokenPipeError)
+
+
+def check_writable(path: Path) -> None:
+    """Fail before the work, not after it."""
+    OutputFile(path)
+
+
+def save_text(path: Path, text: str, is_replaceable: Callable[[str], bool]) -> None:
+    """`is_replaceable` sees an older file's text. Unless it agrees, that file is moved aside."""
+
+    def is_ours(old: Path) -> bool:
+        is_small = old.stat().st_size <= LARGEST_REPLACED_TEXT
+        return is_small and is_replaceable(old.read_text(encoding="utf-8"))
+
+    sys.stdout.flush()  # the path may be standard output
+    OutputFile(path).write(text, is_replaceable=is_ours)
 
 
 def print_json(**fields: Any) -> None:
@@ -29,7 +95,7 @@ def print_json(**fields: Any) -> None:
 
 
 def fields_of(solution: Solution) -> dict[str, Any]:
-    names = ("value", "bounds", "distance", "best_move", "pv", "nodes", "seconds")
+    names = ("value", "bounds", "distance", "best_move", "pv", "nodes", "seconds", "estimate")
     return {"position": solution.state.notation()} | {n: getattr(solution, n) for n in names}
 
 
@@ -51,11 +117,12 @@ def print_solution(solution: Solution) -> None:
 
 
 class StatusLine:
-    """One line that is rewritten in place, and only in a terminal."""
+    """One line that is rewritten in place, and only in a terminal. It needs no escape codes."""
+
+    _drawn_width: ClassVar[int] = 0
 
     def __init__(self) -> None:
-        self.is_visible = sys.stderr.isatty()
-        self._is_drawn = False
+        self.is_visible = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
 
     def __enter__(self) -> Self:
         return self
@@ -66,14 +133,16 @@ class StatusLine:
     def show(self, text: str) -> None:
         if self.is_visible:
             width = shutil.get_terminal_size().columns - 1
-            print(f"\r{text[:width]}\x1b[K", end="", file=sys.stderr, flush=True)
-            self._is_drawn = True
+            line = printable(text).ljust(StatusLine._drawn_width)[:width]
+            StatusLine._drawn_width = len(line)
+            write_to_stderr(f"\r{line}")
 
     def show_search(self, solution: Solution) -> None:
         work = work_of(solution.nodes, solution.seconds)
         self.show(f"{solution.verdict}, best move {solution.best_move}, {work}")
 
-    def clear(self) -> None:
-        if self._is_drawn:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
-            self._is_drawn = False
+    @staticmethod
+    def clear() -> None:
+        if StatusLine._drawn_width:
+            write_to_stderr(f"\r{' ' * StatusLine._drawn_width}\r")
+            StatusLine._drawn_width = 0

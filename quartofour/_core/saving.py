@@ -1,0 +1,156 @@
+"""Writes files so that nothing is lost: neither what was there, nor half of what is new."""
+
+from __future__ import annotations
+
+import logging
+import os
+import shutil
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from .locks import JOURNAL_SUFFIXES, beside, is_in_use, real_path
+
+LONGEST_STEM = 50  # characters of a name that go into a new one, which must fit 255 bytes
+
+log = logging.getLogger("quartofour")
+
+
+class OutputFile:
+    """A file to be written. Make it before the work: it raises `OSError` if that would fail."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        with self._explained():
+            self._check()
+            if not self.is_stream:
+                with draft_beside(real_path(self.path)):
+                    pass
+
+    @property
+    def is_stream(self) -> bool:
+        """Whether it is a pipe, a device or standard output, where each write adds to the last."""
+        is_special = self.path.exists() and not self.path.is_file()
+        return is_special or standard_stream(self.path) is not None
+
+    def write(
+        self, content: str | bytes, *, is_replaceable: Callable[[Path], bool] | None = None
+    ) -> None:
+        """Write all or nothing, and sync it. Text is written as UTF-8.
+
+        An older file is replaced if it is empty or the same, or if `is_replaceable` says so.
+        Any other is moved to a fresh name, with a warning in the log.
+        """
+        data = content.encode() if isinstance(content, str) else content
+        with self._explained():
+            self._check()
+            if self.is_stream:
+                number = standard_stream(self.path)
+                with open(number or self.path, "wb", closefd=not number) as file:
+                    file.write(data)
+                return
+            target = real_path(self.path)
+            with draft_beside(target) as draft:
+                with draft.open("wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                if target.exists():
+                    with suppress(OSError):  # some file systems have no modes
+                        shutil.copymode(target, draft)
+                    if not may_replace(target, data, is_replaceable):
+                        moved = move_aside(target)
+                        log.warning("%s held something else, which is now in %s", self.path, moved)
+                draft.replace(target)
+            sync_folder(target.parent)
+
+    def _check(self) -> None:
+        if is_in_use(self.path):
+            raise OSError("a running proof uses it for its checkpoint")
+        try:
+            mode = self.path.stat().st_mode
+        except FileNotFoundError:
+            return
+        if stat.S_ISDIR(mode):
+            raise OSError("it is a folder")
+        if not os.access(self.path, os.W_OK):
+            raise OSError("it is read-only")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if isinstance(error, BrokenPipeError) and standard_stream(self.path):
+                raise
+            raise OSError(f"cannot write {self.path}: {error.strerror or error}") from None
+
+
+def standard_stream(path: Path) -> int | None:
+    """The descriptor, if the path is where standard output or standard error goes."""
+    for number in (1, 2):
+        with suppress(OSError):
+            if (found := path.stat()).st_ino and os.path.samestat(found, os.fstat(number)):
+                return number
+    return None
+
+
+def may_replace(path: Path, data: bytes, is_replaceable: Callable[[Path], bool] | None) -> bool:
+    try:
+        size = path.stat().st_size
+        is_same = size == len(data) and path.read_bytes() == data
+        return size == 0 or is_same or bool(is_replaceable and is_replaceable(path))
+    except (OSError, ValueError):  # what cannot be read is not ours
+        return False
+
+
+def create(path: Path) -> bool:
+    """Make an empty file, unless the name is taken."""
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    return True
+
+
+@contextmanager
+def draft_beside(path: Path) -> Iterator[Path]:
+    """In the same folder, since a rename cannot cross file systems."""
+    draft = path.with_name(f".{path.name[:LONGEST_STEM]}.{os.urandom(6).hex()}")
+    draft.touch(exist_ok=False)
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def move_aside(path: Path) -> Path:
+    """`a.tsv` becomes `a.old1.tsv`. A killed proof's journal goes along with its checkpoint."""
+    stem, dot, suffixes = path.name[:LONGEST_STEM].partition(".")
+    names = (path.with_name(f"{stem}.old{number}{dot}{suffixes}") for number in count(1))
+    fresh = next(
+        name
+        for name in names
+        if not any(os.path.lexists(beside(name, end)) for end in JOURNAL_SUFFIXES) and create(name)
+    )
+    try:
+        path.replace(fresh)
+    except OSError:
+        fresh.unlink()
+        raise
+    for suffix in JOURNAL_SUFFIXES:
+        if os.path.exists(beside(path, suffix)):
+            beside(path, suffix).replace(beside(fresh, suffix))
+    return fresh
+
+
+def sync_folder(path: Path) -> None:
+    """Make a rename last through a power cut. Windows and some file systems cannot."""
+    with suppress(OSError):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
