@@ -46,7 +46,7 @@ def test_a_dead_line_is_searched():
 
 
 def test_the_books_are_small():
-    assert sum(path_of(squares).stat().st_size for squares in (False, True)) < 2_000_000
+    assert sum(path_of(squares).stat().st_size for squares in (0, 16)) < 2_000_000
 
 
 def test_making_a_book_resumes_after_a_torn_line(tmp_path, capsys):

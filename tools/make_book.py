@@ -64,7 +64,7 @@ def make_book(squares: bool, solver: Solver, work: Path) -> None:
     entries = solve_level(levels[-1], solver, work)
     for level in reversed(levels[:-1]):
         entries |= {state: best_entry(state, entries) for state in level}
-    write_book(path_of(squares), entries)
+    write_book(path_of(16 * squares), entries)
     for placed, level in enumerate(levels):
         counts = Counter(outcome(entries[state]) for state in level)
         print(f"{squares=}, {placed} placed:", *(f"{n:,} {k};" for k, n in sorted(counts.items())))

@@ -1,9 +1,7 @@
 # Quarto's kernels as Python sees them. A position is the bytes of a Quarto, checked on its way in.
 
 cdef bint is_valid(const Quarto* position) noexcept nogil:
-    cdef u32 filled = ALL_CELLS ^ position.empty, pool = ALL_CELLS
-    while filled:
-        pool &= ~(1 << piece_on(position.planes, take_lowest(&filled)))
+    cdef u32 pool = pool_of(position.planes, position.empty)
     return (
         position.pool == pool
         and not position.planes & position.empty * EACH_PLANE
@@ -11,7 +9,8 @@ cdef bint is_valid(const Quarto* position) noexcept nogil:
         and NO_PIECE <= position.hand < 16
         and (position.hand == NO_PIECE or pool >> position.hand & 1)
         and position.mark <= CLAIMED
-        and position.squares <= 1
+        and position.rules < 16 * PATTERN_COUNT
+        and position.rules & 15 != 15
         and position.calls <= 1
     )
 
@@ -46,12 +45,16 @@ def after(bytes packed not None, int action):
 
 
 def complete_lines(bytes packed not None):
+    """Each as its set of cells, and the attributes that count and that its pieces share."""
     cdef Quarto position = unpack(packed)
-    return [
-        LINES[line]
-        for line in range(line_count(position.squares))
-        if not LINES[line] & position.empty and share_attribute(position.planes, LINES[line])
-    ]
+    cdef const Rules* rules = rules_of(&position)
+    cdef u32 line, shared
+    found = []
+    for line in rules.pattern.lines[:rules.pattern.line_count]:
+        shared = shared_attributes(position.planes, line) & rules.counted
+        if shared and not line & position.empty:
+            found.append((line, shared))
+    return found
 
 
 def canonical(bytes packed not None):

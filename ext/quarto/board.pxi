@@ -3,39 +3,40 @@
 # A piece has four of eight traits: bits 0-3 for the attributes that it has, and bits 4-7 for those
 # that it lacks. A line's byte holds the traits that all of its pieces share.
 
-ctypedef fused Lines:
-    Bytes16  # the ten plain lines
-    Bytes32  # those and the middle square, then the other eight squares
+ctypedef fused Lines:  # the narrower one is used for every pattern that fits it
+    Bytes16  # at most three lines through a cell
+    Bytes32  # at most four in each half
+
+cdef cppclass Gather[T]:  # shuffles that bring together the lines that meet
+    T steps[4]
+
+cdef cppclass Geometry[T]:  # a pattern, laid out in a vector
+    T through[16]  # [cell], all ones for the lines through it
+    T start_spare
+    Gather[T] by_cell
+    Gather[T] by_gaps[1820]  # [rank of four empty cells]: the lines with each subset as their gaps
+    u8 bytes[MOST_LINES]     # [line]
 
 cdef cppclass Board[T]:
     T shared
     T spare  # 4 * (empty cells - 1), which is negative in a full line
+    const Geometry[T]* geometry
+    const Weights* weights  # [17 * attacking + empty cells]
     u32 empty
     u32 pool
+    int kinds
 
-cdef cppclass Gather[T]:
-    # Shuffles that bring lines together. At most three plain lines or four squares meet.
-    T steps[4]
-
-cdef cppclass Geometry[T]:
-    T traits[16]   # [piece], in every byte
-    T through[16]  # [cell], all ones for the lines through it
-    T start_spare
-    Gather[T] by_cell
-
-cdef Geometry[Bytes16] PLAIN
-cdef Geometry[Bytes32] SQUARES
+cdef Geometry[Bytes32] GEOMETRIES[PATTERN_COUNT]  # a narrow one lies in the room of a wide one
+cdef bint IS_NARROW[PATTERN_COUNT]
+cdef Bytes32 TRAITS[16]  # [piece], in every byte
 cdef Bytes32 PIECES_WITH[2]  # [nibble of a trait byte][its value]: pieces 0-7, then pieces 8-15
 cdef Bytes16 CELL_BITS, CELL_BYTES
 cdef Bytes32 HALVES
 cdef Bytes16 SWAPS[4]
 
 
-cdef inline Geometry[Lines]* geometry(const Lines& lines) noexcept nogil:
-    if Lines is Bytes16:
-        return &PLAIN
-    else:
-        return &SQUARES
+cdef inline Lines traits_of(int piece, const Lines& lines) noexcept nogil:
+    return (<const Lines*>&TRAITS[piece])[0]
 
 
 cdef inline int gather_steps(const Lines& lines) noexcept nogil:
@@ -51,25 +52,28 @@ cdef inline Bytes16 unite(const Gather[Lines]& gather, Lines lines) noexcept nog
 
 
 cdef inline Lines shared_after(const Board[Lines]& board, int cell, int piece) noexcept nogil:
-    cdef Geometry[Lines]* shape = geometry(board.shared)
-    return board.shared & (shape.traits[piece] | ~shape.through[cell])
+    return board.shared & (traits_of(piece, board.shared) | ~board.geometry.through[cell])
 
 
 cdef inline Board[Lines] place(const Board[Lines]& board, int cell, int piece) noexcept nogil:
-    cdef Board[Lines] after
+    cdef Board[Lines] after = board
     after.shared = shared_after(board, cell, piece)
-    after.spare = board.spare - (geometry(board.shared).through[cell] & 4)
-    after.empty = board.empty ^ 1 << cell
-    after.pool = board.pool ^ 1 << piece
+    after.spare = board.spare - (board.geometry.through[cell] & 4)
+    after.empty ^= 1 << cell
+    after.pool ^= 1 << piece
     return after
 
 
-cdef Board[Lines] board_of(const Quarto* position, const Geometry[Lines]* shape) noexcept nogil:
+cdef Board[Lines] board_of(const Quarto* position, const Geometry[Lines]* geometry) noexcept nogil:
+    """Of a renumbered position. A trait that does not count is in no line from the start."""
     cdef Board[Lines] board
     cdef u32 filled = ALL_CELLS ^ position.empty
     cdef int cell
-    board.spare = shape.start_spare
-    board.shared = ~is_zero(board.spare)
+    board.geometry, board.weights = geometry, WEIGHTS[rules_of(position).number]
+    board.kinds = kind_count(rules_of(position))
+    memset(&board.shared, 17 * (board.kinds - 1), sizeof(Lines))
+    board.spare = geometry.start_spare
+    board.shared = board.shared & ~is_zero(board.spare)
     board.empty = board.pool = ALL_CELLS
     while filled:
         cell = take_lowest(&filled)
@@ -90,7 +94,7 @@ cdef inline Bytes16 cell_bytes(u32 cells) noexcept nogil:
 
 
 cdef inline Dangers dangers_of(const Board[Lines]& board) noexcept nogil:
-    cdef Gather[Lines]* by_cell = &geometry(board.shared).by_cell
+    cdef const Gather[Lines]* by_cell = &board.geometry.by_cell
     cdef Dangers dangers
     dangers.vacant = cell_bytes(board.empty)
     dangers.created = unite(by_cell[0], board.shared & is_zero(board.spare - 4))
@@ -106,13 +110,18 @@ cdef inline Dangers dangers_of(const Board[Lines]& board) noexcept nogil:
     return dangers
 
 
-cdef inline Bytes32 safe_gifts(const Dangers& dangers, u32 pool, int hand) noexcept nogil:
+cdef inline Bytes32 safe_gifts(
+    const Dangers& dangers, const Board[Lines]& board, int hand
+) noexcept nogil:
     """For each cell, the pieces that are safe once the hand is there: 0-7, then 8-15."""
-    cdef Bytes32 winning = twice(dangers.elsewhere | dangers.created & PLAIN.traits[hand])
+    cdef Bytes32 winning = twice(
+        dangers.elsewhere | dangers.created & traits_of(hand, dangers.created)
+    )
     cdef Bytes32 unsafe = (
         shuffle(PIECES_WITH[0], winning & 15) | shuffle(PIECES_WITH[1], high_nibbles(winning))
     )
-    return shuffle(as_bytes(shorts(pool ^ 1 << hand)), HALVES) & twice(dangers.vacant) & ~unsafe
+    cdef u32 pieces = last_copies(board.pool ^ 1 << hand, board.kinds)
+    return shuffle(as_bytes(shorts(pieces)), HALVES) & twice(dangers.vacant) & ~unsafe
 
 
 cdef inline u32 gifts_at(Bytes32& gifts, int cell) noexcept nogil:
@@ -128,47 +137,55 @@ cdef inline Bytes16 gift_counts(Bytes32 gifts) noexcept nogil:
     return low(counts) + high(counts)
 
 
-cdef inline int byte_of_line(int line) noexcept nogil:
-    return line if line <= 10 else line + 5
-
-
-cdef void clear_gather(Gather[Lines]* gather) noexcept nogil:
-    memset(gather, -1, sizeof(gather[0]))
-
-
-cdef void add_to_gather(Gather[Lines]* gather, int line, int target) noexcept nogil:
-    cdef int source = byte_of_line(line), step = 0
+cdef void add_to_gather(Gather[Lines]* gather, int source, int target) noexcept nogil:
+    cdef int step = 0
     target += source & 16
     while gather.steps[step][target] >= 0:
         step += 1
     gather.steps[step][target] = source & 15
 
 
-cdef void set_up_geometry(Geometry[Lines]* shape) noexcept nogil:
-    cdef int line, cell, piece
-    clear_gather(&shape.by_cell)
-    for piece in range(16):
-        memset(shape.traits + piece, piece | (15 ^ piece) << 4, sizeof(Lines))
-    for line in range(line_count(Lines is Bytes32)):
-        shape.start_spare[byte_of_line(line)] = 12
+cdef bint lay_out(Geometry[Lines]* geometry, const Pattern* pattern) noexcept nogil:
+    """Give each line a byte in the first half that has room. False if the pattern does not fit."""
+    cdef u32 crowded[2]  # [half]: the cells that can take no more lines
+    cdef int used[2]
+    cdef int line, cell, half, byte, last_step = gather_steps(geometry.start_spare) - 1
+    crowded[0] = crowded[1] = used[0] = used[1] = 0
+    memset(geometry, 0, sizeof(geometry.through) + sizeof(Lines))
+    memset(&geometry.by_cell, -1, sizeof(geometry.by_cell))
+    for line in range(pattern.line_count):
+        for half in range(<int>sizeof(Lines) // 16):
+            if used[half] < 16 and not crowded[half] & pattern.lines[line]:
+                break
+        else:
+            return False
+        byte = geometry.bytes[line] = 16 * half + used[half]
+        used[half] += 1
+        geometry.start_spare[byte] = 12
         for cell in range(16):
-            if LINES[line] >> cell & 1:
-                shape.through[cell][byte_of_line(line)] = -1
-                add_to_gather(&shape.by_cell, line, cell)
+            if pattern.lines[line] >> cell & 1:
+                geometry.through[cell][byte] = -1
+                add_to_gather(&geometry.by_cell, byte, cell)
+                crowded[half] |= (geometry.by_cell.steps[last_step][16 * half + cell] >= 0) << cell
+    set_up_gaps(geometry, pattern)
+    return True
 
 
 cdef set_up_boards():
     global CELL_BITS, CELL_BYTES, HALVES
-    cdef int piece, nibble, value
+    cdef int number, piece, nibble, value
     CELL_BITS = vector_of([1 << cell % 8 for cell in range(16)])
     CELL_BYTES = vector_of([cell // 8 for cell in range(16)])
     HALVES = join(bytes16(0), bytes16(1))
     for level in range(4):
         SWAPS[level] = vector_of([cell ^ 1 << level for cell in range(16)])
-    set_up_geometry(&PLAIN)
-    set_up_geometry(&SQUARES)
+    for number in range(PATTERN_COUNT):
+        IS_NARROW[number] = lay_out(<Geometry[Bytes16]*>&GEOMETRIES[number], &PATTERNS[number])
+        if not IS_NARROW[number] and not lay_out(&GEOMETRIES[number], &PATTERNS[number]):
+            raise OverflowError("a pattern has too many lines through one cell")
     for piece in range(16):
+        TRAITS[piece] = bytes32(piece | (15 ^ piece) << 4)
         for nibble in range(2):
             for value in range(16):
-                if PLAIN.traits[piece][0] >> 4 * nibble & value:
+                if TRAITS[piece][0] >> 4 * nibble & value:
                     (<u8*>(PIECES_WITH + nibble))[piece // 8 * 16 + value] |= 1 << piece % 8

@@ -9,12 +9,8 @@
 # p ^ 1, p ^ 2 and p ^ 3, and the other cells likewise, so that one step serves all sixteen. The
 # two halves of a vector work on two endings.
 
-from math import comb
-
-
-cdef Gather[Bytes16] PLAIN_BY_GAPS[1820]  # [four empty cells]: the lines with each subset as gaps
-cdef Gather[Bytes32] SQUARES_BY_GAPS[1820]
 cdef u16 RANK_OF_BYTE[2][256]             # the two add up to a set's rank among the sets of four
+cdef u32 TRAITS_OF_FOUR[1820]             # [rank]: a byte for each of those pieces
 cdef Bytes32 RELATIVE_GAPS[16]            # [set of offsets]: the set of the cells a ^ offset
 cdef Bytes32 RELATIVE_PIECE[4]            # [offset]: the piece p ^ offset
 
@@ -29,17 +25,11 @@ cdef inline int rank_of_four(u32 cells) noexcept nogil:
 cdef inline Bytes16 lines_by_gaps(const Board[Lines]& board, int cell, int hand) noexcept nogil:
     """The traits of the lines after a fifth-last placement, by their set of gaps."""
     cdef int rank = rank_of_four(board.empty ^ 1 << cell)
-    if Lines is Bytes16:
-        return unite(PLAIN_BY_GAPS[rank], shared_after(board, cell, hand))
-    else:
-        return unite(SQUARES_BY_GAPS[rank], shared_after(board, cell, hand))
+    return unite(board.geometry.by_gaps[rank], shared_after(board, cell, hand))
 
 
 cdef inline LastPieces last_pieces(u32 pool) noexcept nogil:
-    cdef u64 nibbles = 15 * deposit_bits(pool, 0x1111111111111111)
-    cdef u64 listed = extract_bits(0xFEDCBA9876543210ULL, nibbles)
-    cdef u64 having = deposit_bits(listed, 0x0F0F0F0F)
-    cdef Bytes32 traits = as_bytes(lanes(having | (having ^ 0x0F0F0F0F) << 4))
+    cdef Bytes32 traits = quads(TRAITS_OF_FOUR[rank_of_four(pool)])
     cdef LastPieces pieces
     cdef int offset
     for offset in range(4):
@@ -86,27 +76,36 @@ cdef inline bint ending_succeeds(
     return any_zero_quad(fails)
 
 
-cdef void set_up_gaps(Gather[Lines]* gather, u32 empty) noexcept nogil:
-    cdef int line
-    clear_gather(gather)
-    for line in range(line_count(Lines is Bytes32)):
-        if LINES[line] & empty:
-            add_to_gather(gather, line, extract_bits(LINES[line], empty))
+cdef inline u32 next_set_of_four(u32 members) noexcept nogil:
+    """In rising order, which is the order of their ranks."""
+    cdef u32 carried = members + (members & -members)
+    return carried | (members ^ carried) >> 2 + lowest_bit(members)
+
+
+cdef void set_up_gaps(Geometry[Lines]* geometry, const Pattern* pattern) noexcept nogil:
+    cdef u32 gaps, empty = 15
+    cdef int rank, line
+    memset(geometry.by_gaps, -1, sizeof(geometry.by_gaps))
+    for rank in range(1820):
+        for line in range(pattern.line_count):
+            gaps = extract_bits(pattern.lines[line], empty)
+            if gaps:
+                add_to_gather(&geometry.by_gaps[rank], geometry.bytes[line], gaps)
+        empty = next_set_of_four(empty)
 
 
 cdef set_up_endings():
-    cdef u32 cells
-    for byte in range(256):
-        members = [bit for bit in range(8) if byte >> bit & 1]
-        if len(members) <= 4:
-            RANK_OF_BYTE[0][byte] = sum([comb(m, i) for i, m in enumerate(members, 1)])
-            RANK_OF_BYTE[1][byte] = sum(
-                [comb(8 + m, i) for i, m in enumerate(members, 5 - len(members))]
-            )
-    for cells in range(1 << 16):
-        if count_bits(cells) == 4:
-            set_up_gaps(&PLAIN_BY_GAPS[rank_of_four(cells)], cells)
-            set_up_gaps(&SQUARES_BY_GAPS[rank_of_four(cells)], cells)
+    cdef u32 rest, members = 15
+    cdef int rank, index
+    for rank in range(1820):
+        # The sets of one upper byte are adjacent, and their lower bytes are those of any other.
+        if not RANK_OF_BYTE[1][members >> 8] and members >> 8:
+            RANK_OF_BYTE[1][members >> 8] = rank
+        RANK_OF_BYTE[0][members & 255] = rank - RANK_OF_BYTE[1][members >> 8]
+        rest = members
+        for index in range(4):
+            TRAITS_OF_FOUR[rank] |= <u32><u8>TRAITS[take_lowest(&rest)][0] << 8 * index
+        members = next_set_of_four(members)
     for offsets in range(16):
         by_cell = [sum([1 << (a ^ k) for k in range(4) if offsets >> k & 1]) for a in range(4)]
         RELATIVE_GAPS[offsets] = twice(vector_of(by_cell * 4))

@@ -1,79 +1,106 @@
 # Quarto's symmetries, and exact table keys.
 #
 # A map of the board that takes lines to lines keeps the game the same. So does flipping an
-# attribute of every piece, or swapping two attributes. The least image of a position has the least
-# set of empty cells, one chosen piece flipped to 0, and its four planes sorted.
+# attribute of every piece, or swapping two attributes that both count or both do not. The least
+# image of a position has the least set of empty cells, one chosen piece flipped to 0, and its
+# planes sorted.
 
-from itertools import permutations, product
+cdef enum:
+    MAPS_PER_WORD = 48
+    ORBIT_WORDS = 3
+    MOST_KEYED_PIECES = 7  # what the key's 28 bits of planes hold
+
+# [pattern][word][empty cells]: which of the word's maps give the least image << 16 | that image.
+# Each word is whole by itself, so threads fill them without a lock.
+cdef u64 ORBITS[PATTERN_COUNT][ORBIT_WORDS][1 << 16]
+cdef u64 MEMBERS_OF[256]  # a byte for each, the least first
 
 
-cdef Bytes16 BOARD_MAPS[2][32]  # [squares][map][cell]: the cell that its piece comes from
-cdef int BOARD_MAP_COUNT[2]
-cdef u64 ORBITS[2][1 << 16]     # [squares][empty cells]: maps to the least image << 16 | that image
-
-
-cdef u64 find_orbit(bint squares, u32 empty) noexcept nogil:
+cdef u64 find_orbit(const Rules* rules, int word, u32 empty) noexcept nogil:
     cdef u32 image, least_image = 1 << 16
     cdef u64 maps = 0
     cdef int index
-    for index in range(BOARD_MAP_COUNT[squares]):
-        image = signs(shuffle(cell_bytes(empty), BOARD_MAPS[squares][index]))
+    for index in range(rules.pattern.map_count):
+        image = signs(shuffle(cell_bytes(empty), rules.pattern.maps[index]))
         if image < least_image:
             least_image, maps = image, 0
-        if image == least_image:
-            maps |= 1ULL << index
-    store_shared(&ORBITS[squares][empty], maps << 16 | least_image)
+        if image == least_image and index // MAPS_PER_WORD == word:
+            maps |= 1ULL << index % MAPS_PER_WORD
+    store_shared(&ORBITS[rules.pattern_number][word][empty], maps << 16 | least_image)
     return maps << 16 | least_image
 
 
-cdef inline void put_in_order(u64* first, u64* second) noexcept nogil:
-    first[0], second[0] = min(first[0], second[0]), max(first[0], second[0])
-
-
-cdef inline u64 least_image(Bytes16 pieces, u32* empty, int hand, bint squares) noexcept nogil:
-    """Returns its planes, and maps `empty`. The hand becomes 0, or else the first piece does."""
-    cdef u64 orbit = load_shared(&ORBITS[squares][empty[0]])
-    if not orbit:
-        orbit = find_orbit(squares, empty[0])
-    empty[0] = orbit & ALL_CELLS
-    cdef u32 maps = orbit >> 16, filled = ALL_CELLS ^ empty[0]
-    cdef u64 least_planes = ~0ULL
-    cdef u64 planes[4]
-    cdef Bytes16 image
-    cdef int attribute
-    while maps:
-        image = shuffle(pieces, BOARD_MAPS[squares][take_lowest(&maps)])
-        if hand == NO_PIECE:
-            image = image ^ shuffle(image, bytes16(lowest_bit(filled)))
-        else:
-            image = image ^ bytes16(hand)
-        for attribute in range(4):
-            planes[attribute] = filled & ~signs(is_zero(image & bytes16(1 << attribute)))
-        put_in_order(&planes[0], &planes[1])
-        put_in_order(&planes[2], &planes[3])
-        put_in_order(&planes[0], &planes[2])
-        put_in_order(&planes[1], &planes[3])
-        put_in_order(&planes[1], &planes[2])
-        least_planes = min(
-            least_planes, planes[0] << 48 | planes[1] << 32 | planes[2] << 16 | planes[3]
+cdef inline void put_in_order(u64* planes, int first, int second, int counted) noexcept nogil:
+    if not (counted >> first ^ counted >> second) & 1:
+        planes[first], planes[second] = (
+            max(planes[first], planes[second]), min(planes[first], planes[second])
         )
+
+
+cdef inline u64 sorted_planes(Bytes16 image, u32 cells, int counted, int width) noexcept nogil:
+    cdef u64 planes[4]
+    cdef int first, second
+    for first in range(4):
+        planes[first] = cells & signs(shift_left(image, 7 - first))
+    for first in range(3):
+        for second in range(first + 1, 4):
+            put_in_order(planes, first, second, counted)
+    return planes[0] | planes[1] << width | planes[2] << 2 * width | planes[3] << 3 * width
+
+
+cdef inline Bytes16 few_members(u32 cells) noexcept nogil:
+    """At most eight cells, a byte for each."""
+    cdef int count = count_bits(cells & 255)
+    cdef u64 later = MEMBERS_OF[cells >> 8] + 0x0808080808080808ULL
+    return bytes_of_word(MEMBERS_OF[cells & 255] | later << 4 * count << 4 * count)
+
+
+cdef inline u64 least_image(
+    const Rules* rules, Bytes16 pieces, u32* empty, int hand, bint for_key
+) noexcept nogil:
+    """Returns its planes, and maps `empty`. The hand becomes 0, or else the first piece does.
+
+    For a key the planes leave out the empty cells, and all four are sorted: the search's pieces
+    have only zeros in those that do not count.
+    """
+    cdef u64 orbit, least_planes = ~0ULL
+    cdef u32 before = empty[0], filled
+    cdef Bytes16 image, listed
+    cdef int word = 0
+    while MAPS_PER_WORD * word < rules.pattern.map_count:
+        orbit = load_shared(&ORBITS[rules.pattern_number][word][before])
+        orbit = orbit or find_orbit(rules, word, before)
+        empty[0], orbit = orbit & ALL_CELLS, orbit >> 16
+        filled = ALL_CELLS ^ empty[0]
+        if for_key:
+            listed, filled = few_members(filled), (1 << count_bits(filled)) - 1
+        while orbit:
+            image = shuffle(pieces, rules.pattern.maps[MAPS_PER_WORD * word + lowest_bit(orbit)])
+            orbit &= orbit - 1
+            if for_key:
+                image = shuffle(image, listed)
+            if hand == NO_PIECE:
+                image = image ^ shuffle(image, bytes16(lowest_bit(filled) & 15))
+            else:
+                image = image ^ bytes16(hand)
+            least_planes = min(least_planes, sorted_planes(
+                image, filled, 15 if for_key else rules.counted,
+                MOST_KEYED_PIECES if for_key else 16,
+            ))
+        word += 1
     return least_planes
 
 
-cdef inline Key key_of(
-    Bytes16 pieces, u32 empty, int hand, bint squares, int plies
-) noexcept nogil:
-    # The key is the whole question, so two never share one. It has room for eight pieces:
+cdef Key key_of(const Rules* rules, Bytes16 kinds, u32 empty, int hand, int plies) noexcept nogil:
+    # The key is the whole question, so two never share one. An entry has 57 bits for it:
     #
-    #     [ planes 32 | empty 16 | plies 5 | squares | has a hand ]
-    cdef u64 planes = least_image(pieces, &empty, hand, squares)
-    cdef u64 packed = extract_bits(planes, (ALL_CELLS ^ empty) * EACH_PLANE) << 16 | empty
-    packed = packed << 7 | plies << 2 | squares << 1 | (hand != NO_PIECE)
+    #     [ planes 28 | empty 16 | plies 5 | rules 7 | has a hand ]
+    static_assert(4 * PATTERN_COUNT <= 1 << 7)
+    static_assert(4 * MOST_KEYED_PIECES + 16 + 5 + 7 + 1 <= 64 - 7)
+    static_assert(ORBIT_WORDS * MAPS_PER_WORD >= MOST_MAPS)
+    cdef u64 packed = least_image(rules, kinds, &empty, hand, True) << 16
+    packed = (packed | empty) << 13 | plies << 8 | rules.number << 1 | (hand != NO_PIECE)
     return Key(packed * 0x9E3779B97F4A7C15ULL, packed << 7 | EXACT_KEY)
-
-
-cdef inline Bytes16 with_piece(Bytes16 pieces, int cell, int piece) noexcept nogil:
-    return pieces | cell_bytes(1 << cell) & bytes16(piece)
 
 
 cdef Bytes16 pieces_of(const Quarto* position) noexcept nogil:
@@ -86,25 +113,17 @@ cdef Bytes16 pieces_of(const Quarto* position) noexcept nogil:
 
 cdef Quarto least_position(Quarto position) noexcept nogil:
     cdef u32 empty = position.empty
-    position.planes = least_image(pieces_of(&position), &empty, position.hand, position.squares)
-    position.empty, position.hand, position.pool = empty, min(position.hand, 0), ALL_CELLS
-    cdef u32 filled = ALL_CELLS ^ empty
-    while filled:
-        position.pool ^= 1 << piece_on(position.planes, take_lowest(&filled))
+    position.planes = least_image(
+        rules_of(&position), pieces_of(&position), &empty, position.hand, False
+    )
+    position.empty, position.hand = empty, min(position.hand, 0)
+    position.pool = pool_of(position.planes, empty)
     return position
 
 
-cdef set_up_board_maps(bint squares):
-    cdef Bytes16 sources = bytes16(0)
-    cdef int cell, row, column
-    lines = {LINES[line] for line in range(line_count(squares))}
-    for rows, columns, transposed in product(*[list(permutations(range(4)))] * 2, (False, True)):
-        for cell in range(16):
-            row, column = rows[cell // 4], columns[cell % 4]
-            sources[cell] = 4 * column + row if transposed else 4 * row + column
-        for line in lines:
-            if signs(shuffle(cell_bytes(line), sources)) not in lines:
-                break
-        else:
-            BOARD_MAPS[squares][BOARD_MAP_COUNT[squares]] = sources
-            BOARD_MAP_COUNT[squares] += 1
+cdef void set_up_keys() noexcept nogil:
+    cdef int byte, member
+    for byte in range(256):
+        for member in range(7, -1, -1):
+            if byte >> member & 1:
+                MEMBERS_OF[byte] = MEMBERS_OF[byte] << 8 | member

@@ -1,16 +1,8 @@
 # Which Quarto move to try first. A score is a sum of fitted weights, and the lowest goes first.
-# The weights change the effort, never the answer.
 
 cdef enum:
     STEERING_SCORE = 800  # for a move whose replies are all refuted
 
-cdef cppclass Weights:
-    Bytes16 lines    # each line after the placement, by its kind
-    Bytes16 gifts    # the placement, by the number of safe pieces that it leaves
-    Bytes16 matches  # each line, by its kind in the given piece's traits alone
-    Bytes16 replies  # each empty cell, by the safe pieces left if the given piece goes there
-
-cdef Weights WEIGHTS[2][2][17]  # [squares][attacking][empty cells]
 cdef Bytes16 KIND_BY_TRAITS
 cdef Shorts CELL_NUMBERS
 
@@ -22,7 +14,7 @@ cdef set_up_ordering():
 
 
 cdef inline const Weights* weights_for(const Board[Lines]& board, int plies) noexcept nogil:
-    return &WEIGHTS[<int>(Lines is Bytes32)][plies & 1][count_bits(board.empty)]
+    return board.weights + 17 * (plies & 1) + count_bits(board.empty)
 
 
 cdef inline Lines weigh(Bytes16 by_kind, Lines shared, Lines spare) noexcept nogil:
@@ -33,22 +25,22 @@ cdef inline Lines weigh(Bytes16 by_kind, Lines shared, Lines spare) noexcept nog
 cdef inline Shorts cell_scores(
     const Weights* weights, const Board[Lines]& board, int hand, Bytes32 gifts
 ) noexcept nogil:
-    cdef Geometry[Lines]* shape = geometry(board.shared)
+    cdef const Gather[Lines]* by_cell = &board.geometry.by_cell
     cdef Lines change = subtract_wrapping(
-        weigh(weights.lines, board.shared & shape.traits[hand], board.spare - 4),
+        weigh(weights.lines, board.shared & traits_of(hand, board.shared), board.spare - 4),
         weigh(weights.lines, board.shared, board.spare),
     )
-    cdef Lines total = shuffle(change, shape.by_cell.steps[0])
+    cdef Lines total = shuffle(change, by_cell.steps[0])
     cdef int step
     for step in range(1, gather_steps(change)):
-        total = add_wrapping(total, shuffle(change, shape.by_cell.steps[step]))
+        total = add_wrapping(total, shuffle(change, by_cell.steps[step]))
     return widen(total) + widen(look_up(weights.gifts, gift_counts(gifts))) * 4
 
 
 cdef inline int gift_score(
     const Weights* weights, const Board[Lines]& board, Bytes16 vacant, int piece, Bytes32 replies
 ) noexcept nogil:
-    cdef Lines matching = board.shared & geometry(board.shared).traits[piece]
+    cdef Lines matching = board.shared & traits_of(piece, board.shared)
     return (
         sum_of(look_up(weights.replies, gift_counts(replies)) & vacant)
         + sum_of(weigh(weights.matches, matching, board.spare))
@@ -61,8 +53,8 @@ cdef inline Shorts cell_queue(Shorts scores, Bytes32 gifts) noexcept nogil:
 
 
 cdef void steer(
-    const Entries* table, const Board[Lines]& board, Bytes16 pieces, int hand, int plies,
-    int* moves, int count,
+    Worker* worker, const Board[Lines]& board, Bytes16 pieces, int hand, int plies, int* moves,
+    int count,
 ) noexcept nogil:
     """Favour each move by the share of the replies' cells that the table has already refuted."""
     cdef Board[Lines] after
@@ -71,14 +63,13 @@ cdef void steer(
     cdef int index, cell, piece, answer, refuted
     for index in range(count):
         cell, piece = moves[index] >> 4 & 15, moves[index] & 15
-        after, placed = place(board, cell, hand), with_piece(pieces, cell, hand)
-        cells = cells_with_gifts(safe_gifts(dangers_of(after), after.pool, piece))
+        after, placed = place(board, cell, hand), with_kind(board, pieces, cell, hand)
+        cells = cells_with_gifts(safe_gifts(dangers_of(after), after, piece))
         rest, refuted = cells, 0
         while rest and refuted >= 0:
             cell = take_lowest(&rest)
-            answer = probe(table, key_of(
-                with_piece(placed, cell, piece), after.empty ^ 1 << cell, NO_PIECE,
-                Lines is Bytes32, plies - 1,
-            ))
+            answer = probe(
+                worker.table, placement_key(worker, after, placed, cell, piece, plies - 1)
+            )
             refuted = -16 if answer == YES else refuted + (answer == NO)
         moves[index] -= 256 * (STEERING_SCORE * refuted // max(count_bits(cells), 1))

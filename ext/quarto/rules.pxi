@@ -1,4 +1,4 @@
-# Quarto's rules, on bitboards. Cell 4 * row + column is bit 4 * row + column.
+# Quarto's moves, on bitboards.
 #
 # An action is 18 * cell + what follows: a piece to give, NOTHING or CALL. NO_CELL places nothing.
 
@@ -23,26 +23,15 @@ cdef struct Quarto:  # Python keeps a position as these sixteen bytes
     u16 pool    # the pieces off the board, the one in hand too
     signed char hand
     u8 mark
-    u8 squares
+    u8 rules
     u8 calls
 
 cdef extern from *:
     const u64 EACH_PLANE "0x0001000100010001ULL"
 
-cdef u32 LINES[19]
 
-
-cdef set_up_lines():
-    LINES[:] = (
-        [0x000F << 4 * row for row in range(4)]
-        + [0x1111 << column for column in range(4)]
-        + [0x8421, 0x1248]
-        + [0x0033 << corner for corner in (5, 0, 1, 2, 4, 6, 8, 9, 10)]
-    )
-
-
-cdef inline int line_count(bint squares) noexcept nogil:
-    return 19 if squares else 10
+cdef inline const Rules* rules_of(const Quarto* position) noexcept nogil:
+    return &RULES[position.rules]
 
 
 cdef inline u64 planes_of(int piece) noexcept nogil:
@@ -51,27 +40,33 @@ cdef inline u64 planes_of(int piece) noexcept nogil:
 
 
 cdef inline int piece_on(u64 planes, int cell) noexcept nogil:
-    return extract_bits(planes >> cell, EACH_PLANE)
+    return (planes >> cell & EACH_PLANE) * 0x0001000200040008ULL >> 48
 
 
-cdef inline bint share_attribute(u64 planes, u32 cells) noexcept nogil:
+cdef u32 pool_of(u64 planes, u32 empty) noexcept nogil:
+    cdef u32 filled = ALL_CELLS ^ empty, pool = ALL_CELLS
+    while filled:
+        pool &= ~(1 << piece_on(planes, take_lowest(&filled)))
+    return pool
+
+
+cdef inline int shared_attributes(u64 planes, u32 cells) noexcept nogil:
     cdef u32 having
-    cdef int attribute
+    cdef int attribute, shared = 0
     for attribute in range(4):
         having = planes >> 16 * attribute & cells
-        if having == 0 or having == cells:
-            return True
-    return False
+        shared |= ((having == 0) | (having == cells)) << attribute
+    return shared
 
 
 cdef u32 winning_cells(const Quarto* position) noexcept nogil:
     """The cells where the piece in hand completes a line."""
+    cdef const Rules* rules = rules_of(position)
     cdef u64 filled_by_hand = position.planes | planes_of(position.hand) * position.empty
-    cdef u32 gaps, cells = 0
-    cdef int line
-    for line in range(line_count(position.squares)):
-        gaps = LINES[line] & position.empty
-        if gaps and not gaps & (gaps - 1) and share_attribute(filled_by_hand, LINES[line]):
+    cdef u32 line, gaps, cells = 0
+    for line in rules.pattern.lines[:rules.pattern.line_count]:
+        gaps = line & position.empty
+        if count_bits(gaps) == 1 and shared_attributes(filled_by_hand, line) & rules.counted:
             cells |= gaps
     return cells
 

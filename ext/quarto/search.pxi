@@ -20,6 +20,31 @@ cdef struct Question:
     int plies
 
 
+cdef inline const Quarto* root_of(const Worker* worker) noexcept nogil:
+    return &(<const Question*>worker.team.question).position
+
+
+cdef inline Bytes16 with_kind(
+    const Board[Lines]& board, Bytes16 pieces, int cell, int piece
+) noexcept nogil:
+    return pieces | cell_bytes(1 << cell) & bytes16(piece & board.kinds - 1)
+
+
+cdef inline Key position_key(
+    const Worker* worker, const Board[Lines]& board, Bytes16 pieces, int hand, int plies
+) noexcept nogil:
+    return key_of(rules_of(root_of(worker)), pieces, board.empty, hand & board.kinds - 1, plies)
+
+
+cdef inline Key placement_key(
+    const Worker* worker, const Board[Lines]& board, Bytes16 pieces, int cell, int hand, int plies
+) noexcept nogil:
+    """Of the question whether some gift succeeds, once the hand is on the cell."""
+    static_assert(16 - KEYED_CELLS + 1 <= MOST_KEYED_PIECES)
+    pieces = with_kind(board, pieces, cell, hand)
+    return key_of(rules_of(root_of(worker)), pieces, board.empty ^ 1 << cell, NO_PIECE, plies)
+
+
 cdef inline bint last_five_succeed(
     Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, bint attacking
 ) noexcept nogil:
@@ -61,13 +86,13 @@ cdef inline bint some_gift_succeeds(
         while pieces:
             piece = take_lowest(&pieces)
             if not reply_succeeds(
-                worker, board, piece, safe_gifts(dangers, board.pool, piece), plies - 1
+                worker, board, piece, safe_gifts(dangers, board, piece), plies - 1
             ):
                 return True
         return False
     while pieces:
         piece = take_lowest(&pieces)
-        replies[piece] = safe_gifts(dangers, board.pool, piece)
+        replies[piece] = safe_gifts(dangers, board, piece)
         score = gift_score(weights, board, dangers.vacant, piece, replies[piece])
         scores[count] = 16 * score + piece
         count += 1
@@ -114,7 +139,7 @@ cdef int list_upper_moves(
         pieces = gifts_at(gifts, cell)
         while pieces:
             piece = take_lowest(&pieces)
-            replies = safe_gifts(dangers, after.pool, piece)
+            replies = safe_gifts(dangers, after, piece)
             score = by_cell[cell] + gift_score(weights, after, dangers.vacant, piece, replies)
             if not cells_with_gifts(replies):
                 score = -9999  # the opponent is left without a safe gift
@@ -143,10 +168,7 @@ cdef int upper_succeeds(
 
     while rest:
         cell = take_lowest(&rest)
-        pieces_after = with_piece(pieces, cell, hand)
-        keys[cell] = key_of(
-            pieces_after, board.empty ^ 1 << cell, NO_PIECE, Lines is Bytes32, plies
-        )
+        keys[cell] = placement_key(worker, board, pieces, cell, hand, plies)
         prefetch(bucket_of(worker.table, keys[cell]))
         spent[cell], untried[cell] = 0, gifts_at(gifts, cell)
     rest = cells if keyed else 0
@@ -162,23 +184,23 @@ cdef int upper_succeeds(
             cells ^= 1 << cell
 
     count = list_upper_moves(weights_for(board, plies), board, hand, gifts, cells, moves)
-    # With squares there are too few symmetries, and so too few hits, for steering to pay.
+    # In a wide pattern there are too few hits for steering to pay.
     if Lines is Bytes16 and empties >= STEERED_CELLS and not plies & 1:
-        steer(worker.table, board, pieces, hand, plies, moves, count)
+        steer(worker, board, pieces, hand, plies, moves, count)
     cdef u64 before_any = worker.nodes
     while count:
         move = take_least(moves, &count)
         cell, piece = move >> 4 & 15, move & 15
         if keyed and probe(worker.table, keys[cell]) == NO:
             continue  # a symmetric placement has failed meanwhile
-        after, pieces_after = place(board, cell, hand), with_piece(pieces, cell, hand)
+        after, pieces_after = place(board, cell, hand), with_kind(board, pieces, cell, hand)
         if at_root:
-            worker.action = ACTIONS_PER_CELL * cell + piece
+            worker.action = real_action(root_of(worker), cell, piece)
         if must_halt(worker, POLL_NODES):
             return UNKNOWN
         # All workers help with the first move: it often succeeds, and then no other matters.
         if sharing and move < PUT_OFF // 2 and worker.nodes > before_any and workers_at(
-            worker, key_of(pieces_after, after.empty, piece, Lines is Bytes32, plies - 1)
+            worker, position_key(worker, after, pieces_after, piece, plies - 1)
         ):
             moves[count] = move + PUT_OFF
             count += 1
@@ -200,14 +222,14 @@ cdef int upper_succeeds(
 cdef int succeeds(
     Worker* worker, const Board[Lines]& board, Bytes16 pieces, int hand, int plies
 ) noexcept nogil:
-    cdef Bytes32 gifts = safe_gifts(dangers_of(board), board.pool, hand)
+    cdef Bytes32 gifts = safe_gifts(dangers_of(board), board, hand)
     cdef int empties = count_bits(board.empty), answer
     if empties < UPPER_CELLS or plies <= 2:
         return reply_succeeds(worker, board, hand, gifts, plies)
     worker.nodes += 1
     if worker.team.size == 1 or empties < KEYED_CELLS:
         return upper_succeeds(worker, board, pieces, hand, gifts, plies, False)
-    cdef Key key = key_of(pieces, board.empty, hand, Lines is Bytes32, plies)
+    cdef Key key = position_key(worker, board, pieces, hand, plies)
     cdef u64 before = worker.nodes
     answer = probe(worker.table, key)
     if answer == UNKNOWN:
@@ -219,20 +241,18 @@ cdef int succeeds(
     return answer
 
 
-cdef int search_root(
-    Worker* worker, const Question* question, const Geometry[Lines]* shape
-) noexcept nogil:
-    cdef Board[Lines] board = board_of(&question.position, shape)
-    cdef int hand = question.position.hand
-    cdef Bytes32 gifts = safe_gifts(dangers_of(board), board.pool, hand)
+cdef int search_root(Worker* worker, const Geometry[Lines]* geometry, int plies) noexcept nogil:
+    cdef Quarto position = renumbered(root_of(worker))
+    cdef Board[Lines] board = board_of(&position, geometry)
+    cdef Bytes32 gifts = safe_gifts(dangers_of(board), board, position.hand)
+    cdef Bytes16 pieces = pieces_of(&position) & bytes16(board.kinds - 1)
     worker.nodes += 1
-    return upper_succeeds(
-        worker, board, pieces_of(&question.position), hand, gifts, question.plies, True
-    )
+    return upper_succeeds(worker, board, pieces, position.hand, gifts, plies, True)
 
 
 cdef int search_task(Worker* worker) noexcept nogil:
-    cdef const Question* question = <const Question*>worker.team.question
-    if question.position.squares:
-        return search_root(worker, question, &SQUARES)
-    return search_root(worker, question, &PLAIN)
+    cdef int plies = (<const Question*>worker.team.question).plies
+    cdef int pattern = rules_of(root_of(worker)).pattern_number
+    if IS_NARROW[pattern]:
+        return search_root(worker, <const Geometry[Bytes16]*>&GEOMETRIES[pattern], plies)
+    return search_root(worker, &GEOMETRIES[pattern], plies)

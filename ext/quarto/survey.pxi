@@ -4,7 +4,7 @@ cdef bytes features_of(const Board[Lines]& board, int hand, Bytes32 gifts, int c
     """A score is linear in the weights, so a feature is the score when its weight alone is 1."""
     cdef Board[Lines] after = place(board, cell, hand)
     cdef Dangers dangers = dangers_of(after)
-    cdef Bytes32 replies = safe_gifts(dangers, after.pool, piece)
+    cdef Bytes32 replies = safe_gifts(dangers, after, piece)
     cdef Weights unit
     cdef char features[256]
     cdef size_t index
@@ -18,26 +18,26 @@ cdef bytes features_of(const Board[Lines]& board, int hand, Bytes32 gifts, int c
     return features[:sizeof(Weights)]
 
 
-cdef list survey_moves(
-    Worker* worker, const Question* question, const Geometry[Lines]* shape, int most
-):
-    cdef Board[Lines] board = board_of(&question.position, shape)
-    cdef int hand = question.position.hand, move, cell, piece, answer
-    cdef Bytes32 gifts = safe_gifts(dangers_of(board), board.pool, hand)
+cdef list survey_moves(Worker* worker, const Geometry[Lines]* geometry, int plies, int most):
+    cdef Quarto position = renumbered(root_of(worker))
+    cdef Board[Lines] board = board_of(&position, geometry)
+    cdef Bytes16 pieces = pieces_of(&position) & bytes16(board.kinds - 1)
+    cdef int hand = position.hand, move, cell, piece, answer
+    cdef Bytes32 gifts = safe_gifts(dangers_of(board), board, hand)
     cdef int moves[240]
     cdef int count = list_upper_moves(
-        weights_for(board, question.plies), board, hand, gifts, cells_with_gifts(gifts), moves
+        weights_for(board, plies), board, hand, gifts, cells_with_gifts(gifts), moves
     )
     samples = []
     while count and len(samples) < most:
         move = take_least(moves, &count)
         cell, piece, before = move >> 4 & 15, move & 15, worker.nodes
         answer = succeeds(
-            worker, place(board, cell, hand), with_piece(pieces_of(&question.position), cell, hand),
-            piece, question.plies - 1,
+            worker, place(board, cell, hand), with_kind(board, pieces, cell, hand), piece,
+            plies - 1,
         )
         features = features_of(board, hand, gifts, cell, piece)
-        action = ACTIONS_PER_CELL * cell + piece
+        action = real_action(root_of(worker), cell, piece)
         samples.append((action, answer == NO, worker.nodes - before, features))
     return samples
 
@@ -49,6 +49,10 @@ def survey(search, bytes packed not None, int plies, int most):
     worker.halted = worker.team.finished = False
     if question.plies < 2 or winning_cells(&question.position):
         return []
-    if question.position.squares:
-        return survey_moves(worker, &question, &SQUARES, most)
-    return survey_moves(worker, &question, &PLAIN, most)
+    worker.team.question = &question
+    cdef int pattern = rules_of(&question.position).pattern_number
+    if IS_NARROW[pattern]:
+        return survey_moves(
+            worker, <const Geometry[Bytes16]*>&GEOMETRIES[pattern], question.plies, most
+        )
+    return survey_moves(worker, &GEOMETRIES[pattern], question.plies, most)

@@ -8,8 +8,11 @@ from core.table cimport *
 from core.workers cimport *
 from simd.vectors cimport *
 
+include "patterns.pxi"
 include "rules.pxi"
 include "counting.pxi"
+include "kinds.pxi"
+include "weights.pxi"
 include "board.pxi"
 include "keys.pxi"
 include "ending.pxi"
@@ -18,9 +21,8 @@ include "search.pxi"
 include "api.pxi"
 include "survey.pxi"
 
-set_up_lines()
+set_up_rules()
 set_up_boards()
-set_up_board_maps(False)
-set_up_board_maps(True)
+set_up_keys()
 set_up_endings()
 set_up_ordering()

@@ -1,48 +1,60 @@
-// Vector and bit operations. No intrinsic stands outside the AVX2 form, so support for another
-// processor is one more form beside it.
+// Vector and bit operations. vectors.pxd says what each does.
+//
+// A back end gives the few operations on 16 bytes that differ between processors. Vectors of 32
+// bytes are AVX2's own, or else pairs of those. No intrinsic stands outside a back end.
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
 #define VECTOR_OP static inline __attribute__((always_inline))
 
 typedef int8_t Bytes16 __attribute__((vector_size(16)));
-typedef int8_t Bytes32 __attribute__((vector_size(32)));
 typedef uint8_t Unsigned16 __attribute__((vector_size(16)));
-typedef uint8_t Unsigned32 __attribute__((vector_size(32)));
-typedef int16_t Shorts __attribute__((vector_size(32)));
-typedef uint64_t Lanes __attribute__((vector_size(32)));
+typedef int16_t Shorts8 __attribute__((vector_size(16)));
+typedef uint16_t UnsignedShorts8 __attribute__((vector_size(16)));
+typedef int32_t Quads4 __attribute__((vector_size(16)));
+typedef uint64_t Lanes2 __attribute__((vector_size(16)));
 
-VECTOR_OP Bytes16 bytes16(int8_t byte) { return Bytes16{} + byte; }
-VECTOR_OP Bytes32 bytes32(int8_t byte) { return Bytes32{} + byte; }
-VECTOR_OP Shorts shorts(int16_t value) { return Shorts{} + value; }
-VECTOR_OP Lanes lanes(uint64_t value) { return Lanes{} + value; }
-VECTOR_OP Bytes32 as_bytes(Shorts v) { return (Bytes32)v; }
-VECTOR_OP Bytes32 as_bytes(Lanes v) { return (Bytes32)v; }
-VECTOR_OP Shorts as_shorts(Bytes32 v) { return (Shorts)v; }
-VECTOR_OP Shorts as_shorts(Lanes v) { return (Shorts)v; }
-VECTOR_OP Lanes as_lanes(Bytes32 v) { return (Lanes)v; }
-
-#ifdef __AVX2__
-#include "avx2.h"
+#if defined(BUILD_AVX2) || defined(BUILD_SSE4)
+#include "sse4.h"
+#elif defined(BUILD_NEON)
+#include "neon.h"
 #else
 #include "portable.h"
 #endif
 
+VECTOR_OP int lowest_bit(uint64_t bits) { return bits ? __builtin_ctzll(bits) : 64; }
+VECTOR_OP int bit_length(uint64_t bits) { return bits ? 64 - __builtin_clzll(bits) : 0; }
+static inline uint64_t extract_bits(uint64_t bits, uint64_t mask) {
+    uint64_t packed = 0;
+    for (int i = 0; mask; mask &= mask - 1) packed |= uint64_t((bits & mask & -mask) != 0) << i++;
+    return packed;
+}
+
+VECTOR_OP Bytes16 bytes16(int8_t byte) { return Bytes16{} + byte; }
+VECTOR_OP Bytes16 bytes_of_word(uint64_t word) { return (Bytes16)Lanes2{word, 0}; }
+VECTOR_OP Bytes16 equal(Bytes16 a, Bytes16 b) { return (Bytes16)(a == b); }
+VECTOR_OP Bytes16 shift_left(Bytes16 v, int bits) { return (Bytes16)((Lanes2)v << bits); }
+VECTOR_OP Bytes16 add_wrapping(Bytes16 a, Bytes16 b) { return (Bytes16)((Unsigned16)a + (Unsigned16)b); }
+VECTOR_OP Bytes16 subtract_wrapping(Bytes16 a, Bytes16 b) {
+    return (Bytes16)((Unsigned16)a - (Unsigned16)b);
+}
+
+#ifdef BUILD_AVX2
+#include "avx2.h"
+#else
+#include "halves.h"
+#endif
+
 // Forms that let one routine serve vectors of both widths.
+VECTOR_OP Bytes32 bytes32(int8_t byte) { return twice(bytes16(byte)); }
 VECTOR_OP Bytes16 look_up(Bytes16 table, Bytes16 at) { return shuffle(table, at); }
 VECTOR_OP Bytes32 look_up(Bytes16 table, Bytes32 at) { return shuffle(twice(table), at); }
 VECTOR_OP Bytes16 merge_halves(Bytes16 v) { return v; }
 VECTOR_OP Bytes16 merge_halves(Bytes32 v) { return low(v) | high(v); }
 VECTOR_OP Shorts widen(Bytes32 v) { return widen(low(v)) + widen(high(v)); }
 VECTOR_OP int sum(Bytes32 v) { return sum(low(v)) + sum(high(v)); }
-VECTOR_OP Unsigned16 as_unsigned(Bytes16 v) { return (Unsigned16)v; }
-VECTOR_OP Unsigned32 as_unsigned(Bytes32 v) { return (Unsigned32)v; }
-template <class V> VECTOR_OP V add_wrapping(V a, V b) { return (V)(as_unsigned(a) + as_unsigned(b)); }
-template <class V> VECTOR_OP V subtract_wrapping(V a, V b) {
-    return (V)(as_unsigned(a) - as_unsigned(b));
-}
 template <class V> VECTOR_OP V is_zero(V v) { return equal(v, V{}); }
 
 // Loading the elements of two vectors is cheaper than extracting them from registers.

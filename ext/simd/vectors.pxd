@@ -95,13 +95,15 @@ cdef extern from "simd/vectors.h" nogil:
     int count_bits(u64 bits)
     int lowest_bit(u64 bits)  # 64 if there is none
     int bit_length(u64 bits)
-    u64 extract_bits(u64 bits, u64 mask)  # those under the mask, packed together
-    u64 deposit_bits(u64 bits, u64 mask)  # the reverse
+    u64 extract_bits(u64 bits, u64 mask)  # those under the mask, packed together; a slow loop
+
+    const bint HAS_WIDE_VECTORS  # otherwise an operation on 32 bytes costs two on 16
 
     # One value in every element.
     Bytes16 bytes16(int byte)
     Bytes32 bytes32(int byte)
     Shorts shorts(int value)
+    Bytes32 quads(u32 value)
     Lanes lanes(u64 value)
 
     # The same bits as another type.
@@ -110,6 +112,7 @@ cdef extern from "simd/vectors.h" nogil:
     Shorts as_shorts(Bytes32)
     Shorts as_shorts(Lanes)
     Lanes as_lanes(Bytes32)
+    Bytes16 bytes_of_word(u64 word)  # the upper eight are 0
 
     # Each element becomes all ones or all zeros.
     Bytes16 equal(Bytes16, Bytes16)
@@ -126,6 +129,7 @@ cdef extern from "simd/vectors.h" nogil:
     Bytes16 merge_halves(Bytes32)
 
     # Byte i becomes source[at[i]], or 0 where at[i] is negative. Each half stays in its half.
+    # No index may be above 15: processors differ in what that gives.
     Bytes16 shuffle(Bytes16 source, Bytes16 at)
     Bytes32 shuffle(Bytes32 source, Bytes32 at)
     Bytes16 look_up(Bytes16 source, Bytes16 at)
@@ -137,8 +141,10 @@ cdef extern from "simd/vectors.h" nogil:
     Bytes32 subtract_wrapping(Bytes32, Bytes32)
     Bytes16 bits_by_byte(Bytes16)
     Bytes32 bits_by_byte(Bytes32)
+    Bytes16 shift_left(Bytes16, int bits)  # only the top bit of each byte is defined
     Bytes32 high_nibbles(Bytes32)
-    Bytes32 minimum(Bytes32, Bytes32)  # of unsigned bytes
+    Bytes16 minimum(Bytes16, Bytes16)  # of unsigned bytes
+    Bytes32 minimum(Bytes32, Bytes32)
     Shorts minimum(Shorts, Shorts)
     Shorts maximum(Shorts, Shorts)
     Shorts widen(Bytes16)
@@ -149,7 +155,8 @@ cdef extern from "simd/vectors.h" nogil:
     u32 signs(Shorts)
     u32 signs(Lanes)
     bint any_bit(Lanes)
-    bint any_zero_quad(Bytes32)  # an aligned group of four zero bytes
+    bint any_zero_quad(Bytes16)  # an aligned group of four zero bytes
+    bint any_zero_quad(Bytes32)
     int sum_of "sum"(Bytes16)
     int sum_of "sum"(Bytes32)
     int least(Shorts)  # as unsigned numbers

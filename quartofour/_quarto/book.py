@@ -21,6 +21,8 @@ from typing import NamedTuple
 from .._core.game import Answer
 from .._kernels import DATA
 from .kernel import kernel
+from .options import words_for
+from .packing import RULES_BYTE
 from .position import Quarto
 
 MOST_PIECES = 4
@@ -32,8 +34,8 @@ class Entry(NamedTuple):
     distance: int
 
 
-def path_of(squares: bool) -> Path:
-    return DATA / ("squares-book.bin" if squares else "quarto-book.bin")
+def path_of(rules: int) -> Path:
+    return DATA / f"{'-'.join(words_for(rules)) or 'quarto'}-book.bin"
 
 
 def write_book(path: Path, entries: dict[Quarto, Entry]) -> None:
@@ -64,8 +66,8 @@ class Book:
 
 
 @cache
-def book_for(squares: bool) -> Book:
-    return Book(path_of(squares))
+def book_for(rules: int) -> Book | None:
+    return Book(path_of(rules)) if path_of(rules).exists() else None
 
 
 def look_up(state: Quarto, plies: int) -> Answer | None:
@@ -73,7 +75,8 @@ def look_up(state: Quarto, plies: int) -> Answer | None:
     # no value or distance, since it never helps to leave a line uncalled.
     if state._placed > MOST_PIECES or state.hand is None:
         return None
-    entry = book_for(state.squares).entry(state)
+    book = book_for(state._packed[RULES_BYTE])
+    entry = book.entry(state) if book else None
     if entry is None or entry.distance == 1:  # the search sees a win at once, and how to call it
         return None
     ends_in_time = 0 < entry.distance <= plies

@@ -9,7 +9,7 @@ from .book import look_up as look_up
 from .kernel import kernel as kernel
 from .legality import action_of as action_of, why_illegal as why_illegal
 from .moves import QuartoMove, move_of as move_of, read_move as read_move
-from .packing import HAND_BYTE
+from .packing import HAND_BYTE, RULES_BYTE
 from .picture import draw as draw
 from .position import Quarto
 
@@ -18,7 +18,7 @@ UNKNOWN_WORK = 0.0
 
 
 def rules_of(state: Quarto) -> object:
-    return state.squares, state.calls
+    return state._packed[RULES_BYTE:]
 
 
 def most_moves_left(state: Quarto) -> int:

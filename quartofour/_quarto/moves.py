@@ -10,7 +10,8 @@ from .._core.words import cell_name
 from .kernel import kernel
 
 CELL_NAMES = [cell_name(*divmod(cell, 4)) for cell in range(16)]
-MOVE_PATTERN = re.compile(r"([a-d][1-4])?(?::([0-9a-f])|(!))?")
+MOVE_PATTERN = re.compile(r"([a-d][1-4])?(?::([0-9a-f]|[tsdlqrhf]{4})|(!))?")
+LETTERS = ("ts", "dl", "qr", "hf")  # of a name such as sDQH: with each attribute, and without it
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
@@ -42,16 +43,25 @@ def move_of(action: int) -> QuartoMove:
     )
 
 
+def piece_named(name: str) -> int | None:
+    """A hex digit, or one letter of each pair."""
+    if len(name) == 1:
+        return int(name, 16)
+    if all(having in name or lacking in name for having, lacking in LETTERS):
+        return sum(8 >> place for place, (having, _) in enumerate(LETTERS) if having in name)
+    return None
+
+
 def read_move(text: str) -> QuartoMove:
     match = MOVE_PATTERN.fullmatch("".join(text.split()).lower())
-    if not match or not match[0]:
+    if not match or not match[0] or (match[2] and piece_named(match[2]) is None):
         raise NotationError(
             f"{quoted(text)} is not a Quarto move; expected a cell from a1 to d4, a colon and "
-            "a piece from 0 to f, as in b2:7 (or :7, b2, b2! or !)"
+            "a piece from 0 to f or its name, as in b2:7 or b2:sDQH (or :7, b2, b2! or !)"
         )
     cell, give, call = match.groups()
     return QuartoMove(
         cell=CELL_NAMES.index(cell) if cell else None,
-        give=int(give, 16) if give else None,
+        give=piece_named(give) if give else None,
         call=bool(call),
     )

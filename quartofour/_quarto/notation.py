@@ -1,23 +1,23 @@
-"""Reads and checks Quarto positions, from text and from arrays."""
+"""Reads and checks Quarto positions, from text."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from .._core.errors import InvalidPositionError, NotationError, quoted
 from .._core.words import split_rows, words_of
 from .kernel import kernel
 from .moves import CELL_NAMES
+from .options import ATTRIBUTES, PATTERNS, rules_byte
 from .packing import Parts, pack
 
 MARKS = {"missed": kernel.MISSED, "called": kernel.CALLED, "claimed": kernel.CLAIMED}
-OPTIONS = ("squares", "calls", *MARKS)
+OPTIONS = (*PATTERNS, "attributes=", "calls", *MARKS)
 PLANES_OF = [sum((piece >> bit & 1) << 16 * bit for bit in range(4)) for piece in range(16)]
 MORE_ROWS = re.compile(r"[0-9a-fA-F./]{2,}|\S*[./]\S{2,}")
 
 
 def checked_position(
-    board: Sequence[int | None], hand: int | None, squares: bool, calls: bool, mark: int
+    board: Sequence[int | None], hand: int | None, rules: int, calls: bool, mark: int
 ) -> bytes:
     """Check a position, and give it the kernels' form."""
     cell_of: dict[int, int] = {}
@@ -36,13 +36,13 @@ def checked_position(
 
     pool = 0xFFFF - sum(1 << piece for piece in cell_of)
     held = kernel.NO_PIECE if hand is None else hand
-    parts = Parts(planes, empty, pool, held, mark, bool(squares), bool(calls))
+    parts = Parts(planes, empty, pool, held, mark, rules, bool(calls))
     lines = kernel.complete_lines(pack(parts))
     if mark != kernel.QUIET:
         check_mark(mark, calls=calls, has_line=bool(lines), has_hand=hand is not None)
     elif lines and not calls:
         if hand is not None:
-            cells = ", ".join(CELL_NAMES[cell] for cell in range(16) if lines[0] >> cell & 1)
+            cells = ", ".join(CELL_NAMES[cell] for cell in range(16) if lines[0][0] >> cell & 1)
             raise InvalidPositionError(
                 f"play after a win: {cells} is a complete line, so no piece can be in hand; "
                 "dead lines need the option 'calls'"
@@ -83,64 +83,32 @@ def read_position(text: str) -> bytes:
         raise NotationError(
             f"expected the piece in hand after the rows, a hex digit or '-', but found {found}"
         )
-    options = [word.lower() for word in rest[1:]]
-    for word, option in zip(rest[1:], options, strict=True):
-        if option not in OPTIONS:
-            raise NotationError(f"unknown option {quoted(word)}; expected {', '.join(OPTIONS)}")
-        if options.count(option) > 1:
-            raise NotationError(f"the option '{option}' is given twice")
+    options = read_options(rest[1:])
     marks = [option for option in options if option in MARKS]
     if len(marks) > 1:
         raise NotationError(f"expected one mark at most, not {' and '.join(marks)}")
     return checked_position(
         [None if digit == "." else int(digit, 16) for digit in "".join(rows)],
         None if rest[0] == "-" else int(rest[0], 16),
-        "squares" in options,
+        rules_byte(
+            options.get("attributes=", ATTRIBUTES),
+            NotationError,
+            **{name: name in options for name in PATTERNS},
+        ),
         "calls" in options,
         MARKS[marks[0]] if marks else kernel.QUIET,
     )
 
 
-def read_board(board: Any, hand: Any, empty: Any) -> tuple[list[int | None], int | None]:
-    """The pieces and the hand, numbered from 0."""
-    if empty in range(1, 16):
-        raise ValueError(f"empty={empty} is the number of a piece; use -1, 0, None or NaN")
-    first = 1 if empty == 0 else 0
-
-    def piece_of(value: Any, where: str) -> int | None:
-        if not is_sequence(value):
-            if value is None or value != value or value == empty:
-                return None
-            if value in range(first, first + 16):
-                return int(value) - first
-        hint = "; pass empty=0 if they run from 1 to 16" if str(value) in ("16", "16.0") else ""
-        raise InvalidPositionError(
-            f"{where} holds {quoted(str(value))}, but pieces run from {first} to {first + 15}{hint}"
-        )
-
-    pieces = [piece_of(*pair) for pair in zip(flatten(board), CELL_NAMES, strict=True)]
-    held = piece_of(hand, "the hand")
-    if held is not None and held in pieces:
-        raise InvalidPositionError(
-            f"the piece in hand, {hand}, is already on {CELL_NAMES[pieces.index(held)]}; "
-            "pass hand=None if it has been placed"
-        )
-    return pieces, held
-
-
-def is_sequence(value: Any) -> bool:
-    is_scalar = isinstance(value, str) or getattr(value, "ndim", None) == 0
-    return isinstance(value, Iterable) and not is_scalar
-
-
-def flatten(board: Any) -> list[Any]:
-    if not is_sequence(board):
-        raise TypeError(f"expected a board of 4×4 or 16 numbers, not {type(board).__name__}")
-    cells = list(board.tolist() if hasattr(board, "tolist") else board)
-    if len(cells) == 4 and all(map(is_sequence, cells)):
-        rows = [list(row) for row in cells]
-        if all(len(row) == 4 for row in rows):
-            return [value for row in rows for value in row]
-    elif len(cells) == 16:
-        return cells
-    raise InvalidPositionError("a board has 4 rows of 4 cells, or 16 cells in one row")
+def read_options(words: list[str]) -> dict[str, str]:
+    """Each option, with the text after its equals sign."""
+    options = {}
+    for word in words:
+        name, equals, value = word.partition("=")
+        option = name.lower() + equals
+        if option not in OPTIONS:
+            raise NotationError(f"unknown option {quoted(word)}; expected {', '.join(OPTIONS)}")
+        if option in options:
+            raise NotationError(f"the option '{name.lower()}' is given twice")
+        options[option] = value
+    return options

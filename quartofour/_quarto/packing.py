@@ -3,8 +3,8 @@
 from struct import Struct
 from typing import NamedTuple
 
-LAYOUT = Struct("=QHHbB??")
-HAND_BYTE = 12
+LAYOUT = Struct("=QHHbBB?")
+HAND_BYTE, RULES_BYTE = 12, 14
 
 
 class Parts(NamedTuple):
@@ -13,7 +13,7 @@ class Parts(NamedTuple):
     pool: int
     hand: int
     mark: int
-    squares: bool
+    rules: int
     calls: bool
 
 

@@ -39,12 +39,14 @@ def value_marks(values: Mapping[QuartoMove, Solution], cell: int, side: int) -> 
 
 def draw(state: Quarto, values: Mapping[QuartoMove, Solution]) -> str:
     side = 112 if values else CELL
-    parts = []
+    parts, winning = [], {cell for cells, _ in state.winning_lines for cell in cells}
     for index in range(4):
         middle = EDGE + side * (index + 0.5)
         parts += [label(middle, 14, "abcd"[index]), label(14, middle, str(index + 1))]
     for cell, piece in enumerate(state.board):
         content = [box(0, 0, side, side, PAPER, stroke=FAINT), *value_marks(values, cell, side)]
+        if cell in winning:
+            content.append(box(2, 2, side - 4, side - 4, VALUE_FILLS[1], stroke=INK, stroke_width=3))
         if piece is not None:
             content.append(piece_at(side / 2, side / 2, piece, side / CELL))
         parts.append(moved(EDGE + side * (cell % 4), EDGE + side * (cell // 4), content))
@@ -60,9 +62,10 @@ def draw(state: Quarto, values: Mapping[QuartoMove, Solution]) -> str:
         if piece in gifts:
             parts.append(label(x, y + 29, SIGNS[gifts[piece]], 18))
 
-    captions = [state._caption()]
+    captions = [state._caption(), *state._reasons()]
     if values:
         captions += [f"Best: {next(iter(values))}", KEY]
     for number, caption in enumerate(captions, 1):
         parts.append(label(EDGE, bottom + 22 * number, caption, anchor="start"))
-    return document(bottom + SIDE, bottom + 22 * len(captions) + 18, state.notation(), parts)
+    width = max(bottom + SIDE, 2 * EDGE + 7 * max(map(len, captions)))
+    return document(width, bottom + 22 * len(captions) + 18, state.notation(), parts)

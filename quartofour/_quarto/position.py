@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, Self
 
 from .._core.state import State
+from .boards import read_board
 from .kernel import kernel
-from .moves import QuartoMove
-from .notation import MARKS, checked_position, read_board, read_position
-from .packing import unpack
+from .moves import CELL_NAMES, QuartoMove
+from .notation import MARKS, checked_position, read_position
+from .options import ATTRIBUTES, attributes_of, rules_byte, traits_of, words_for
+from .packing import RULES_BYTE, unpack
 
 
 class Quarto(State[QuartoMove]):
     """A position of Quarto. `Quarto()` is the start, and `Quarto.parse` reads any other.
 
-    With `squares`, the 2×2 blocks count as lines. With `calls`, a line wins only if it is called.
+    With `squares`, the 2×2 blocks count as lines. With `torus`, lines go on round the edges. Only
+    the `attributes` named make a line complete. With `calls`, a line wins only if it is called.
     """
 
     __slots__ = ()
@@ -22,10 +26,17 @@ class Quarto(State[QuartoMove]):
     ACTION_COUNT = kernel.ACTION_COUNT
     _MOVE_TYPE = QuartoMove
 
-    def __init__(self, *, squares: bool = False, calls: bool = False) -> None:
-        object.__setattr__(
-            self, "_packed", checked_position([None] * 16, None, squares, calls, kernel.QUIET)
-        )
+    def __init__(
+        self,
+        *,
+        squares: bool = False,
+        torus: bool = False,
+        attributes: Iterable[str] = ATTRIBUTES,
+        calls: bool = False,
+    ) -> None:
+        rules = rules_byte(attributes, squares=squares, torus=torus)
+        packed = checked_position([None] * 16, None, rules, calls, kernel.QUIET)
+        object.__setattr__(self, "_packed", packed)
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -36,20 +47,24 @@ class Quarto(State[QuartoMove]):
     def from_board(
         cls,
         board: Any,
-        hand: int | None = None,
+        hand: Any = None,
         *,
-        empty: float | None = -1,
+        empty: Any = -1,
+        pieces: Any = None,
         squares: bool = False,
+        torus: bool = False,
+        attributes: Iterable[str] = ATTRIBUTES,
         calls: bool = False,
     ) -> Self:
-        """Read 4×4 or 16 numbers, in lists or an array.
+        """Read 4×4 or 16 cells, in lists or an array. `empty`, None or NaN marks an empty one.
 
-        Pieces run from 0 to 15, and `empty`, None or NaN marks an empty cell. With `empty=0`,
-        pieces run from 1 to 16, the one in `hand` too.
+        A piece is four bits (tall, dark, square, hollow), or the number from 0 to 15 that they
+        spell; with `empty=0`, that number plus one. Any other naming needs `pieces`: the labels of
+        pieces 0 to 15, or a pair of letters for each attribute, as in "BS DL PC EF".
         """
-        return cls._of(
-            checked_position(*read_board(board, hand, empty), squares, calls, kernel.QUIET)
-        )
+        rules = rules_byte(attributes, squares=squares, torus=torus)
+        placed, held = read_board(board, hand, empty, pieces)
+        return cls._of(checked_position(placed, held, rules, calls, kernel.QUIET))
 
     @property
     def board(self) -> tuple[int | None, ...]:
@@ -76,7 +91,16 @@ class Quarto(State[QuartoMove]):
 
     @property
     def squares(self) -> bool:
-        return unpack(self._packed).squares
+        return bool(self._packed[RULES_BYTE] & kernel.SQUARES)
+
+    @property
+    def torus(self) -> bool:
+        return bool(self._packed[RULES_BYTE] & kernel.TORUS)
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """Those that make a line complete."""
+        return attributes_of(self._packed[RULES_BYTE])
 
     @property
     def calls(self) -> bool:
@@ -99,13 +123,27 @@ class Quarto(State[QuartoMove]):
         mark = unpack(self._packed).mark
         return (self._placed + (mark == kernel.CLAIMED)) % 2 if mark >= kernel.CALLED else None
 
+    @property
+    def winning_lines(self) -> tuple[tuple[tuple[int, ...], tuple[str, ...]], ...]:
+        """After a win, each complete line's cells, and the traits that count and that they share."""
+        board, found = self.board, []
+        for line, shared in kernel.complete_lines(self._packed) if self.winner is not None else ():
+            cells = tuple(cell for cell in range(16) if line >> cell & 1)
+            found.append((cells, traits_of(board[cells[0]] or 0, shared)))
+        return tuple(sorted(found))
+
     def notation(self) -> str:
         words = ["/".join(self._rows()), "-" if self.hand is None else f"{self.hand:x}"]
         return " ".join(words + self._options())
 
     def __str__(self) -> str:
-        rows = [f"{number} {' '.join(row)}" for number, row in enumerate(self._rows(), 1)]
-        return "\n".join(["  a b c d", *rows, self._caption()])
+        winning = {cell for cells, _ in self.winning_lines for cell in cells}
+        marks = [
+            ("*" if cell in winning else " ") + digit
+            for cell, digit in enumerate("".join(self._rows()))
+        ]
+        rows = [f"{row + 1}{''.join(marks[4 * row : 4 * row + 4])}" for row in range(4)]
+        return "\n".join(["  a b c d", *rows, self._caption(), *self._reasons()])
 
     @property
     def _placed(self) -> int:
@@ -121,8 +159,14 @@ class Quarto(State[QuartoMove]):
 
     def _options(self) -> list[str]:
         marks = [word for word, mark in MARKS.items() if mark == unpack(self._packed).mark]
-        return ["squares"] * self.squares + ["calls", *marks] * self.calls
+        return words_for(self._packed[RULES_BYTE]) + ["calls", *marks] * self.calls
 
     def _caption(self) -> str:
         hand = "" if self.hand is None else f", holding {self.hand:x}"
         return self.status + hand + (f" ({' '.join(self._options())})" if self._options() else "")
+
+    def _reasons(self) -> list[str]:
+        return [
+            f"{' '.join(CELL_NAMES[cell] for cell in cells)}: all {' and '.join(traits)}"
+            for cells, traits in self.winning_lines
+        ]

@@ -1,0 +1,129 @@
+"""Reads other programs' boards: pieces as numbers, as bits, or under names of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import permutations
+from typing import Any
+
+from .._core.errors import InvalidPositionError, quoted
+from .moves import CELL_NAMES
+
+Labels = dict[Any, int]  # each label's piece
+
+
+def read_board(
+    board: Any, hand: Any, empty: Any, pieces: Any
+) -> tuple[list[int | None], int | None]:
+    """The pieces on the cells and in hand, in our numbers."""
+    labels, empty = labels_for(empty, pieces), plain(empty)
+
+    def piece_of(given: Any, where: str) -> int | None:
+        value = plain(given)
+        if value in labels:
+            return labels[value]
+        if is_blank(value, empty):
+            return None
+        if (piece := piece_of_bits(value)) is not None:
+            return piece
+        fault = why_unknown(value, labels, pieces)
+        raise InvalidPositionError(f"{where} holds {quoted(str(given))}, {fault}")
+
+    placed = [piece_of(*pair) for pair in zip(flatten(board), CELL_NAMES, strict=True)]
+    held = piece_of(hand, "the hand")
+    if held is not None and held in placed:
+        raise InvalidPositionError(
+            f"the piece in hand, {hand}, is already on {CELL_NAMES[placed.index(held)]}; "
+            "pass hand=None if it has been placed"
+        )
+    return placed, held
+
+
+def labels_for(empty: Any, pieces: Any) -> Labels:
+    """The piece that each number or name stands for, under `from_board`'s options."""
+    if pieces is None:
+        if empty in range(1, 16):
+            raise ValueError(f"empty={empty} is the number of a piece; use -1, 0, None or NaN")
+        return {piece + (empty == 0): piece for piece in range(16)}
+    if not isinstance(pieces, Iterable):
+        raise TypeError(f"pieces must be labels or letters, not {type(pieces).__name__}")
+    if isinstance(pieces, dict | set | frozenset):
+        raise TypeError("pieces must list the labels of our pieces 0 to 15, in that order")
+    words = pieces.replace(",", " ").split() if isinstance(pieces, str) else list(pieces)
+    if len(words) == 4 and all(isinstance(word, str) and len(word) == 2 for word in words):
+        return names_of_letters(words)
+    given = list(words[0]) if isinstance(pieces, str) and len(words) == 1 else words
+    labels = {plain(label): piece for piece, label in enumerate(given)}
+    if not len(given) == len(labels) == 16:
+        raise ValueError(
+            "pieces must be sixteen different labels, for our pieces 0 to 15, or four pairs of "
+            "letters such as 'BS DL PC EF'"
+        )
+    if any(label is None or label != label or label == plain(empty) for label in labels):
+        raise ValueError(f"a label in pieces also marks an empty cell (empty={empty!r})")
+    return labels
+
+
+def names_of_letters(pairs: list[str]) -> Labels:
+    """Letters in any order and either case, as long as that leaves no doubt."""
+    if any(having == lacking for having, lacking in pairs):
+        raise ValueError("each pair in pieces needs two different letters")
+    names = ["".join(pair[~piece >> 3 - n & 1] for n, pair in enumerate(pairs)) for piece in range(16)]
+    readings: dict[str, set[int]] = {}
+    for piece, name in enumerate(names):
+        for reordered in map("".join, permutations(name)):
+            for spelling in (reordered, reordered.lower(), reordered.upper()):
+                readings.setdefault(spelling, set()).add(piece)
+    clear = {name: min(found) for name, found in readings.items() if len(found) == 1}
+    return clear | {name: piece for piece, name in enumerate(names)}
+
+
+def plain(value: Any) -> Any:
+    """A value that can be looked up: NumPy's types become Python's, and sequences tuples."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, bytes):
+        return value.decode("latin-1")
+    return tuple(map(plain, value)) if is_sequence(value) else value
+
+
+def is_blank(value: Any, empty: Any) -> bool:
+    if isinstance(value, tuple) and value != empty:
+        return len(value) == 4 and all(is_blank(bit, -1) for bit in value)
+    return value is None or value != value or value == empty
+
+
+def piece_of_bits(value: Any) -> int | None:
+    """Four bits, in the order tall, dark, square, hollow."""
+    digits = ("0", "1") if isinstance(value, str) else (0, 1)
+    if isinstance(value, str | tuple) and len(value) == 4 and all(bit in digits for bit in value):
+        return sum(int(bit) << 3 - place for place, bit in enumerate(value))
+    return None
+
+
+def why_unknown(value: Any, labels: Labels, pieces: Any) -> str:
+    if isinstance(value, tuple):
+        return "but a piece's bits are four 0s or 1s, and an empty cell's four -1s or NaNs"
+    if pieces is not None:
+        return "which pieces= does not name; if it marks an empty cell, pass it as empty="
+    numbers = f"but pieces run from {min(labels)} to {max(labels)}"
+    if isinstance(value, str):
+        return f"{numbers}; for names pass pieces=, and for an empty cell's mark empty="
+    return numbers + "; pass empty=0 if they run from 1 to 16" * (value == 16)
+
+
+def is_sequence(value: Any) -> bool:
+    is_scalar = isinstance(value, str | bytes) or getattr(value, "ndim", None) == 0
+    return isinstance(value, Iterable) and not is_scalar
+
+
+def flatten(board: Any) -> list[Any]:
+    if not is_sequence(board):
+        raise TypeError(f"expected a board of 4×4 or 16 numbers, not {type(board).__name__}")
+    cells = list(board.tolist() if hasattr(board, "tolist") else board)
+    if len(cells) == 4 and all(map(is_sequence, cells)):
+        rows = [list(row) for row in cells]
+        if all(len(row) == 4 for row in rows):
+            return [value for row in rows for value in row]
+    elif len(cells) == 16:
+        return cells
+    raise InvalidPositionError("a board has 4 rows of 4 cells, or 16 cells in one row")
