@@ -12,6 +12,13 @@ from . import twin
 
 SHAPE_CHOICES = [shapes for n in (4, 3, 2, 1) for shapes in combinations(twin.four.SHAPES, n)]
 QUARTO_STARTS = [twin.Quarto(squares=s, calls=c) for c in (False, True) for s in (False, True)]
+QUARTO_STARTS += [
+    twin.Quarto(torus=True),
+    twin.Quarto(squares=True, torus=True, calls=True),
+    twin.Quarto(attributes=("height", "shape", "fill")),
+    twin.Quarto(squares=True, attributes=("colour", "fill"), calls=True),
+    twin.Quarto(torus=True, attributes=("colour",)),
+]
 FOUR_STARTS = [
     twin.Four(size=size, shapes=shapes) for size in range(3, 10) for shapes in SHAPE_CHOICES
 ]

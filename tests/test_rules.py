@@ -437,7 +437,13 @@ BOARD = [-1, -1, 4, -1, -1, -1, -1, -1, 3, 11, -1, -1, -1, 12, 8, 5]
 def test_from_board_reads_flat_and_nested_lists(blank, position):
     flat = [blank if piece is None else piece for piece in position.board]
     for board in (flat, [flat[start : start + 4] for start in (0, 4, 8, 12)]):
-        state = Quarto.from_board(board, position.hand, squares=position.squares)
+        state = Quarto.from_board(
+            board,
+            position.hand,
+            squares=position.squares,
+            torus=position.torus,
+            attributes=position.attributes,
+        )
         assert state.notation() == position.notation()
 
 

@@ -14,8 +14,8 @@ cdef cppclass Geometry[T]:  # a pattern, laid out in a vector
     T through[16]  # [cell], all ones for the lines through it
     T start_spare
     Gather[T] by_cell
-    Gather[T] by_gaps[1820]  # [rank of four empty cells]: the lines with each subset as their gaps
-    u8 bytes[MOST_LINES]     # [line]
+    T by_gaps[4 * 1820]   # a Gather for each set of four empty cells; see ending.pxi
+    u8 bytes[MOST_LINES]  # [line]
 
 cdef cppclass Board[T]:
     T shared
@@ -36,7 +36,7 @@ cdef Bytes16 SWAPS[4]
 
 
 cdef inline Lines traits_of(int piece, const Lines& lines) noexcept nogil:
-    return (<const Lines*>&TRAITS[piece])[0]
+    return (<const Lines*>(TRAITS + piece))[0]
 
 
 cdef inline int gather_steps(const Lines& lines) noexcept nogil:
@@ -71,9 +71,11 @@ cdef Board[Lines] board_of(const Quarto* position, const Geometry[Lines]* geomet
     cdef int cell
     board.geometry, board.weights = geometry, WEIGHTS[rules_of(position).number]
     board.kinds = kind_count(rules_of(position))
-    memset(&board.shared, 17 * (board.kinds - 1), sizeof(Lines))
     board.spare = geometry.start_spare
-    board.shared = board.shared & ~is_zero(board.spare)
+    board.shared = ~is_zero(board.spare)
+    board.shared = board.shared & (
+        traits_of(0, board.spare) ^ traits_of(board.kinds - 1, board.spare)
+    )
     board.empty = board.pool = ALL_CELLS
     while filled:
         cell = take_lowest(&filled)

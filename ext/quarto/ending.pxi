@@ -22,10 +22,15 @@ cdef inline int rank_of_four(u32 cells) noexcept nogil:
     return RANK_OF_BYTE[0][cells & 255] + RANK_OF_BYTE[1][cells >> 8]
 
 
+cdef inline Gather[Lines]* gaps_gather(const Geometry[Lines]* geometry, int rank) noexcept nogil:
+    """For four empty cells: byte s gathers the lines whose gaps are the subset s of them."""
+    return <Gather[Lines]*>geometry.by_gaps + rank
+
+
 cdef inline Bytes16 lines_by_gaps(const Board[Lines]& board, int cell, int hand) noexcept nogil:
     """The traits of the lines after a fifth-last placement, by their set of gaps."""
     cdef int rank = rank_of_four(board.empty ^ 1 << cell)
-    return unite(board.geometry.by_gaps[rank], shared_after(board, cell, hand))
+    return unite(gaps_gather(board.geometry, rank)[0], shared_after(board, cell, hand))
 
 
 cdef inline LastPieces last_pieces(u32 pool) noexcept nogil:
@@ -90,7 +95,7 @@ cdef void set_up_gaps(Geometry[Lines]* geometry, const Pattern* pattern) noexcep
         for line in range(pattern.line_count):
             gaps = extract_bits(pattern.lines[line], empty)
             if gaps:
-                add_to_gather(&geometry.by_gaps[rank], geometry.bytes[line], gaps)
+                add_to_gather(gaps_gather(geometry, rank), geometry.bytes[line], gaps)
         empty = next_set_of_four(empty)
 
 

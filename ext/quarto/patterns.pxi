@@ -26,7 +26,7 @@ cdef cppclass Pattern:
     int line_count
 
 cdef struct Rules:
-    const Pattern* pattern
+    Pattern* pattern
     int pattern_number
     int counted  # the attributes that make a line complete
     int number   # the same for rules that differ only in which attributes count, not in how many
@@ -70,8 +70,8 @@ cdef bint keeps_lines(const Pattern* pattern, Bytes16 sources) noexcept:
 cdef set_up_pattern(Pattern* pattern, list lines):
     """Its maps are the reorderings of rows and columns, transposed or not, that keep the lines."""
     cdef Bytes16 sources = bytes16(0)
-    cdef int rows[4]
-    cdef int columns[4]
+    cdef const char* rows
+    cdef const char* columns
     cdef int cell, row, column
     cdef bint transposed
     if len(lines) > MOST_LINES:
@@ -79,7 +79,8 @@ cdef set_up_pattern(Pattern* pattern, list lines):
     for line in lines:
         pattern.lines[pattern.line_count] = line
         pattern.line_count += 1
-    for rows, columns, transposed in product(*[list(permutations(range(4)))] * 2, (False, True)):
+    orders = list(map(bytes, permutations(range(4))))
+    for rows, columns, transposed in product(orders, orders, (False, True)):
         for cell in range(16):
             row, column = rows[cell // 4], columns[cell % 4]
             sources[cell] = 4 * column + row if transposed else 4 * row + column

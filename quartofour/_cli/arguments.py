@@ -15,7 +15,8 @@ from .output import AnyState, quoted
 QUOTES_HINT = "put a position in quotes, so that the shell does not split it"
 POSITION_HELP = 'such as "..4./..../3b../.c85 2", "RR./Rg./.gB c3", quarto, four or four-beginner'
 FRAGMENT = re.compile(
-    r"[0-9a-f-]|[a-i][1-9]|squares|torus|calls|missed|called|claimed|(size|shapes|attributes)=.*", re.IGNORECASE
+    r"[0-9a-f-]|[a-i][1-9]|squares|torus|calls|missed|called|claimed|(size|shapes|attributes)=.*",
+    re.IGNORECASE,
 )
 
 

@@ -66,9 +66,11 @@ def labels_for(empty: Any, pieces: Any) -> Labels:
 
 def names_of_letters(pairs: list[str]) -> Labels:
     """Letters in any order and either case, as long as that leaves no doubt."""
-    if any(having == lacking for having, lacking in pairs):
+    if any(pair[0] == pair[1] for pair in pairs):
         raise ValueError("each pair in pieces needs two different letters")
-    names = ["".join(pair[~piece >> 3 - n & 1] for n, pair in enumerate(pairs)) for piece in range(16)]
+    names = [
+        "".join(pair[~piece >> 3 - n & 1] for n, pair in enumerate(pairs)) for piece in range(16)
+    ]
     readings: dict[str, set[int]] = {}
     for piece, name in enumerate(names):
         for reordered in map("".join, permutations(name)):
@@ -108,7 +110,7 @@ def why_unknown(value: Any, labels: Labels, pieces: Any) -> str:
     numbers = f"but pieces run from {min(labels)} to {max(labels)}"
     if isinstance(value, str):
         return f"{numbers}; for names pass pieces=, and for an empty cell's mark empty="
-    return numbers + "; pass empty=0 if they run from 1 to 16" * (value == 16)
+    return f"{numbers}; pass empty=0 if they run from 1 to 16" if value == 16 else numbers
 
 
 def is_sequence(value: Any) -> bool:

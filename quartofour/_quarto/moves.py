@@ -47,8 +47,8 @@ def piece_named(name: str) -> int | None:
     """A hex digit, or one letter of each pair."""
     if len(name) == 1:
         return int(name, 16)
-    if all(having in name or lacking in name for having, lacking in LETTERS):
-        return sum(8 >> place for place, (having, _) in enumerate(LETTERS) if having in name)
+    if all(pair[0] in name or pair[1] in name for pair in LETTERS):
+        return sum(8 >> place for place, pair in enumerate(LETTERS) if pair[0] in name)
     return None
 
 

@@ -46,7 +46,9 @@ def draw(state: Quarto, values: Mapping[QuartoMove, Solution]) -> str:
     for cell, piece in enumerate(state.board):
         content = [box(0, 0, side, side, PAPER, stroke=FAINT), *value_marks(values, cell, side)]
         if cell in winning:
-            content.append(box(2, 2, side - 4, side - 4, VALUE_FILLS[1], stroke=INK, stroke_width=3))
+            content.append(
+                box(2, 2, side - 4, side - 4, VALUE_FILLS[1], stroke=INK, stroke_width=3)
+            )
         if piece is not None:
             content.append(piece_at(side / 2, side / 2, piece, side / CELL))
         parts.append(moved(EDGE + side * (cell % 4), EDGE + side * (cell // 4), content))

@@ -125,7 +125,7 @@ class Quarto(State[QuartoMove]):
 
     @property
     def winning_lines(self) -> tuple[tuple[tuple[int, ...], tuple[str, ...]], ...]:
-        """After a win, each complete line's cells, and the traits that count and that they share."""
+        """After a win, each complete line's cells, and the counted traits that they share."""
         board, found = self.board, []
         for line, shared in kernel.complete_lines(self._packed) if self.winner is not None else ():
             cells = tuple(cell for cell in range(16) if line >> cell & 1)

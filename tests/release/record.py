@@ -52,7 +52,7 @@ def names():
             fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
             found |= {f"{name}.{field.name}": None for field in fields}
             for part, member in inspect.getmembers(thing):
-                if not part.startswith("_"):
+                if not part.startswith("_") and not inspect.ismethoddescriptor(member):
                     found[f"{name}.{part}"] = parameters_of(member) if callable(member) else None
     return found
 

@@ -16,25 +16,42 @@ DIAGONALS = [(0, 5, 10, 15), (3, 6, 9, 12)]
 BLOCKS = [(cell, cell + 1, cell + 4, cell + 5) for cell in (0, 1, 2, 4, 5, 6, 8, 9, 10)]
 MARKS = ("missed", "called", "claimed")
 
-# Each map lists the image of every piece: reorder the attributes, then flip some.
-PIECE_MAPS = [
-    tuple(
-        sum((piece >> old & 1) << new for new, old in enumerate(order)) ^ flips
-        for piece in range(16)
-    )
-    for order in permutations(range(4))
-    for flips in range(16)
-]
-
-
-def lines(squares: bool) -> list[tuple[int, ...]]:
-    return [*ROWS, *COLUMNS, *DIAGONALS, *(BLOCKS if squares else [])]
+ATTRIBUTES = {"height": 8, "colour": 4, "shape": 2, "fill": 1}
+TRAITS = {8: "short tall", 4: "light dark", 2: "round square", 1: "solid hollow"}
 
 
 @cache
-def board_maps(squares: bool) -> list[tuple[int, ...]]:
+def piece_maps(attributes: tuple[str, ...]) -> list[tuple[int, ...]]:
+    """Each lists the image of every piece: reorder the attributes, then flip some."""
+    counted = {ATTRIBUTES[name].bit_length() - 1 for name in attributes}
+    return [
+        tuple(
+            sum((piece >> old & 1) << new for new, old in enumerate(order)) ^ flips
+            for piece in range(16)
+        )
+        for order in permutations(range(4))
+        if {order[new] for new in counted} == counted
+        for flips in range(16)
+    ]
+
+
+@cache
+def lines(squares: bool, torus: bool) -> list[tuple[int, ...]]:
+    flat = [*ROWS, *COLUMNS, *DIAGONALS, *(BLOCKS if squares else [])]
+    shifts = list(product(range(4), repeat=2)) if torus else [(0, 0)]
+    return sorted(
+        {
+            tuple(sorted(4 * ((cell // 4 + down) % 4) + (cell + right) % 4 for cell in line))
+            for line in flat
+            for down, right in shifts
+        }
+    )
+
+
+@cache
+def board_maps(squares: bool, torus: bool) -> list[tuple[int, ...]]:
     """Every reordering of rows and columns, transposed or not, that takes lines to lines."""
-    wanted = {frozenset(line) for line in lines(squares)}
+    wanted = {frozenset(line) for line in lines(squares, torus)}
     maps = []
     for rows, columns in product(permutations(range(4)), repeat=2):
         straight = tuple(4 * row + column for row in rows for column in columns)
@@ -45,13 +62,6 @@ def board_maps(squares: bool) -> list[tuple[int, ...]]:
     return maps
 
 
-def is_complete(board: Board, line: Sequence[int]) -> bool:
-    pieces = [piece for cell in line if (piece := board[cell]) is not None]
-    return len(pieces) == 4 and any(
-        len({piece & attribute for piece in pieces}) == 1 for attribute in (8, 4, 2, 1)
-    )
-
-
 @dataclass(frozen=True)
 class Quarto:
     board: Board = (None,) * 16
@@ -59,16 +69,21 @@ class Quarto:
     squares: bool = False
     calls: bool = False
     mark: str | None = None
+    torus: bool = False
+    attributes: tuple[str, ...] = tuple(ATTRIBUTES)
 
     @classmethod
     def parse(cls, text: str) -> Quarto:
         rows, hand, *words = text.split()
+        named = [word.split("=")[1].split(",") for word in words if "=" in word]
         return cls(
             tuple(None if digit == "." else int(digit, 16) for digit in rows.replace("/", "")),
             None if hand == "-" else int(hand, 16),
             "squares" in words,
             "calls" in words,
             next((word for word in words if word in MARKS), None),
+            "torus" in words,
+            tuple(named[0] if named else ATTRIBUTES),
         )
 
     def notation(self) -> str:
@@ -77,6 +92,8 @@ class Quarto:
             "/".join(digits[start : start + 4] for start in (0, 4, 8, 12)),
             "-" if self.hand is None else f"{self.hand:x}",
             "squares" if self.squares else None,
+            "torus" if self.torus else None,
+            f"attributes={','.join(self.attributes)}" if len(self.attributes) < 4 else None,
             "calls" if self.calls else None,
             self.mark,
         ]
@@ -92,7 +109,7 @@ class Quarto:
         last_to_place = self.placed % 2
         if self.calls:
             return {"called": last_to_place, "claimed": 1 - last_to_place}.get(self.mark or "")
-        won = any(is_complete(self.board, line) for line in lines(self.squares))
+        won = any(self.shared_traits(self.board, line) for line in self.lines)
         return last_to_place if won else None
 
     @property
@@ -146,16 +163,34 @@ class Quarto:
 
     def completes_line(self, cell: int) -> bool:
         board = self.board_after(cell)
-        return any(is_complete(board, line) for line in lines(self.squares) if cell in line)
+        return any(self.shared_traits(board, line) for line in self.lines if cell in line)
+
+    @property
+    def lines(self) -> list[tuple[int, ...]]:
+        return lines(self.squares, self.torus)
+
+    def shared_traits(self, board: Board, line: Sequence[int]) -> tuple[str, ...]:
+        pieces = [piece for cell in line if (piece := board[cell]) is not None]
+        return tuple(
+            TRAITS[bit].split()[bool(pieces[0] & bit)]
+            for bit in (map(ATTRIBUTES.get, self.attributes) if len(pieces) == 4 else ())
+            if len({piece & bit for piece in pieces}) == 1
+        )
+
+    @property
+    def winning_lines(self) -> tuple[tuple[tuple[int, ...], tuple[str, ...]], ...]:
+        found = [(line, self.shared_traits(self.board, line)) for line in self.lines]
+        return tuple(pair for pair in found if pair[1] and self.winner is not None)
 
     @property
     def symmetry_count(self) -> int:
-        return len(board_maps(self.squares)) * len(PIECE_MAPS)
+        return len(board_maps(self.squares, self.torus)) * len(piece_maps(self.attributes))
 
     def image(self, symmetry: int) -> Quarto:
         """The position under the symmetry with this number, below `symmetry_count`."""
-        cells = board_maps(self.squares)[symmetry // len(PIECE_MAPS)]
-        pieces = PIECE_MAPS[symmetry % len(PIECE_MAPS)]
+        of_board, of_pieces = divmod(symmetry, len(piece_maps(self.attributes)))
+        cells = board_maps(self.squares, self.torus)[of_board]
+        pieces = piece_maps(self.attributes)[of_pieces]
         moved = [self.board[cell] for cell in cells]
         return replace(
             self,
