@@ -3,11 +3,15 @@
 import re
 
 from ._core.errors import NotationError, quoted
+from ._core.state import AnyState
 from ._core.words import words_of
 from ._four import Four
 from ._four.notation import STARTS
 from ._four.pieces import CELL_PATTERN
 from ._quarto import Quarto
+
+FOUR_WORD = re.compile(f"{CELL_PATTERN.pattern}|(size|shapes)=.*", re.IGNORECASE)
+NAMES = ("four-beginner", "four", "quarto")  # of the starts, the more particular first
 
 
 def parse(text: str) -> Quarto | Four:
@@ -23,7 +27,15 @@ def parse(text: str) -> Quarto | Four:
         )
     # The letter b and the dot belong to both games. Other letters decide, or else the next words.
     lead = len(re.findall("[RGYrgy]", first)) - len(re.findall("[0-9ac-fAC-F]", first))
-    is_four = (
-        lead > 0 if lead else any(CELL_PATTERN.fullmatch(word) or "=" in word for word in rest)
-    )
+    is_four = lead > 0 if lead else any(map(FOUR_WORD.fullmatch, rest))
     return Four.parse(text) if is_four else Quarto.parse(text)
+
+
+def short_notation(state: AnyState) -> str:
+    """The notation, but a start has its name: `quarto squares`."""
+    notation = state.notation()
+    for name in NAMES:
+        start = parse(name).notation()
+        if f"{notation} ".startswith(f"{start} "):
+            return name + notation.removeprefix(start)
+    return notation

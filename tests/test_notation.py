@@ -196,8 +196,8 @@ def test_positions_that_break_the_rules(text, cause):
     [
         ("four size=2", "size"),
         ("four size=10", "size"),
-        ("R. a1", "column|edge"),
-        ("./R a2", "row|edge"),
+        (".R a1", "a1"),
+        ("../.. a1 size=5", "a1"),
         ("RR./Rg./.gB c1", "c1"),
         ("RR./Rg./.gB h8", "h8"),
         ("RR./Rg./.gB b2", "last"),

@@ -7,16 +7,19 @@ from collections.abc import Iterable, Iterator
 from typing import SupportsIndex
 
 from .errors import IllegalMoveError, NotationError, whole_number
+from .game import Game
 from .state import Move, StateT, check_state
 
 MOST_FAILED_GAMES = 20_000
 MOVE_NUMBER = re.compile(r"[0-9]+[.)]?")
+ENDINGS = ("resign", "timeout", "draw", "abandoned")
 
 
 def replay(start: StateT, moves: str | Iterable[Move | str | int]) -> list[StateT]:
     """Every position of a game, the start first.
 
     The moves are a list or one text. FOUR's may be written as Abstract Play records them.
+    They end at `resign`, `timeout`, `draw` or `abandoned`.
     """
     return play_through(start, moves)[0]
 
@@ -26,10 +29,11 @@ def play_through(
 ) -> tuple[list[StateT], list[Move]]:
     check_state(start)
     if isinstance(moves, str):
-        words = (word.strip(",;") for word in moves.split())
-        moves = [word for word in words if word and not MOVE_NUMBER.fullmatch(word)]
+        moves = split_moves(start._game, moves)
     states, played, read = [start], [], start._game.record_reader()
     for number, given in enumerate(moves, 1):
+        if isinstance(given, str) and given.strip().lower() in ENDINGS:
+            break
         state = states[-1]
         try:
             move = read(state, given)
@@ -38,6 +42,27 @@ def play_through(
         played.append(move)
         states.append(state.play(move))
     return states, played
+
+
+def split_moves(game: Game, text: str) -> list[str]:
+    """A word is a move, a move's number, or the rest of a move that was typed with spaces."""
+
+    def is_move(words: str) -> bool:
+        try:
+            game.read_move(words)
+        except NotationError:
+            return False
+        return True
+
+    moves: list[str] = []
+    for word in filter(None, (word.strip(",;") for word in text.split())):
+        if MOVE_NUMBER.fullmatch(word):
+            continue
+        if moves and not is_move(word) and is_move(f"{moves[-1]} {word}"):
+            moves[-1] += f" {word}"
+        else:
+            moves.append(word)
+    return moves
 
 
 def random_positions(

@@ -1,6 +1,8 @@
-"""Reads FOUR's moves as Abstract Play records them, such as `G3(3),0,0`."""
+"""Reads FOUR as Abstract Play records it: the JSON download, and moves such as `G3(3),0,0`."""
 
+import json
 import re
+from typing import Any
 
 from .._core.errors import IllegalMoveError, NotationError, quoted
 from .._core.state import Move
@@ -9,6 +11,48 @@ from .position import Four
 
 FORMS = {"1": 1, "2": 3, "2(1)": 5, "3": 11, "3(1)": 14, "3(2)": 13, "3(3)": 7, "4": 15}
 PATTERN = re.compile(r"([RGBY])([0-9](?:\([0-9]\))?),(-?[0-9]{1,9}),(-?[0-9]{1,9})")
+LOOKS_LIKE_THEIRS = re.compile(r"\s*[^:\s]\s*[0-9][^:]*,[^:]*")
+BEGINNER_NAMES = ("learning game", "simplified")  # as the site shows it, and as it stores it
+
+
+def read_download(text: str) -> tuple[Four, list[str]]:
+    """The start and the moves, which are not checked yet."""
+    try:
+        record = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise NotationError(f"the game begins like JSON, but is none: {error}") from None
+    match record:
+        case [only]:
+            record = only
+        case [_, *_]:
+            raise NotationError(f"the JSON is a list of {len(record)} items; expected one game")
+    match record:
+        case {"header": {"game": {"name": str(name)} as game}, "moves": list(rounds)}:
+            if name.lower() != "four":
+                raise NotationError(f"the record is of the game {quoted(name)}; expected Four")
+            return start_for(game.get("variants") or []), moves_in(rounds)
+    raise NotationError("expected Abstract Play's record, with header.game.name and moves")
+
+
+def start_for(variants: Any) -> Four:
+    for variant in variants if isinstance(variants, list) else [variants]:
+        if str(variant).lower() not in BEGINNER_NAMES:
+            raise NotationError(f"unknown variant {quoted(str(variant))}; expected 'Learning game'")
+    return Four.beginner() if variants else Four()
+
+
+def moves_in(rounds: list[Any]) -> list[str]:
+    moves = []
+    for number, turns in enumerate(rounds, 1):
+        for turn in turns if isinstance(turns, list) else [turns]:
+            match turn:
+                case str(move) | {"move": str(move)}:
+                    moves.append(move)
+                case None:
+                    pass
+                case _:
+                    raise NotationError(f"round {number} holds {quoted(str(turn))}, not a move")
+    return moves
 
 
 class FixedFrame:
@@ -19,7 +63,7 @@ class FixedFrame:
 
     def read(self, state: Four, given: Move | str | int) -> FourMove:
         """The next legal move, in either notation."""
-        if isinstance(given, str) and "," in given and ":" not in given:
+        if isinstance(given, str) and LOOKS_LIKE_THEIRS.fullmatch(given):
             try:
                 move = state.move(self._translate(state, given))
             except IllegalMoveError as error:

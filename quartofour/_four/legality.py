@@ -34,7 +34,9 @@ def move_of(action: int) -> FourMove:
 
 def action_of(state: Four, move: FourMove) -> int:
     form = form_of(move.cells)
-    top, left = (MARGIN + start for start in corner_of(move.cells))
+    # On an empty grid, every place is the same one.
+    corner = (0, 0) if state._packed[2] == kernel.NO_LAST else corner_of(move.cells)
+    top, left = (MARGIN + start for start in corner)
     if form is None or top not in range(FRAME) or left not in range(FRAME):
         return -1
     kind = len(FORMS) * COLOURS.index(move.colour) + FORMS.index(form)
@@ -48,7 +50,7 @@ def why_illegal(state: Four, move: FourMove) -> str:
     if piece.shape not in state.shapes:
         return f"the shape {piece.shape} is not in play"
     if state.last is None:
-        return "the first piece is written with its bounding box at a1"
+        return "the action of a first piece has its bounding box at a1"
     occupied = {cell for other in state.pieces for cell in other.cells}
     if overlap := occupied.intersection(move.cells):
         return f"{cell_names(overlap)} is occupied"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from .._core.errors import InvalidPositionError, NotationError, quoted, whole_number
@@ -21,6 +22,7 @@ from .pieces import (
     form_of,
     read_cell,
     run_from,
+    shifted,
 )
 
 # A packed position is the size, the shapes as bits and the last piece's slot, and then the form,
@@ -71,7 +73,7 @@ def read_position(text: str) -> bytes:
     if words[0].lower() in STARTS:
         return pack(*read_options(words[1:], *STARTS[words[0].lower()]), (), None)
     rows, rest = split_rows(words, MORE_ROWS)
-    if rows == ["-"]:
+    if rows == ["-"] or (rest[:1] == ["-"] and not read_rows(rows)):
         if rest[:1] != ["-"]:
             raise NotationError("the start is '- -': with no rows there is no last piece")
         return pack(*read_options(rest[1:], *STARTS["four"]), (), None)
@@ -83,13 +85,15 @@ def read_position(text: str) -> bytes:
             f"expected a cell of the last piece after the rows, such as c3, but found {found}"
         )
     size, shapes = read_options(rest[1:], *STARTS["four"])
-    check_box(letters, len(rows), len(rows[0]), size)
-    pieces = find_pieces(letters)
-    check_pieces(pieces, shapes)
+    check_box(letters, size)
+    if pieces := find_pieces(letters):
+        check_pieces(pieces, shapes)
     last = next((piece for piece in pieces if read_cell(rest[0]) in piece.cells), None)
     if last is None:
         raise InvalidPositionError(f"the last piece is said to be on {rest[0]}, but none is there")
     check_turns(pieces, last)
+    corner = corner_of(letters)  # errors name the cells as they were typed, with any empty edges
+    pieces = [replace(piece, cells=shifted(piece.cells, corner)) for piece in pieces]
     return pack(size, shapes, pieces, last)
 
 
@@ -130,11 +134,8 @@ def read_rows(rows: list[str]) -> dict[Cell, str]:
     }
 
 
-def check_box(letters: dict[Cell, str], height: int, width: int, size: int) -> None:
-    if not letters or extent_of(letters) != (height, width):
-        raise NotationError(
-            "the rows have an empty row or column at an edge; expected the pieces' bounding box"
-        )
+def check_box(letters: dict[Cell, str], size: int) -> None:
+    height, width = extent_of(letters) if letters else (0, 0)
     if max(height, width) > size:
         raise InvalidPositionError(
             f"the bounding box is {width} wide and {height} high, but the size is {size}"

@@ -64,8 +64,10 @@ def read_cell(name: str) -> Cell:
 
 
 def read_move(text: str) -> FourMove:
-    colour, _, rest = "".join(text.split()).partition(":")
-    names = rest.split(",")
+    # A space may stand for the colon, and for a comma.
+    marked = re.sub(r"(?<=[0-9]) (?=[a-zA-Z])", ",", " ".join(text.split()))
+    colour, _, rest = marked.partition(":" if ":" in marked else " ")
+    colour, names = colour.strip(), rest.replace(" ", "").split(",")
     if colour.upper() not in COLOURS or not all(map(CELL_PATTERN.fullmatch, names)):
         raise NotationError(
             f"{quoted(text)} is not a FOUR move; expected a colour (R, G, B or Y), a colon and "
@@ -77,6 +79,11 @@ def read_move(text: str) -> FourMove:
 def corner_of(cells: Iterable[Cell]) -> Cell:
     rows, columns = zip(*cells, strict=True)
     return min(rows), min(columns)
+
+
+def shifted(cells: Iterable[Cell], corner: Cell) -> tuple[Cell, ...]:
+    """The cells, counted from this corner."""
+    return tuple((row - corner[0], column - corner[1]) for row, column in cells)
 
 
 def extent_of(cells: Iterable[Cell]) -> tuple[int, int]:

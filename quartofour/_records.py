@@ -1,0 +1,65 @@
+"""Games as text: the project's own game files, and Abstract Play's downloads."""
+
+import io
+import re
+from collections.abc import Iterable
+
+from ._core.errors import InvalidPositionError, NotationError
+from ._core.games import play_through
+from ._core.lines import LINE_END, read_lines
+from ._core.state import AnyState, Move
+from ._four import Four
+from ._four.abstract_play import read_download
+from ._parse import parse, short_notation
+from ._quarto import Quarto
+
+FORMAT = 1
+HEADER = re.compile(r"#\s*quartofour\s+game\s+(\S+)", re.IGNORECASE)
+LONGEST_GAME = 100_000
+
+
+def write_game(start: AnyState, moves: str | Iterable[Move | str | int]) -> str:
+    """A game as three lines of text: the format, the start and the moves, which are checked."""
+    played = play_through(start, moves)[1]
+    return f"# quartofour game {FORMAT}\n{short_notation(start)}\n{' '.join(map(str, played))}\n"
+
+
+def read_game(text: str | bytes) -> tuple[Quarto | Four, list[Move]]:
+    """The start and the moves of a game file, or of the JSON that Abstract Play offers.
+
+    Bytes may be in UTF-8, UTF-16 or Windows-1252.
+    """
+    text = decoded(text)
+    start, moves = read_download(text) if text.lstrip().startswith(("{", "[")) else read_own(text)
+    return start, play_through(start, moves)[1]
+
+
+def decoded(text: str | bytes) -> str:
+    if not isinstance(text, str | bytes):
+        raise TypeError(f"expected a game's text, not {type(text).__name__}")
+    if len(text) > LONGEST_GAME:
+        raise NotationError(f"a game has at most {LONGEST_GAME:,} characters")
+    if isinstance(text, bytes):
+        return "\n".join(line or "" for line in read_lines(io.BytesIO(text)))
+    return text.removeprefix("\ufeff")
+
+
+def read_own(text: str) -> tuple[Quarto | Four, str]:
+    lines: list[tuple[int, str]] = []
+    for number, line in enumerate(LINE_END.split(text), 1):
+        if header := HEADER.match(line.strip()):
+            if header[1] != str(FORMAT):
+                raise NotationError(
+                    f"the game has format {header[1]:.20}, but this version reads format {FORMAT}"
+                )
+            if lines:
+                raise NotationError(f"line {number}: a game begins, but other text came first")
+        if content := line.partition("#")[0].strip():
+            lines.append((number, content))
+    if not lines:
+        raise NotationError("the game is empty; expected a position, and its moves on a new line")
+    try:
+        start = parse(lines[0][1])
+    except (NotationError, InvalidPositionError) as error:
+        raise type(error)(f"line {lines[0][0]} must be the start position: {error}") from None
+    return start, "\n".join(content for _, content in lines[1:])

@@ -1,0 +1,126 @@
+"""How a player picks one move: from the solver's answers, and by chance where they are equal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+from time import perf_counter
+
+from .._core.limit import Limit, allowance
+from .._core.questions import WIN
+from .._core.solution import Progress, Solution
+from .._core.state import AnyState
+from .._kernels.search import Search
+from .budget import Budget
+from .engine import Engine
+from .traps import best_trap, reaches
+
+# The work that may go into a choice among moves of a proven value, whatever the limit.
+MOST_NODES_FOR_STYLE = 4_000_000
+
+
+class Chooser:
+    """One move's choice. All its steps share the limit."""
+
+    def __init__(
+        self, engine: Engine, search: Search, state: AnyState, limit: Limit | None, random: Random
+    ) -> None:
+        self._engine, self._search, self._state, self._random = engine, search, state, random
+        self._limit, self._started, self._nodes = limit, perf_counter(), 0
+        self._current: Budget | None = None
+        actions = state._actions()
+        random.shuffle(actions)
+        self._children = {action: state._after(action) for action in actions}
+
+    def by_sight(self, sight: int) -> Solution:
+        """Any move that wins soonest, or else loses latest, as far as `sight` moves show."""
+        budget, actions = self._budget(self._rest()), list(self._children)
+        for plies in range(1, sight + 1):
+            if plies % 2:
+                is_won, action = budget.ask(self._state, plies)
+                if is_won:
+                    actions = [next(self._reaching(budget, plies, actions), action)]
+                    break
+            elif (safe := next(self._reaching(budget, plies, actions), None)) is not None:
+                del actions[: actions.index(safe)]
+        return self._playing(actions[0], Solution(self._state, None, (-1, 1), None, None, (), 0, 0))
+
+    def by_proof(self, progress: Progress | None) -> Solution:
+        """A move that keeps whatever the solver can prove."""
+        solution = self._solve(self._rest(), False, progress)
+        if solution.value:
+            measured = self._solve(self._rest(0.5, MOST_NODES_FOR_STYLE), True, None)
+            solution = measured if measured.distance else solution
+        best, distance = self._state.action(solution.pv[0]), solution.distance
+        if solution.value is None:
+            return self._playing(self._any_like(best), solution)
+
+        budget = self._budget(self._rest(0.5, MOST_NODES_FOR_STYLE))
+        actions = list(self._children)
+        if solution.value > 0:
+            winning = self._reaching(budget, distance or WIN, actions)
+            return self._playing(next(winning, self._any_like(best)), solution)
+        if solution.value == 0:
+            equal = list(self._reaching(budget, WIN - 1, actions)) or [self._any_like(best)]
+            others = []
+        else:
+            # Any move keeps a loss. The longest defences come first, and none loses at once.
+            equal = list(self._reaching(budget, (distance or 2) - 2, actions)) or [best]
+            others = [a for a in self._reaching(budget, 2, actions) if a not in equal]
+        candidates = {action: self._children[action] for action in equal + others}
+        budget = self._budget(self._rest(1, MOST_NODES_FOR_STYLE))
+        action = best_trap(candidates, solution.value, budget, self._random)
+        if action in others:
+            solution = replace(solution, distance=None)
+        return self._playing(action, solution)
+
+    def _reaching(self, budget: Budget, plies: int, actions: list[int]) -> Iterator[int]:
+        """The actions that are proven to win within odd plies, or to survive even ones."""
+        for action in actions:
+            answer = plies > 0 and reaches(budget, self._children[action], plies - 1)
+            if answer is None:
+                return
+            if not answer:
+                yield action
+
+    def _any_like(self, action: int) -> int:
+        """One of the actions that equal this one up to symmetry."""
+        image = self._children[action].canonical()
+        return next(other for other, child in self._children.items() if child.canonical() == image)
+
+    def _solve(self, limit: Limit, distance: bool, progress: Progress | None) -> Solution:
+        solution = self._engine.solve(self._state, distance, limit, progress)
+        self._nodes += solution.nodes
+        return solution
+
+    def _budget(self, limit: Limit) -> Budget:
+        self._nodes = self._nodes_so_far
+        self._current = Budget(self._search, self._engine.book, limit)
+        return self._current
+
+    @property
+    def _nodes_so_far(self) -> int:
+        return self._nodes + (self._current.nodes if self._current else 0)
+
+    def _rest(self, share: float = 1, most_nodes: int | None = None) -> Limit:
+        """A share of what is left of the limit."""
+        limit = self._limit or Limit()
+        seconds, nodes = allowance(limit)
+        seconds = max(0, share * (seconds - (perf_counter() - self._started)))
+        nodes = max(0, int(share * (nodes - self._nodes_so_far)))
+        return Limit(
+            seconds=None if limit.seconds is None else seconds,
+            nodes=most_nodes if limit.nodes is None else min(nodes, most_nodes or nodes),
+            stop=limit.stop,
+        )
+
+    def _playing(self, action: int, solution: Solution) -> Solution:
+        move = self._state._game.move_of(action)
+        return replace(
+            solution,
+            best_move=move,
+            pv=solution.pv if move == solution.best_move else (move,),
+            nodes=self._nodes_so_far,
+            seconds=perf_counter() - self._started,
+        )

@@ -1,0 +1,63 @@
+"""Among moves of one value, finds the one after which the opponent most easily goes wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from random import Random
+
+from .._core.questions import plies_for
+from .._core.state import AnyState
+from .budget import Budget
+
+FIRST_SAMPLE = 6  # replies to each move; it doubles as the moves are halved
+
+
+def reaches(budget: Budget, state: AnyState, plies: int) -> bool | None:
+    """Whether the mover wins within odd plies, or survives even ones. None at the limit."""
+    if state.is_over:
+        return state.winner is None and plies % 2 == 0
+    return budget.ask(state, plies)[0]
+
+
+class Trap:
+    """A move, and how the replies that have been tried so far turned out."""
+
+    def __init__(self, action: int, child: AnyState, random: Random) -> None:
+        self.action, self._child, self.untried = action, child, child._actions()
+        random.shuffle(self.untried)
+        self._tried = self._wrong = self._plainly_wrong = 0
+
+    @property
+    def score(self) -> float:
+        """The chance that a careless opponent errs, plus that of one who sees a loss in one."""
+        careful = self._tried - self._plainly_wrong
+        hidden = self._wrong - self._plainly_wrong
+        return self._wrong / (self._tried or 1) + hidden / (careful or 1)
+
+    def try_replies(self, count: int, plies: int, budget: Budget) -> bool:
+        """False at the limit."""
+        while self.untried and self._tried < count:
+            state = self._child._after(self.untried.pop())
+            is_plain = reaches(budget, state, 1)
+            is_wrong = is_plain or reaches(budget, state, plies)
+            if is_wrong is None or budget.is_spent:
+                return False
+            self._tried += 1
+            self._wrong += is_wrong
+            self._plainly_wrong += bool(is_plain)
+        return True
+
+
+def best_trap(children: Mapping[int, AnyState], value: int, budget: Budget, random: Random) -> int:
+    """Sample every move's replies, keep the better half, and sample more. Ties go to the first."""
+    distinct: dict[AnyState, int] = {}
+    for action, child in children.items():
+        distinct.setdefault(child.canonical(), action)
+    traps = [Trap(action, children[action], random) for action in distinct.values()]
+    plies, count = plies_for(value + 1), FIRST_SAMPLE
+    while len(traps) > 1:
+        is_done = all(trap.try_replies(count, plies, budget) for trap in traps)
+        traps.sort(key=lambda trap: -trap.score)
+        del traps[(len(traps) + 1) // 2 if is_done else 1 :]
+        count *= 2
+    return traps[0].action
