@@ -14,7 +14,9 @@ from ._core.solution import ReviewedMove, Solution
 from ._core.state import Move, State
 from ._four import Four, FourMove, FourPiece
 from ._parse import parse
+from ._player import Player
 from ._quarto import Quarto, QuartoMove
+from ._records import read_game, write_game
 from ._solver import Solver
 from ._solving.analysis import Analysis
 from ._solving.counting import count_positions, divide, perft
@@ -36,6 +38,7 @@ __all__ = [
     "Limit",
     "Move",
     "NotationError",
+    "Player",
     "ProofError",
     "Quarto",
     "QuartoMove",
@@ -48,7 +51,9 @@ __all__ = [
     "parse",
     "perft",
     "random_positions",
+    "read_game",
     "replay",
+    "write_game",
 ]
 
 # Tracebacks and pickles use the public names, so the private modules are free to move.
