@@ -5,8 +5,8 @@ cdef u64 count_two_moves(const Board* board, const int* placements, int count) n
     cdef u8 colours_on[FORM_COUNT * FRAME_CELLS]
     cdef Board after
     cdef u64 total = 0
-    cdef u32 colours
-    cdef int placement, place, form, colour
+    cdef u32 colours, pieces, weights
+    cdef int placement, place, form
     memset(colours_on, 0, sizeof(colours_on))
     for placement in placements[:count]:
         colours_on[placement % sizeof(colours_on)] |= 1 << placement // sizeof(colours_on)
@@ -16,11 +16,12 @@ cdef u64 count_two_moves(const Board* board, const int* placements, int count) n
         if colours:
             after, form = board[0], FORMS[place // FRAME_CELLS]
             play_form(&after, form, place % FRAME_CELLS)
-            for colour in range(4):
-                if colours & ~(1 << colour):
-                    total += count_bits(colours & ~(1 << colour)) * count_in_colour(
-                        &after, colour, board.theirs & ~of_shape(shape_of_form(form))
-                    )
+            # A reply follows each of these moves but the one in its own colour.
+            weights = count_bits(colours) * 0x01010101 - (colours * 0x00204081 & 0x01010101)
+            pieces = board.theirs & ~of_shape(shape_of_form(form))
+            if count_bits(colours) == 1:
+                pieces &= ~of_colour(lowest_bit(colours))
+            total += count_for(&after, pieces, weights)
     return total
 
 

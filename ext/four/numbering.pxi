@@ -19,6 +19,11 @@ cdef struct SpotList:
     int most
     int size
 
+cdef cppclass Squeeze[T]:  # how to close the gaps between the spots that are kept
+    T kept
+    T steps[6]      # [i]: the spots that move down by 2 ** i
+    u8 counts[64]   # [word]: how many are kept
+
 cdef cppclass Coverage[T]:  # the spots that cover each place, while they are being numbered
     T by_cell[GRID * GRID]
     T by_column[GRID]
@@ -105,7 +110,7 @@ cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
                     continue
                 for cell in cells[:cells_of(form, y * GRID + x, cells)]:
                     around |= marks[cell]
-                colours = extract_bits(pieces, of_shape(shape)) & ~around
+                colours = (pieces >> shape & of_shape(0)) * 0x249 >> 9 & 15 & ~around
                 if colours and not around & (256 | 16 << shape):
                     listing.spots[shape][listing.counts[shape]] = Spot(
                         y * GRID + x, number, colours, around != 0, 0
@@ -191,21 +196,47 @@ cdef inline int most_of_a_shape(const Position[Spots]& position) noexcept nogil:
     return max(counts[0], counts[1], counts[2], counts[3])
 
 
-cdef inline void squeeze(FewerSpots& target, const Spots& spots, const Spots& kept) noexcept nogil:
+cdef void plan_squeeze(Squeeze[Spots]* plan, const Spots& kept) noexcept nogil:
+    """A spot moves down by the number of gaps below it: one binary digit of that in each step."""
+    cdef Lanes spots, gaps, is_odd, moving
+    cdef int part, step, reach, word
+    plan.kept = kept
+    for part in range(part_count(kept)):
+        spots = kept.parts[part]
+        gaps = ~spots << 1
+        for step in range(6):
+            is_odd = gaps
+            for reach in range(6):
+                is_odd = is_odd ^ is_odd << (1 << reach)
+            moving = plan.steps[step].parts[part] = spots & is_odd
+            spots = spots ^ moving | moving >> (1 << step)
+            gaps = gaps & ~is_odd
+    for word in range(4 * part_count(kept)):
+        plan.counts[word] = count_bits(word_of(kept, word))
+
+
+cdef void squeeze(
+    FewerSpots& target, const Spots& spots, const Squeeze[Spots]* plan
+) noexcept nogil:
     """Copy a set, closing the gaps between the kept spots."""
-    cdef u128 bits
-    cdef int shape, part, word
-    for shape in range(4):
-        bits = 0
-        for part in reversed(range(part_count(spots))):
-            word = 4 * part + shape
-            if FewerSpots is Narrow:
-                bits = <u64>bits << (count_bits(word_of(kept, word)) & 63)
+    cdef u128 bits[4]
+    cdef Lanes packed, moving
+    cdef int shape, part, step
+    bits[0] = bits[1] = bits[2] = bits[3] = 0
+    for part in reversed(range(part_count(spots))):
+        packed = spots.parts[part] & plan.kept.parts[part]
+        for step in range(6):
+            moving = packed & plan.steps[step].parts[part]
+            packed = packed ^ moving | moving >> (1 << step)
+        for shape in range(4):
+            if FewerSpots is Narrow:  # a count of 64 leaves no room for any other
+                bits[shape] = <u64>bits[shape] << (plan.counts[4 * part + shape] & 63)
             else:
-                bits <<= count_bits(word_of(kept, word))
-            bits |= extract_bits(word_of(spots, word), word_of(kept, word))
+                bits[shape] <<= plan.counts[4 * part + shape]
+            bits[shape] |= packed[shape]
+    for shape in range(4):
         for part in range(part_count(target)):
-            words_of(target)[4 * part + shape] = <u64>(bits >> 64 * part)
+            words_of(target)[4 * part + shape] = <u64>(bits[shape] >> 64 * part)
 
 
 cdef void renumber(
@@ -218,10 +249,12 @@ cdef void renumber(
     cdef Links[FewerSpots]* links
     cdef int counts[4]
     cdef int index, shape
+    cdef Squeeze[Spots] plan
+    plan_squeeze(&plan, kept)
     for index in range(4):
         counts[index] = 0
-        squeeze(narrower.open[index], position.open[index], kept)
-    squeeze(narrower.touching, position.touching, kept)
+        squeeze(narrower.open[index], position.open[index], &plan)
+    squeeze(narrower.touching, position.touching, &plan)
     narrower.numbering = numbering
     narrower.mine, narrower.theirs = position.mine, position.theirs
     narrower.allowed = position.allowed
@@ -231,5 +264,5 @@ cdef void renumber(
         shape = shape_of(old.spot)
         links = links_of(narrower[0], spot_number(shape, counts[shape]))
         counts[shape] += 1
-        squeeze(links.clash, links_of(position, old.spot).clash, kept)
-        squeeze(links.beside, links_of(position, old.spot).beside, kept)
+        squeeze(links.clash, links_of(position, old.spot).clash, &plan)
+        squeeze(links.beside, links_of(position, old.spot).beside, &plan)

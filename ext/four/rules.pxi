@@ -95,14 +95,19 @@ cdef inline u128 corners(int form, u128 cells, bint every) noexcept nogil:
     return found
 
 
-cdef inline u128 legal_corners(const Board* board, int colour, int form) noexcept nogil:
+cdef inline u128 corners_in_some_colour(const Board* board, int form) noexcept nogil:
+    """Where the form may go, by every rule but that of the colours."""
     cdef const u128* near = &board.near_shape[0]
     cdef u128 usable = (
         COLUMNS_IN_REACH[board.size][board.width]
         & ROWS_IN_REACH[board.size][board.height]
-        & ~(board.occupied | near[shape_of_form(form)] | board.near_colour[colour])
+        & ~(board.occupied | near[shape_of_form(form)])
     )
     return corners(form, usable, True) & corners(form, near[0] | near[1] | near[2] | near[3], False)
+
+
+cdef inline u128 legal_corners(const Board* board, int colour, int form) noexcept nogil:
+    return corners_in_some_colour(board, form) & ~corners(form, board.near_colour[colour], False)
 
 
 cdef inline int count_cells(u128 cells) noexcept nogil:
@@ -131,20 +136,29 @@ cdef int list_placements(const Board* board, int* placements) noexcept nogil:
     return count
 
 
-cdef inline int count_in_colour(const Board* board, int colour, u32 pieces) noexcept nogil:
-    cdef int number, count = 0
+cdef inline int count_for(const Board* board, u32 pieces, u32 weights) noexcept nogil:
+    """The placements of these pieces. Each counts as often as its colour's byte of weights says."""
+    cdef u128 usable[FORM_COUNT]
+    cdef int number, form, colour, count, total = 0
     for number in range(FORM_COUNT):
-        if pieces >> 4 * colour + shape_of_form(FORMS[number]) & 1:
-            count += count_cells(legal_corners(board, colour, FORMS[number]))
-    return count
+        usable[number] = 0
+        if pieces & of_shape(shape_of_form(FORMS[number])):
+            usable[number] = corners_in_some_colour(board, FORMS[number])
+    for colour in range(4):
+        count = 0
+        for number in range(FORM_COUNT):
+            form = FORMS[number]
+            if pieces >> 4 * colour + shape_of_form(form) & 1:
+                count += count_cells(
+                    usable[number] & ~corners(form, board.near_colour[colour], False)
+                )
+        total += count * (weights >> 8 * colour & 255)
+    return total
 
 
 cdef inline int count_placements(const Board* board) noexcept nogil:
     """Not for the start, where a piece has nothing to touch."""
-    cdef int colour, count = 0
-    for colour in range(4):
-        count += count_in_colour(board, colour, board.allowed)
-    return count
+    return count_for(board, board.allowed, 0x01010101)
 
 
 cdef inline u128 slid(u128 cells, int shift) noexcept nogil:

@@ -52,6 +52,7 @@ cdef extern from "simd/vectors.h" nogil:
         Lanes operator+(Lanes)
         Lanes operator-(Lanes)
         Lanes operator<<(int)
+        Lanes operator>>(int)
         Lanes operator~()
         u64& operator[](int)
 
