@@ -29,7 +29,8 @@ VECTOR_OP uint32_t signs(Bytes16 v) {
 }
 VECTOR_OP uint32_t signs(Shorts8 a, Shorts8 b) { return signs((Bytes16)vuzp2q_u8(U8(a), U8(b))); }
 VECTOR_OP uint32_t signs(Lanes2 a, Lanes2 b) {
-    return vaddvq_u32(U32(((Quads4)vuzp2q_u32(U32(a), U32(b)) >> 31) & Quads4{1, 2, 4, 8}));
+    Quads4 places = {1, 2, 4, 8};
+    return vaddvq_u32(U32((Quads4)vuzp2q_u32(U32(a), U32(b)) >> 31 & places));
 }
 VECTOR_OP bool any_bit(Lanes2 v) { return ((Lanes2)vpmaxq_u32(U32(v), U32(v)))[0]; }
 VECTOR_OP bool any_zero_quad(Bytes16 v) { return vminvq_u32(U32(v)) == 0; }

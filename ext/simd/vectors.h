@@ -25,7 +25,7 @@ typedef uint64_t Lanes2 __attribute__((vector_size(16)));
 #endif
 
 VECTOR_OP int lowest_bit(uint64_t bits) { return bits ? __builtin_ctzll(bits) : 64; }
-VECTOR_OP int bit_length(uint64_t bits) { return bits ? 64 - __builtin_clzll(bits) : 0; }
+VECTOR_OP int bit_length(uint64_t bits) { return 64 - (bits ? __builtin_clzll(bits) : 64); }
 static inline uint64_t extract_bits(uint64_t bits, uint64_t mask) {
     uint64_t packed = 0;
     for (int i = 0; mask; mask &= mask - 1) packed |= uint64_t((bits & mask & -mask) != 0) << i++;
@@ -86,5 +86,5 @@ typedef Parts<16> Wide;
     VECTOR_OP Set operator~(const Set& a) { return a ^ lanes(~0ull); }
 SET_OPERATORS(Narrow, VECTOR_OP)
 SET_OPERATORS(Medium, VECTOR_OP)
-SET_OPERATORS(Wide, static __attribute__((noinline)))
+SET_OPERATORS(Wide, static __attribute__((noinline, unused)))
 template <int N> VECTOR_OP uint64_t* words_of(const Parts<N>& set) { return (uint64_t*)&set; }
