@@ -145,7 +145,8 @@ def test_an_ambiguous_row_is_reported_and_not_guessed(objects, tmp_path, text, s
 @pytest.mark.parametrize("command", ["solve --file - <&-", "play quarto <&-", "solve quarto >&-"])
 def test_a_closed_stream_is_an_empty_one(command):
     result = subprocess.run(f"{shlex.join(COMMAND)} {command}", shell=True, capture_output=True)
-    assert (result.returncode, result.stderr) == (0, b"")
+    warning = b"quartofour: warning: the input has no positions\n" if "--file" in command else b""
+    assert (result.returncode, result.stderr) == (0, warning)
 
 
 def test_an_overlong_line_is_not_held():

@@ -14,7 +14,6 @@ import pytest
 from quartofour import CheckpointError, Limit, Solver, parse
 from quartofour._cli import main
 from quartofour._proofs import prover
-from quartofour._proofs.files import Row, write_proof
 
 from .helpers import COMMAND, ENDLESS, SMALL_FOUR, WON_QUARTO, middle_games
 
@@ -35,7 +34,9 @@ def proof(tiny_jobs, tmp_path):
 
 def findings_in(path):
     with closing(sqlite3.connect(path)) as database:
-        return database.execute("SELECT * FROM findings").fetchall()
+        return database.execute(
+            "SELECT position, lowest, highest, action, leads FROM findings"
+        ).fetchall()
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -101,7 +102,7 @@ def execute(path, statement):
 
 SPOILERS = {
     "another position": lambda path: execute(path, "UPDATE proof SET position = 'quarto'"),
-    "newer": lambda path: execute(path, "PRAGMA user_version = 2"),
+    "newer": lambda path: execute(path, "PRAGMA user_version = 3"),
     "not a quartofour": lambda path: path.write_text("my thesis"),
     "a quartofour checkpoint": lambda path: execute(path, "PRAGMA application_id = 7"),
     "damaged": lambda path: path.write_bytes(path.read_bytes()[:5000]),
@@ -199,7 +200,10 @@ def test_proofs_of_moves_are_joined(proof, tmp_path):
 
 
 def one_leaf(path, position, lowest, highest):
-    write_proof(path, [Row(position, lowest, highest, is_leaf=True)])
+    path.write_text(
+        f"# quartofour proof 1\nposition\tlowest\thighest\tkind\n"
+        f"{position}\t{lowest}\t{highest}\tleaf\n"
+    )
     return str(path)
 
 

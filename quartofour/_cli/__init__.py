@@ -32,7 +32,7 @@ def run_command(arguments: Sequence[str]) -> int:
     try:
         options = parse_arguments(arguments)
         with printed_warnings():
-            status = import_module(f".{options.command}", __name__).run(options)
+            status = int(import_module(f".{options.command}", __name__).run(options))
         sys.stdout.flush()
         return status
     except SystemExit as error:  # rich answers a closed pipe with status 1

@@ -13,8 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from .. import Move, Solution, State
-from .._core.saving import OutputFile
+from .. import Move, OutputFile, Solution, State
 
 DOES_NOT_HOLD, BAD_INPUT, INTERRUPTED = 1, 2, 130
 LARGEST_REPLACED_TEXT = 2**22  # bytes; no picture or game comes near it

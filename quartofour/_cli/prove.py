@@ -2,116 +2,129 @@
 
 from __future__ import annotations
 
-import sys
+import logging
+import signal
+import threading
 from argparse import Namespace
-from concurrent.futures import BrokenExecutor, CancelledError, Executor
-from contextlib import ExitStack
-from pathlib import Path
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
-from .. import ProofError, Solution, Solver
-from .._proofs.files import Row, read_proof, write_proof
-from .._proofs.jobs import Finding
-from .._proofs.prover import Prover
-from .arguments import check_writable, limit_of, read_position
-from .output import AnyState, StatusLine, fields_of, print_json, print_solution, work_of
+from .. import ProofSolution, Solver, WorkerError
+from .arguments import limit_of, read_position
+from .output import StatusLine, fields_of, print_json, print_note, print_solution, work_of
 
 SECONDS_BETWEEN_LOG_LINES = 60
-SECONDS_BETWEEN_EXPORTS = 300
+SECONDS_TO_CONNECT, SECONDS_TO_DISCONNECT = 10, 2
+DASKS_LOGS = ("distributed", "tornado", "asyncio", "concurrent.futures")
+TERMINATED = 143
 
 
 def run(options: Namespace) -> int:
     state = read_position(options.position)
-    if options.export:
-        check_writable(options.export)
-        if options.checkpoint and options.export.resolve() == options.checkpoint.resolve():
-            raise ValueError("--export would overwrite the checkpoint; give it another file")
-    known = [rows_for(state, path) for path in options.known or ()]
     solver = Solver(threads=options.workers or options.threads, memory=options.memory)
     with ExitStack() as stack:
-        executor, workers = connect(options.scheduler, stack) if options.scheduler else (None, None)
-        prover = Prover(solver._engine, state, options.checkpoint, needs_rows=bool(options.export))
-        stack.enter_context(prover)
-        for rows in known:
-            prover.adopt(rows)
-        watcher = Watcher(prover, stack.enter_context(StatusLine()), options.export)
-        stack.callback(watcher.export)
+        stack.enter_context(tidy_termination())
+        client = stack.enter_context(connected(options.scheduler)) if options.scheduler else None
+        watcher = Watcher(stack.enter_context(StatusLine()))
         try:
-            solution = prover.run(executor, limit_of(options), watcher, options.workers or workers)
-        except (BrokenExecutor, CancelledError, RuntimeError) as error:
-            raise OSError(f"the workers failed ({error!r}); the same command resumes") from None
-    if options.json:
-        print_json(**fields_of(solution))
-    else:
-        print_solution(solution)
-        if solution.value is None:
-            print(f"settled    {prover.describe_progress()}")
+            solution = solver.prove(
+                state,
+                executor=client,
+                checkpoint=options.checkpoint,
+                limit=limit_of(options),
+                progress=watcher,
+                export=options.export,
+                known=options.known or (),
+                workers=options.workers,
+            )
+        except (WorkerError, BrokenExecutor, RuntimeError) as error:
+            hint = "; the same command resumes" if options.checkpoint else ""
+            raise OSError(f"the workers failed: {error}{hint}") from None
+        except OSError:  # an export that failed must not take the result with it
+            if watcher.latest and options.export:
+                with suppress(OSError):
+                    print_result(watcher.latest, options)
+            raise
+        print_result(solution, options)
     return 0
 
 
-def rows_for(state: AnyState, path: Path) -> list[Row]:
-    rows = read_proof(path)
-    if type(root := rows[0].state()) is not type(state) or (
-        root._game.rules_of(root) != state._game.rules_of(state)
-    ):
-        raise ValueError(f"{path} is a proof under other rules: of {rows[0].position}")
-    return rows
+def print_result(solution: ProofSolution, options: Namespace) -> None:
+    StatusLine.clear()
+    if options.json:
+        print_json(**fields_of(solution))
+        return
+    print_solution(solution)
+    if solution.value is None:
+        print(f"settled    {settled_of(solution)}")
 
 
-def connect(address: str, stack: ExitStack) -> tuple[Executor, int | None]:
-    """A Dask cluster's executor, and how many threads it has."""
+def settled_of(solution: ProofSolution) -> str:
+    first, *deeper = (f"{settled}/{moves}" for settled, moves in solution.settled)
+    return f"{first} moves" + (f" (below: {' '.join(deeper)})" if deeper else "")
+
+
+@contextmanager
+def tidy_termination() -> Iterator[None]:
+    """Containers and batch systems end a job with SIGTERM. The export is still written."""
+
+    def terminate(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        raise SystemExit(TERMINATED)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, terminate)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Any]:
+    """A Dask client. The proof reports its failures, so Dask's own tracebacks are left out."""
     try:
         from distributed import Client
     except ImportError:
         raise ImportError("--scheduler needs Dask: pip install 'quartofour[dask]'") from None
-    client = stack.enter_context(Client(address, timeout=10, set_as_default=False))
-    return client.get_executor(pure=False), sum(client.nthreads().values()) or None
-
-
-def proves_more(path: Path, prover: Prover) -> bool:
-    """Whether the file is a proof with a leaf that an unfinished prover does not know."""
-    if prover.tree.root.lowest == prover.tree.root.highest:
-        return False
+    for name in DASKS_LOGS:
+        logging.getLogger(name).handlers[:] = [logging.NullHandler()]
+        logging.getLogger(name).propagate = False
     try:
-        leaves = [row for row in read_proof(path) if row.is_leaf] if path.is_file() else []
-        return any(
-            prover.tree.is_news(Finding(row.state().canonical(), row.lowest, row.highest))
-            for row in leaves
-        )
-    except ProofError:
-        return False
+        client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except Exception as error:
+        raise OSError(f"cannot reach Dask's scheduler at {address}: {error}") from None
+    try:
+        yield client
+    finally:
+        with suppress(Exception):
+            client.close(timeout=SECONDS_TO_DISCONNECT)
 
 
 class Watcher:
-    """Shows the progress, in a log too, and keeps the export fresh."""
+    """Shows the progress, in a log too."""
 
-    def __init__(self, prover: Prover, status: StatusLine, export_path: Path | None) -> None:
-        self._prover, self._status, self._export_path = prover, status, export_path
-        self._logged_at = self._exported_at = prover.seconds
-        self._keeps_old_export = bool(export_path and proves_more(export_path, prover))
+    def __init__(self, status: StatusLine) -> None:
+        self._status = status
+        self._logged_at = 0.0
+        self.latest: ProofSolution | None = None
 
-    def __call__(self, solution: Solution) -> None:
+    def __call__(self, solution: ProofSolution) -> None:
+        if self.latest is None:
+            self._logged_at = solution.seconds
+        self.latest = solution
         text = (
-            f"{solution.verdict}; settled {self._prover.describe_progress()}; "
+            f"{solution.verdict}; settled {settled_of(solution)}; "
             f"{work_of(solution.nodes, solution.seconds)}, "
-            f"{solution.nodes / solution.seconds / 1e6:.1f}M/s"
+            f"{solution.nodes / max(solution.seconds, 1e-6) / 1e6:.1f}M/s"
         )
         self._status.show(text)
         if solution.seconds > self._logged_at + SECONDS_BETWEEN_LOG_LINES:
             self._logged_at = solution.seconds
             if not self._status.is_visible:
-                print(text, file=sys.stderr, flush=True)
-        if solution.seconds > self._exported_at + SECONDS_BETWEEN_EXPORTS:
-            self._exported_at = solution.seconds
-            self.export()
-
-    def export(self) -> None:
-        path, tree = self._export_path, self._prover.tree
-        if path and self._keeps_old_export and tree.root.lowest < tree.root.highest:
-            new_path = path.with_name(f"new-{path.name}")
-            self._status.clear()
-            print(
-                f"{path} holds other work (see --from), so this goes to {new_path}", file=sys.stderr
-            )
-            path = new_path
-        if path:
-            write_proof(path, tree.rows())
+                print_note(text)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import io
+import os
 import sys
 from argparse import Namespace
 from collections import deque
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator
 
-from .. import Solution, Solver
-from .._solving.streams import solve_in_order
+from .. import ListedPosition, Solution, Solver, read_positions
 from .arguments import limit_of, read_position, solver_of
+from .feed import Feed
 from .output import (
     BAD_INPUT,
     AnyState,
@@ -19,8 +20,8 @@ from .output import (
     print_error,
     print_json,
     print_solution,
+    print_warning,
 )
-from .position_lists import read_positions
 
 SECONDS_BEFORE_NOTICE = 1.0
 
@@ -71,32 +72,40 @@ def solve_one(solver: Solver, state: AnyState, options: Namespace) -> Solution:
 
 def solve_file(solver: Solver, options: Namespace) -> int:
     numbers: deque[int] = deque()
-    bad_lines = 0
+    lines = bad_lines = 0
 
-    def states() -> Iterator[AnyState | None]:
-        nonlocal bad_lines
-        for entry in read_positions(options.file):
-            if entry is None:
-                yield None
-            elif isinstance(entry.position, str):
+    def states(entries: Iterable[ListedPosition]) -> Iterator[AnyState]:
+        nonlocal lines, bad_lines
+        for entry in entries:
+            lines += 1
+            if entry.state is None:
                 bad_lines += 1
-                status.clear()
-                print_error(f"line {entry.line}: {entry.position}")
+                print_error(f"line {entry.line}: {entry.error}")
             else:
                 numbers.append(entry.line)
-                yield entry.position
+                yield entry.state
 
-    solutions = solve_in_order(
-        solver._engine, states(), not options.value_only, limit_of(options), None
-    )
-    with StatusLine() as status, closing(solutions):
-        for solution in solutions:
-            line = numbers.popleft()
-            status.clear()
-            if options.json:
-                print_json(line=line, **fields_of(solution))
-            else:
-                pv = " ".join(map(str, solution.pv))
-                print(solution.state.notation(), solution.verdict, pv, sep="\t", flush=True)
-            status.show(f"solved up to line {line:,}")
+    distance, limit = not options.value_only, limit_of(options)
+    with StatusLine() as status:
+        for burst in bursts_of(options.file):
+            for solution in solver.solve_many(states(burst), distance=distance, limit=limit):
+                line = numbers.popleft()
+                status.clear()
+                if options.json:
+                    print_json(line=line, **fields_of(solution))
+                else:
+                    pv = " ".join(map(str, solution.pv))
+                    print(solution.state.notation(), solution.verdict, pv, sep="\t", flush=True)
+                status.show(f"solved up to line {line:,}")
+    if not lines:
+        print_warning(f"{'the input' if options.file == '-' else options.file} has no positions")
     return BAD_INPUT if bad_lines else 0
+
+
+def bursts_of(name: str) -> Iterable[Iterable[ListedPosition]]:
+    """Each burst is answered in full before the next is awaited. A file is one burst."""
+    if name != "-" and os.path.isfile(name):
+        return [read_positions(name)]
+    # Without a buffer, since a thread that waits inside one would hold up the exit.
+    file = io.FileIO(sys.stdin.fileno(), closefd=False) if name == "-" else io.FileIO(name)
+    return Feed(read_positions(file)).bursts()

@@ -1,45 +1,50 @@
 """`verify`: check a proof file."""
 
-import random
 from argparse import Namespace
 
-from .. import Solver
-from .._proofs.files import read_proof
-from .._proofs.verify import check_leaves, faults_of_inner_rows
-from .output import DOES_NOT_HOLD, VALUE_NAMES, StatusLine, print_error, print_json
+from .. import Solver, Verification
+from .output import DOES_NOT_HOLD, VALUE_NAMES, StatusLine, is_closed_pipe, print_error, print_json
+
+KEYS = (
+    *("bounds", "holds", "fault", "inner_rows"),
+    *("leaves", "leaves_needed", "leaves_solved", "leaves_unchecked"),
+)
 
 
 def run(options: Namespace) -> int:
-    rows = read_proof(options.file)
-    root, leaves = rows[0], [row for row in rows if row.is_leaf]
-    count = len(leaves) if options.sample is None else min(options.sample, len(leaves))
-    solved = 0
     with StatusLine() as status:
-        status.show(f"checking {len(rows) - len(leaves):,} inner rows")
-        fault = next(faults_of_inner_rows(rows), None)
-        if not fault:
-            solver = Solver(threads=options.threads, memory=options.memory, book=False)
-            for fault in check_leaves(random.Random(options.seed).sample(leaves, count), solver):
-                solved += 1
-                status.show(f"{solved:,} of {count:,} leaves solved again")
-                if fault:
-                    break
-    if options.json:
-        print_json(
-            position=root.position,
-            bounds=(root.lowest, root.highest),
-            holds=not fault,
-            fault=fault,
-            inner_rows=len(rows) - len(leaves),
-            leaves=len(leaves),
-            leaves_solved=solved,
+        status.show("checking the inner rows")
+        report = Solver(threads=options.threads, memory=options.memory).verify(
+            options.file,
+            sample=options.sample,
+            seed=options.seed,
+            progress=lambda done, count: status.show(f"{done:,} of {count:,} leaves solved again"),
         )
-    elif not fault:
-        claim = VALUE_NAMES[root.lowest] if root.lowest == root.highest else "unfinished"
-        print(f"position   {root.position}")
-        print(f"claim      {claim}: the value is from {root.lowest} to {root.highest}")
-        print(f"inner rows all {len(rows) - len(leaves):,} hold")
-        print(f"leaves     {solved:,} of {len(leaves):,} solved again, and all of those hold")
-    if fault:
-        print_error(f"the proof does not hold: {fault}")
-    return DOES_NOT_HOLD if fault else 0
+    try:
+        if options.json:
+            print_json(position=report.state.notation(), **{k: getattr(report, k) for k in KEYS})
+        elif report.holds:
+            print_report(report)
+    except OSError as error:  # a closed pipe must not turn a fault into status 0
+        if report.holds or not is_closed_pipe(error):
+            raise
+    if report.fault:
+        print_error(f"the proof does not hold: {report.fault}")
+    return 0 if report.holds else DOES_NOT_HOLD
+
+
+def print_report(report: Verification) -> None:
+    (lowest, highest), solved = report.bounds, report.leaves_solved
+    claim = VALUE_NAMES[lowest] if lowest == highest else "unfinished"
+    print(f"position   {report.state.notation()}")
+    print(f"claim      {claim}: the value is from {lowest} to {highest}")
+    print(f"inner rows all {report.inner_rows:,} hold")
+    outcome = ", and all of those hold" if solved else ""
+    print(f"leaves     {solved:,} of {report.leaves:,} solved again{outcome}")
+    if report.leaves_unchecked:
+        print(
+            f"unproven   {report.leaves_unchecked:,} of the {report.leaves_needed:,} leaves that "
+            "the claim rests on were not checked"
+        )
+    if others := report.leaves - solved - report.leaves_unchecked:
+        print(f"left out   {others:,} leaves were not checked, and the claim does not rest on them")

@@ -27,7 +27,7 @@ def decoder_for(start: bytes) -> codecs.IncrementalDecoder:
 
 def read_lines(file: io.BufferedIOBase | io.RawIOBase) -> Iterator[str | None]:
     """Each line as soon as it arrives, or None for one that is too long to hold."""
-    read = file.read if isinstance(file, io.RawIOBase) else file.read1
+    read = getattr(file, "read1", file.read)
     block = read(2**16) or b""
     if len(block) == 1:
         block += read(2**16) or b""

@@ -1,104 +1,244 @@
-"""A SQLite file with a proof's findings, in order. Learning them again rebuilds the tree."""
+"""A SQLite file with a proof's findings, in order. Learning them again rebuilds the tree.
+
+Format 2 adds checksums and the count of findings to format 1. It is kept in SQLite's WAL mode,
+where a reader never holds up the writer.
+"""
 
 from __future__ import annotations
 
-import json
+import logging
+import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from math import isfinite
 from pathlib import Path
+from time import monotonic, sleep
 
-from .._core.errors import CheckpointError
+from .._core.errors import CheckpointError, quoted
+from .._core.locks import Lock, beside, real_path
 from .._core.state import AnyState
-from .jobs import Finding, Lead
+from .jobs import Finding
+from .records import Record, checksum_of, finding_of, record_of
 
 APPLICATION_ID = b"Qto4"
-VERSION = 1
-SCHEMA = f"""
-    BEGIN IMMEDIATE;
+VERSION = 2
+MOST_SECONDS_WAITING = 30.0
+MARKS = f"""
     PRAGMA application_id = {int.from_bytes(APPLICATION_ID)};
     PRAGMA user_version = {VERSION};
+"""
+FORMAT_1 = """
     CREATE TABLE proof (position TEXT NOT NULL, nodes INTEGER NOT NULL, seconds REAL NOT NULL);
     CREATE TABLE findings (
         position TEXT NOT NULL, lowest INTEGER NOT NULL, highest INTEGER NOT NULL,
         action INTEGER NOT NULL, leads TEXT
     );
 """
+TO_FORMAT_2 = """
+    ALTER TABLE proof ADD COLUMN findings INTEGER;
+    ALTER TABLE proof ADD COLUMN checksum INTEGER;
+    ALTER TABLE findings ADD COLUMN checksum INTEGER;
+"""
+# Each commit is synced, and then copied from the WAL into the file itself.
+SETTINGS = "PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 1"
+SIGNS_OF_DAMAGE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+log = logging.getLogger("quartofour")
 
 
 def check_header(path: Path) -> None:
     """Refuse a stranger's file before SQLite, which may tidy what it opens, has touched it."""
     if not path.exists():
         return
-    if not path.is_file():
-        raise CheckpointError(f"{path} is not a file, so it cannot be a checkpoint")
     with path.open("rb") as file:
         header = file.read(72)
     if header and (not header.startswith(b"SQLite format 3\0") or header[68:] != APPLICATION_ID):
         raise CheckpointError(f"{path} is not a quartofour checkpoint")
-    if header and (version := int.from_bytes(header[60:64])) != VERSION:
+    if header and (version := int.from_bytes(header[60:64])) > VERSION:
         raise CheckpointError(
             f"{path} has format {version}, which needs a newer quartofour; this one reads {VERSION}"
         )
 
 
 class Checkpoint:
-    def __init__(self, path: Path, state: AnyState) -> None:
-        self._path, self._parse = path, type(state).parse
-        check_header(path)
-        with self._explained():
-            self._database = sqlite3.connect(path.absolute(), timeout=30)
-        try:
-            self.nodes, self.seconds = self._open(state)
-        except BaseException:
-            self.close()
-            raise
+    """Opening one locks it and checks it. Nothing in it changes before `prepare` or `add`."""
 
-    def findings(self, *, only_last: bool = False) -> list[Finding]:
-        order = "rowid DESC LIMIT 1" if only_last else "rowid"
+    def __init__(self, path: Path, state: AnyState) -> None:
+        self._path, self._real_path, self._state = path, real_path(path), state
+        self._position, self.nodes, self.seconds = state.notation(), 0, 0.0
+        self._version = 0  # while it has no tables
+        self._missing = 0
+        self._last: Record | None = None
+        self._is_prepared = False
+        if path.exists() and not path.is_file():
+            raise CheckpointError(f"{path} is not a file, so it cannot be a checkpoint")
+        self._is_read_only = path.exists() and not all(
+            os.access(place, os.W_OK) for place in (path, self._real_path.parent)
+        )
+        with ExitStack() as stack, self._explained():
+            if not self._is_read_only:
+                stack.callback(Lock(path).release)
+            check_header(path)
+            self._database = self._connect()
+            stack.callback(self._database.close)
+            self._read_summary()
+            self.close = stack.pop_all().close
+
+    def verdict(self) -> Finding | None:
+        """The root's value, if that is the last finding."""
+        if self._last is None:
+            return None
         with self._explained():
-            rows = self._database.execute(f"SELECT * FROM findings ORDER BY {order}")
-            return [
-                Finding(self._parse(position), lowest, highest, action, read_leads(leads))
-                for position, lowest, highest, action, leads in rows
-            ]
+            last = finding_of(self._last, self._state)
+        is_verdict = last.state == self._state.canonical() and last.lowest == last.highest
+        return last if is_verdict else None
+
+    def replay(self, learn: Callable[[Finding], object], *, is_value_enough: bool) -> None:
+        """Without checksums, only the whole replay can show that the verdict is sound."""
+        if is_value_enough and self._version == VERSION and (verdict := self.verdict()):
+            with self._explained():
+                learn(verdict)
+            return
+        with self._explained():
+            if self._missing:
+                raise ValueError("some of its findings are missing")
+            for number, record in self._records():
+                try:
+                    learn(finding_of(record, self._state))
+                except (ValueError, TypeError, RecursionError) as error:
+                    raise ValueError(f"finding {number}: {error}") from None
+
+    def prepare(self, *, is_needed: bool = True) -> None:
+        """Get ready to write. Only here can a reader be in the way, and only the first time."""
+        if self._is_prepared or (self._is_read_only and not is_needed):
+            return
+        started, has_warned = monotonic(), False
+        with self._explained():
+            if self._is_read_only:
+                raise OSError("it is read-only, or its folder is")
+            while not self._try_to_prepare() and is_needed:
+                if monotonic() > started + MOST_SECONDS_WAITING:
+                    raise OSError("a reader keeps it from being upgraded; close that, just once")
+                if monotonic() > started + 1 and not has_warned:
+                    log.warning("waiting for a reader to let go of %s, to upgrade it", self._path)
+                    has_warned = True
+                sleep(0.01)
 
     def add(self, findings: list[Finding], nodes: int, seconds: float) -> None:
         """Keep the findings and the totals of work, all or none."""
-        rows = [
-            (state.notation(), *numbers, None if leads is None else json.dumps(leads))
-            for state, *numbers, leads in findings
-        ]
-        with self._explained(), self._database:
-            self._database.executemany("INSERT INTO findings VALUES (?, ?, ?, ?, ?)", rows)
-            self._database.execute("UPDATE proof SET nodes = ?, seconds = ?", (nodes, seconds))
-
-    def close(self) -> None:
-        self._database.close()
-
-    def _open(self, state: AnyState) -> tuple[int, float]:
+        self.prepare()
+        records = [record_of(finding) for finding in findings]
         with self._explained(), self._database as database:
-            if not database.execute("SELECT 1 FROM sqlite_master").fetchall():
-                database.executescript(SCHEMA)
-                database.execute("INSERT INTO proof VALUES (?, 0, 0)", (state.notation(),))
-            [(position, nodes, seconds)] = database.execute("SELECT * FROM proof")
+            database.executemany(
+                "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?)",
+                [(*record, checksum_of(*record)) for record in records],
+            )
+            self._write_summary(nodes, seconds, len(records))
+        self._last = records[-1]
+
+    def _connect(self) -> sqlite3.Connection:
+        path, options = self._real_path, ""
+        if self._is_read_only:  # SQLite would otherwise make files beside it
+            has_journal = any(beside(path, end).exists() for end in ("-wal", "-journal"))
+            options = "?mode=ro" if has_journal else "?immutable=1"
+        name = path.as_uri() + options if options else str(path)
+        return sqlite3.connect(name, timeout=MOST_SECONDS_WAITING, uri=bool(options))
+
+    def _read_summary(self) -> None:
+        database = self._database
+        if database.execute("PRAGMA page_count").fetchone()[0] <= 1 and not self._has_tables():
+            return
+        if database.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+            raise ValueError("its pages do not add up")
+        self._version = database.execute("PRAGMA user_version").fetchone()[0]
+        [(self._position, nodes, seconds, *more)] = database.execute("SELECT * FROM proof")
+        if not self._is_of_this_position():
+            raise CheckpointError(
+                f"{self._path} is the checkpoint of another position: {quoted(self._position)}"
+            )
+        found, self._last = max(self._records(), default=(0, None))
+        if self._version == VERSION:
+            count, checksum = more
+            if checksum != checksum_of(self._position, nodes, seconds, count):
+                raise ValueError("its totals do not match their checksum")
+            self._missing = count - found
+        elif self._version != 1 or more:
+            raise ValueError("its tables do not match its format")
+        if type(nodes) is not int or not (
+            0 <= nodes < 2**62 and seconds >= 0 and isfinite(seconds)
+        ):
+            raise ValueError("its totals are impossible")
+        self.nodes, self.seconds = nodes, seconds
+
+    def _has_tables(self) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM sqlite_master").fetchall())
+
+    def _is_of_this_position(self) -> bool:
         try:
-            is_ours = self._parse(position).canonical() == state.canonical()
+            return type(self._state).parse(self._position).canonical() == self._state.canonical()
         except ValueError:
-            is_ours = False
-        if not is_ours:
-            raise CheckpointError(f"{self._path} is the checkpoint of another position: {position}")
-        return int(nodes), float(seconds)
+            return False
+
+    def _records(self) -> Iterator[tuple[int, Record]]:
+        if self._version == 0 and not self._has_tables():
+            return
+        rows = self._database.execute("SELECT * FROM findings ORDER BY rowid").fetchall()
+        for number, row in enumerate(rows, 1):
+            if self._version == VERSION and row[5:] != (checksum_of(*row[:5]),):
+                raise ValueError(f"finding {number} does not match its checksum")
+            yield number, row[:5]
+
+    def _try_to_prepare(self) -> bool:
+        database = self._database
+        database.execute("PRAGMA busy_timeout = 0")  # SQLite's own wait is deaf to Ctrl-C
+        try:
+            if self._version == 0:  # the marks must be in the file itself, not only in its WAL
+                database.executescript(f"BEGIN IMMEDIATE; {MARKS} COMMIT")
+            database.executescript(SETTINGS)
+            if self._version < VERSION:
+                self._upgrade()
+            self._is_prepared = True
+        except sqlite3.OperationalError as error:
+            database.rollback()
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
+        finally:
+            database.execute(f"PRAGMA busy_timeout = {int(1000 * MOST_SECONDS_WAITING)}")
+        return self._is_prepared
+
+    def _upgrade(self) -> None:
+        with self._database as database:
+            tables = "" if self._version else FORMAT_1
+            database.executescript(f"BEGIN IMMEDIATE; {MARKS} {tables} {TO_FORMAT_2}")
+            if not self._version:
+                database.execute("INSERT INTO proof VALUES (?, 0, 0, 0, 0)", (self._position,))
+            database.create_function("checksum_of", 5, checksum_of)
+            columns = "position, lowest, highest, action, leads"
+            database.execute(f"UPDATE findings SET checksum = checksum_of({columns})")
+            database.execute("UPDATE proof SET findings = (SELECT count(*) FROM findings)")
+            self._write_summary(self.nodes, self.seconds, 0)
+        self._version = VERSION
+
+    def _write_summary(self, nodes: int, seconds: float, new_findings: int) -> None:
+        count = self._database.execute("SELECT findings FROM proof").fetchone()[0] + new_findings
+        totals = nodes, float(seconds), count
+        self._database.execute(
+            "UPDATE proof SET nodes = ?, seconds = ?, findings = ?, checksum = ?",
+            (*totals, checksum_of(self._position, *totals)),
+        )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.OperationalError as error:
-            raise OSError(f"cannot use the checkpoint {self._path}: {error}") from None
-        except (sqlite3.DatabaseError, ValueError, TypeError) as error:
-            raise CheckpointError(f"the checkpoint {self._path} is damaged: {error}") from None
-
-
-def read_leads(text: str | None) -> list[Lead] | None:
-    return None if text is None else [Lead(*lead) for lead in json.loads(text)]
+        except CheckpointError:
+            raise
+        except BlockingIOError:
+            raise CheckpointError(f"another proof is using the checkpoint {self._path}") from None
+        except (OSError, sqlite3.Error, ValueError, TypeError, RecursionError) as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+            if code in SIGNS_OF_DAMAGE and not isinstance(error, OSError):
+                raise CheckpointError(f"the checkpoint {self._path} is damaged: {error}") from None
+            cause = getattr(error, "strerror", None) or error
+            raise OSError(f"cannot use the checkpoint {self._path}: {cause}") from None

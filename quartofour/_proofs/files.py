@@ -4,94 +4,119 @@ from __future__ import annotations
 
 import gzip
 import io
-import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from .._core.errors import ProofError, quoted
 from .._core.lines import read_lines
 from .._core.state import AnyState
-from .._parse import parse
 
 VERSION = 1
 HEADER = ["position", "lowest", "highest", "kind"]
 BOUNDS = {"-1": -1, "0": 0, "1": 1, "+1": 1}
+MOST_LINES, MOST_BYTES = 2_000_000, 256 * 2**20  # about a hundred times the beginner game's proof
+
+Parse = Callable[[str], AnyState]
 
 
 class Row(NamedTuple):
-    position: str
+    state: AnyState
     lowest: int
     highest: int
     is_leaf: bool
     line: int = 0
 
     def __str__(self) -> str:
-        return f"line {self.line} ({self.position})"
+        return f"line {self.line} ({self.state.notation()})"
 
-    def state(self) -> AnyState:
-        try:
-            return parse(self.position)
-        except ValueError as error:
-            raise ProofError(f"line {self.line}: {error}") from None
+    @property
+    def claims_nothing(self) -> bool:
+        return self.highest - self.lowest == 2
 
 
-def write_proof(path: Path, rows: Iterable[Row]) -> None:
-    """An older file is replaced only by a whole new one."""
+def has_same_rules(first: AnyState, second: AnyState) -> bool:
+    game = first._game
+    return game is second._game and game.rules_of(first) == game.rules_of(second)
+
+
+def content_of(rows: Iterable[Row], *, is_packed: bool) -> bytes:
     lines = [f"# quartofour proof {VERSION}", "\t".join(HEADER)]
     for row in rows:
         kind = "leaf" if row.is_leaf else "inner"
-        lines.append(f"{row.position}\t{row.lowest}\t{row.highest}\t{kind}")
+        lines.append(f"{row.state.notation()}\t{row.lowest}\t{row.highest}\t{kind}")
     content = "\n".join([*lines, ""]).encode()
-    if path.suffix == ".gz":
-        content = gzip.compress(content, mtime=0)
-    if path.exists() and not path.is_file():  # such as standard output
-        path.write_bytes(content)
-        return
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    return gzip.compress(content, mtime=0) if is_packed else content
+
+
+def read_proof(path: Path, parse: Parse, *, allow_remarks: bool = True) -> list[Row]:
+    """The rows, the root first. A row that is repeated counts once."""
     try:
-        draft.write_bytes(content)
-        draft.replace(path.resolve())
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def read_proof(path: Path) -> list[Row]:
-    """The rows, the root first."""
-    with path.open("rb") as file:
-        try:
+        with path.open("rb") as file:
             is_packed = file.peek(2).startswith(b"\x1f\x8b")
-            rows = list(rows_of(gzip.GzipFile(fileobj=file) if is_packed else file))
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            raise ProofError(f"{path} is cut off or damaged") from None
-        except ProofError as error:
-            raise ProofError(f"{path}: {error}") from None
+            content = read_within_limits(gzip.GzipFile(fileobj=file) if is_packed else file)
+        rows = list(rows_of(content, parse, allow_remarks))
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise ProofError(f"{path} is cut off or damaged") from None
+    except ProofError as error:
+        raise ProofError(f"{path}: {error}") from None
     if not rows:
         raise ProofError(f"{path} is cut off: it has no rows")
     return rows
 
 
-def rows_of(file: io.BufferedIOBase) -> Iterator[Row]:
-    lines = enumerate(read_lines(file), 1)
-    first = re.fullmatch(r"# quartofour proof ([0-9]{1,9})\s*", next(lines, (1, ""))[1] or "")
+def read_within_limits(file: io.BufferedIOBase) -> io.BytesIO:
+    """To count is far quicker than to parse, so an oversized file is refused at once."""
+    content, feeds, returns = io.BytesIO(), 0, 0
+    while block := file.read(2**20):
+        content.write(block)
+        feeds, returns = feeds + block.count(b"\n"), returns + block.count(b"\r")
+        if max(feeds, returns) > MOST_LINES or content.tell() > MOST_BYTES:
+            raise ProofError(
+                f"too large: the limit is {MOST_LINES:,} lines and {MOST_BYTES >> 20} MiB of text"
+            )
+        if content.tell() == len(block):
+            check_heading(read_lines(io.BytesIO(block)))
+    content.seek(0)
+    return content
+
+
+def check_heading(lines: Iterator[str | None]) -> None:
+    first = re.fullmatch(r"# quartofour proof ([0-9]{1,9})\s*", next(lines, "") or "")
     if not first:
         raise ProofError(f"not a proof: its first line is not '# quartofour proof {VERSION}'")
     if int(first[1]) != VERSION:
         raise ProofError(f"format {first[1]} needs a newer quartofour; this one reads {VERSION}")
-    if (next(lines, (2, ""))[1] or "").split() != HEADER:
-        raise ProofError(f"line 2 is not the header '{' '.join(HEADER)}'")
-    for number, line in lines:
-        if line is not None and (not line.strip() or line.startswith("#")):
+    if (next(lines, "") or "").split() != HEADER:
+        raise ProofError(f"line 2 is not the header '{' '.join(HEADER)}', parted by tabs")
+
+
+def rows_of(file: io.BytesIO, parse: Parse, allow_remarks: bool) -> Iterator[Row]:
+    lines, seen, root = read_lines(file), {""}, None
+    check_heading(lines)
+    for number, line in enumerate(lines, 3):
+        if line is None:
+            raise ProofError(f"line {number} is too long")
+        if (text := line.strip()) in seen or (allow_remarks and line.startswith("#")):
             continue
-        match (line or "").strip().split("\t"):
-            case [position, lowest, highest, "leaf" | "inner" as kind] if BOUNDS.get(
-                lowest, 2
-            ) <= BOUNDS.get(highest, -2):
-                yield Row(position, BOUNDS[lowest], BOUNDS[highest], kind == "leaf", number)
-            case _:
-                raise ProofError(
-                    f"line {number}: expected a position, its lowest and highest value, and leaf "
-                    f"or inner, not {'so long a line' if line is None else quoted(line)}"
-                )
+        seen.add(text)
+        try:
+            row = row_of(text, parse, number)
+        except ValueError as error:
+            raise ProofError(f"line {number}: {error}") from None
+        root = root or row
+        if not has_same_rules(row.state, root.state):
+            raise ProofError(f"{row} has other rules than the root")
+        yield row
+
+
+def row_of(text: str, parse: Parse, number: int) -> Row:
+    match text.split("\t"):
+        case [position, low, high, "leaf" | "inner" as kind] if {low, high} <= BOUNDS.keys():
+            if BOUNDS[low] <= BOUNDS[high]:
+                return Row(parse(position), BOUNDS[low], BOUNDS[high], kind == "leaf", number)
+    raise ValueError(
+        f"expected a position, its lowest and highest value, and leaf or inner, not {quoted(text)}"
+    )

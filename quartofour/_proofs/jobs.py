@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .._core.limit import Flag, Limit, stopped_by
+from .._core.limit import Limit
 from .._core.questions import bounds_by_answer, plies_for
 from .._core.state import AnyState
 from .._kernels.search import NO_ACTION
 from .._solving.budget import Budget
 from .._solving.engine import Engine
-from .._solving.streams import worker_engine
 
 
 class Job(NamedTuple):
     state: AnyState
     target: int  # can the mover reach this value?
-    limit: Limit
 
 
 class Lead(NamedTuple):
@@ -41,8 +39,8 @@ class Finding(NamedTuple):
 Outcome = tuple[Finding, int]  # and the nodes that it took
 
 
-def run_job(engine: Engine, job: Job, unwanted: Flag | None = None) -> Outcome:
-    state, limit = job.state, job.limit if unwanted is None else stopped_by(unwanted, job.limit)
+def run_job(engine: Engine, job: Job, limit: Limit) -> Outcome:
+    state = job.state
     with engine.search() as search:
         budget = Budget(search, False, limit)  # a proof rests on no book
         answer, action = budget.ask(state, plies_for(job.target))
@@ -53,7 +51,3 @@ def run_job(engine: Engine, job: Job, unwanted: Flag | None = None) -> Outcome:
             bounds = bounds_by_answer(state, job.target, answer)
             finding = Finding(state, *bounds, action if answer else NO_ACTION)
         return finding, budget.nodes
-
-
-def run_job_on_worker(memory: int, job: Job) -> Outcome:
-    return run_job(worker_engine(memory, book=False), job)

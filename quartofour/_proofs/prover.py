@@ -2,34 +2,26 @@
 
 from __future__ import annotations
 
-import os
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterable
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    Executor,
-    Future,
-    ThreadPoolExecutor,
-    wait,
-)
-from contextlib import ExitStack
-from pathlib import Path
+from concurrent.futures import Future
+from dataclasses import dataclass
 from time import perf_counter
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from .._core.errors import ProofError
-from .._core.limit import Limit, allowance
+from .._core.limit import Limit, allowance, is_stopped
 from .._core.questions import tightened, value_of
-from .._core.solution import Progress, Solution
+from .._core.solution import Solution
 from .._core.state import AnyState
 from .._kernels.search import NO_ACTION
 from .._solving.budget import SECONDS_BETWEEN_REPORTS
 from .._solving.engine import Engine
-from .._solving.streams import count_workers
+from .._solving.remote import WorkerError
+from .._solving.workers import Workers
 from .checkpoint import Checkpoint
 from .files import Row
-from .jobs import Finding, Job, Lead, Outcome, run_job, run_job_on_worker
+from .jobs import Finding, Job, Lead, Outcome, run_job
 from .tree import Node, Tree
 
 JOB_SECONDS = 10.0
@@ -38,12 +30,21 @@ PROBE_SECONDS = 0.03  # for a position that looks too large: enough to judge its
 SMALL_WORK, LARGE_WORK = 2e6, 1e8  # estimates, of about 0.1 and 5 seconds
 JOBS_PER_WORKER = 6
 MOST_ATTEMPTS = 3
+LEVELS_SHOWN = 4
 
 
-class Running(NamedTuple):
+@dataclass(frozen=True)
+class ProofSolution(Solution):
+    """A solution that also says how far its proof has come."""
+
+    settled: tuple[tuple[int, int], ...] = ()
+    """How many distinct moves are settled, and of how many: at the root, then below the move in
+    hand."""
+
+
+class Question(NamedTuple):
     node: Node
     target: int
-    unwanted: threading.Event
 
 
 def seconds_for(node: Node, most_work: float) -> float:
@@ -57,153 +58,118 @@ def seconds_for(node: Node, most_work: float) -> float:
 
 
 class Prover:
-    def __init__(
-        self,
-        engine: Engine,
-        state: AnyState,
-        checkpoint: str | os.PathLike[str] | None,
-        *,
-        needs_rows: bool = False,
-    ) -> None:
-        self._engine, self._state, self._needs_rows = engine, state, needs_rows
+    def __init__(self, engine: Engine, state: AnyState, limit: Limit | None) -> None:
+        self._engine, self._state, self._limit = engine, state, limit
+        self._stop = limit.stop if limit else None
         self.tree = Tree(state)
-        self._running: dict[Future[Outcome], Running] = {}
+        self._checkpoint: Checkpoint | None = None
+        self._running: dict[Future[Outcome], Question] = {}
         self._failures: Counter[Node] = Counter()
         self._nodes, self._earlier_seconds = 0, 0.0
-        self._checkpoint = None if checkpoint is None else Checkpoint(Path(checkpoint), state)
         self._started = perf_counter()
-
-    def __enter__(self) -> Self:
-        if self._checkpoint:
-            self._nodes, self._earlier_seconds = self._checkpoint.nodes, self._checkpoint.seconds
-            only_last = self._has_verdict() and not self._needs_rows
-            for finding in self._checkpoint.findings(only_last=only_last):
-                self.tree.learn(finding)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._checkpoint:
-            self._checkpoint.close()
 
     @property
     def seconds(self) -> float:
         """Earlier runs on the checkpoint included."""
         return self._earlier_seconds + perf_counter() - self._started
 
-    def describe_progress(self) -> str:
-        """The root's distinct moves that are settled, then the replies to the move in hand."""
-        shares: list[str] = []
-        node = self.tree.root
-        while node.children and len(shares) < 4:
-            settled = sum(child.lowest == child.highest for child in node.children)
-            shares.append(f"{settled}/{len(node.children)}")
-            node = node.children[0]
-        first, *deeper = shares or [f"0/{len(node.state._distinct_children())}"]
-        return f"{first} moves" + (f" (below: {' '.join(deeper)})" if deeper else "")
+    def resume(self, checkpoint: Checkpoint, *, needs_tree: bool) -> None:
+        checkpoint.replay(self.tree.learn, is_value_enough=not needs_tree)
+        checkpoint.prepare(is_needed=not self.tree.root.is_settled)
+        self._checkpoint = checkpoint
+        self._nodes, self._earlier_seconds = checkpoint.nodes, checkpoint.seconds
+        self._started = perf_counter()
 
-    def adopt(self, rows: Iterable[Row]) -> None:
-        """Take a proof file's leaves as known. Its inner rows follow from them."""
-        root = self.tree.root.state
-        rows_by_state = {row.state().canonical(): row for row in rows}
-        if root not in rows_by_state and rows_by_state.keys() & root._distinct_children():
-            rows_by_state = {root: Row("", -1, 1, is_leaf=False)} | rows_by_state
-        findings = []
-        for state, row in reversed(rows_by_state.items()):  # children first
-            if row.is_leaf:
-                findings.append(self._finding_of(row, state))
-            elif self.tree.node_of(state).children is None and not state.is_over:
-                leads = self._probe(state) if row.lowest < row.highest else []
-                findings.append(Finding(state, leads=leads))
-        self._keep([finding for finding in findings if self.tree.is_news(finding)])
+    def adopt(self, proofs: dict[str, list[Row]]) -> None:
+        """Take the leaves of these files as known. One contradiction, and none of them is kept."""
+        findings: list[Finding] = []
+        for name, rows in proofs.items():
+            try:
+                findings += self._learn_rows(rows)
+                self.tree.check_root()
+            except ProofError as error:
+                raise ProofError(f"{name} does not hold: {error}") from None
+        self._store(findings)
 
     def run(
-        self,
-        executor: Executor | None,
-        limit: Limit | None,
-        progress: Progress | None,
-        workers: int | None = None,
-    ) -> Solution:
-        seconds, nodes = allowance(limit)
+        self, workers: Workers, progress: Callable[[ProofSolution], object] | None
+    ) -> ProofSolution:
+        seconds, nodes = allowance(self._limit)
         self._started = report_at = perf_counter()
         deadline, most_nodes = self._started + seconds, self._nodes + nodes
-        with ExitStack() as stack:
-            workers = workers or count_workers(self._engine, executor)
-            submit = self._submitter(executor, workers, stack)
-            stack.callback(self._cancel, lambda running: True)
-            while self.tree.root.lowest < self.tree.root.highest:
+        try:
+            while not self.tree.root.is_settled and not is_stopped(self._limit):
                 seconds, nodes = deadline - perf_counter(), most_nodes - self._nodes
                 if seconds > 0 and nodes > 0:
-                    self._fill(submit, workers, seconds, -(-nodes // workers))
+                    self._fill(workers, seconds, nodes)
                 if not self._running or seconds < -SECONDS_BETWEEN_REPORTS:
                     break
-                self._collect(wait(self._running, SECONDS_BETWEEN_REPORTS, FIRST_COMPLETED).done)
-                self._cancel(lambda running: not self.tree.needs(running.node, running.target))
+                self._collect(workers, workers.wait(self._running))
+                self._cancel(workers, lambda question: not self.tree.needs(*question))
                 if progress and perf_counter() >= report_at + SECONDS_BETWEEN_REPORTS:
                     progress(self._solution())
                     report_at = perf_counter()
+        finally:
+            finished = [future for future in self._running if has_succeeded(future)]
+            self._collect(workers, finished)
+            self._cancel(workers, lambda question: True)
         self._find_move(deadline - perf_counter(), most_nodes - self._nodes)
         self._keep_verdict()
         return self._solution()
 
-    def _has_verdict(self) -> bool:
-        last = self._checkpoint.findings(only_last=True) if self._checkpoint else []
-        return any(f.state == self.tree.root.state and f.lowest == f.highest for f in last)
-
-    def _keep_verdict(self) -> None:
-        """A finished checkpoint ends with the root's value, so that it opens without a replay."""
-        root = self.tree.root
-        if root.lowest == root.highest and not self._has_verdict():
-            self._keep([Finding(root.state, root.lowest, root.highest, root.best_action())])
-
-    def _finding_of(self, leaf: Row, state: AnyState) -> Finding:
-        lowest, highest = tightened(state, (leaf.lowest, leaf.highest))
-        node = self.tree.node_of(state)
-        if max(lowest, node.lowest) > min(highest, node.highest):
-            raise ProofError(f"{leaf} of a proof file contradicts the rules, or what is known")
-        return Finding(state, lowest, highest)
+    def _learn_rows(self, rows: list[Row]) -> list[Finding]:
+        """What was news. Inner rows only say where to split, since their bounds follow."""
+        root, states = self.tree.root.state, [row.state.canonical() for row in rows]
+        if root not in states and root._distinct_children().keys() & states:
+            rows, states = [Row(root, -1, 1, is_leaf=False), *rows], [root, *states]
+        news = []
+        for row, state in zip(reversed(rows), reversed(states), strict=True):  # children first
+            if row.is_leaf:
+                finding = Finding(state, *tightened(state, (row.lowest, row.highest)))
+                if finding.lowest > finding.highest:
+                    raise ProofError(f"{row} claims a draw, which this game does not have")
+            elif self.tree.node_of(state).children is None and not state.is_over:
+                is_open = row.lowest < row.highest and not self.tree.node_of(state).is_settled
+                finding = Finding(state, leads=self._probe(state) if is_open else [])
+            else:
+                continue
+            if self.tree.is_news(finding):
+                news.append(finding)
+            self.tree.learn(finding)
+        return news
 
     def _probe(self, state: AnyState) -> list[Lead]:
         """A proof file holds no estimates, so those of its open rows are made again."""
-        job = Job(state, 1, Limit(seconds=PROBE_SECONDS))
-        return run_job(self._engine.one_thread(), job)[0].leads or []
+        if is_stopped(self._limit):
+            return []
+        limit = Limit(seconds=PROBE_SECONDS)
+        return run_job(self._engine.one_thread(), Job(state, 1), limit)[0].leads or []
 
-    def _submitter(
-        self, executor: Executor | None, workers: int, stack: ExitStack
-    ) -> Callable[[Job, threading.Event], Future[Outcome]]:
-        if executor is not None:
-            return lambda job, _: executor.submit(run_job_on_worker, self._engine.memory, job)
-        threads = stack.enter_context(ThreadPoolExecutor(workers, "quartofour"))
-        engine = self._engine.one_thread()
-        return lambda job, unwanted: threads.submit(run_job, engine, job, unwanted)
-
-    def _fill(
-        self,
-        submit: Callable[[Job, threading.Event], Future[Outcome]],
-        workers: int,
-        seconds: float,
-        nodes: int,
-    ) -> None:
+    def _fill(self, workers: Workers, seconds: float, nodes: int) -> None:
         """Give each idle worker a job. As the end nears, jobs shrink so that all have one."""
-        most_work = min(
-            max(self.tree.root.work / JOBS_PER_WORKER / workers, SMALL_WORK), LARGE_WORK
-        )
-        while len(self._running) < workers:
-            question = self.tree.next_question({running.node for running in self._running.values()})
-            if question is None:
+        count = workers.count
+        most_work = min(max(self.tree.root.work / JOBS_PER_WORKER / count, SMALL_WORK), LARGE_WORK)
+        while len(self._running) < count and not is_stopped(self._limit):
+            found = self.tree.next_question({question.node for question in self._running.values()})
+            if found is None:
                 return
-            node, target = question
-            usual = seconds_for(node, most_work)
-            job = Job(node.state, target, Limit(seconds=min(usual, seconds), nodes=nodes))
-            running = Running(node, target, threading.Event())
-            self._running[submit(job, running.unwanted)] = running
+            node, target = found
+            limit = Limit(
+                seconds=min(seconds_for(node, most_work), seconds), nodes=-(-nodes // count)
+            )
+            self._running[workers.submit(run_job, Job(node.state, target), limit)] = Question(
+                *found
+            )
 
-    def _collect(self, done: Iterable[Future[Outcome]]) -> None:
+    def _collect(self, workers: Workers, done: Iterable[Future[Outcome]]) -> None:
         findings = []
         try:
             for future in done:
                 node = self._running.pop(future).node
                 try:
-                    finding, nodes = future.result()
+                    finding, nodes = workers.result(future)
+                except WorkerError:
+                    raise
                 except Exception:
                     self._failures[node] += 1
                     if self._failures[node] >= MOST_ATTEMPTS:
@@ -215,16 +181,27 @@ class Prover:
             self._keep(findings)
 
     def _keep(self, findings: list[Finding]) -> None:
+        """If the disk is full, the tree still learns them, so that an export can hold them."""
+        try:
+            self._store(findings)
+        finally:
+            for finding in findings:
+                self.tree.learn(finding)
+
+    def _store(self, findings: list[Finding]) -> None:
         if self._checkpoint and findings:
             self._checkpoint.add(findings, self._nodes, self.seconds)
-        for finding in findings:
-            self.tree.learn(finding)
 
-    def _cancel(self, is_useless: Callable[[Running], bool]) -> None:
-        for future, running in list(self._running.items()):
-            if is_useless(running):
-                running.unwanted.set()
-                future.cancel()
+    def _keep_verdict(self) -> None:
+        """A finished checkpoint ends with the root's value, so that it opens without a replay."""
+        root = self.tree.root
+        if root.is_settled and self._checkpoint and not self._checkpoint.verdict():
+            self._store([Finding(root.state, root.lowest, root.highest, root.best_action())])
+
+    def _cancel(self, workers: Workers, is_useless: Callable[[Question], bool]) -> None:
+        for future, question in list(self._running.items()):
+            if is_useless(question):
+                workers.cancel(future)
                 del self._running[future]
 
     def _find_move(self, seconds: float, nodes: int) -> None:
@@ -232,12 +209,21 @@ class Prover:
         root = self.tree.root
         lacks_move = root.children is None and root.action == NO_ACTION and not root.state.is_over
         if lacks_move and root.lowest > -1:
-            limit = Limit(seconds=max(seconds, 0), nodes=max(nodes, 0))
-            finding, nodes = run_job(self._engine, Job(root.state, root.lowest, limit))
+            limit = Limit(seconds=max(seconds, 0), nodes=max(nodes, 0), stop=self._stop)
+            finding, nodes = run_job(self._engine, Job(root.state, root.lowest), limit)
+            root.check(finding.lowest, finding.highest)
             root.action = finding.action
             self._nodes += nodes
 
-    def _solution(self) -> Solution:
+    def _settled(self) -> tuple[tuple[int, int], ...]:
+        shares: list[tuple[int, int]] = []
+        node = self.tree.root
+        while node.children and len(shares) < LEVELS_SHOWN:
+            shares.append((sum(child.is_settled for child in node.children), len(node.children)))
+            node = node.children[0]
+        return tuple(shares) or ((0, len(node.state._distinct_children())),)
+
+    def _solution(self) -> ProofSolution:
         state, root = self._state, self.tree.root
         if state.is_over:
             actions = []
@@ -247,6 +233,11 @@ class Prover:
             actions = state._actions()[:1]
         pv = tuple(map(state._game.move_of, actions))
         bounds, best_move = (root.lowest, root.highest), pv[0] if pv else None
-        return Solution(
-            state, value_of(bounds), bounds, None, best_move, pv, self._nodes, self.seconds
+        work = self._nodes, self.seconds
+        return ProofSolution(
+            state, value_of(bounds), bounds, None, best_move, pv, *work, settled=self._settled()
         )
+
+
+def has_succeeded(future: Future[Outcome]) -> bool:
+    return future.done() and not future.cancelled() and future.exception() is None

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator
 
+from .._core.errors import ProofError
 from .._core.questions import bounds_by_rules
 from .._core.state import AnyState
 from .._kernels.search import NO_ACTION
@@ -31,14 +32,25 @@ class Node:
     def work(self) -> float:
         return min(self.to_succeed, self.to_fail)
 
+    @property
+    def is_settled(self) -> bool:
+        return self.lowest == self.highest
+
+    def check(self, lowest: int, highest: int) -> None:
+        """True bounds always overlap, so this fails only after a false leaf or damage."""
+        if max(lowest, self.lowest) > min(highest, self.highest):
+            raise ProofError(f"the claims about {self.state.notation()} contradict each other")
+
     def is_open(self, target: int) -> bool:
         return self.lowest < target <= self.highest
 
     def sum_up(self) -> None:
         """Take bounds and estimates from the children."""
         assert self.children
-        self.lowest = -min(child.highest for child in self.children)
-        self.highest = -min(child.lowest for child in self.children)
+        lowest = -min(child.highest for child in self.children)
+        highest = -min(child.lowest for child in self.children)
+        self.check(lowest, highest)
+        self.lowest, self.highest = lowest, highest
         if unsettled := [child for child in self.children if child.lowest < child.highest]:
             first, best = unsettled[0], min(unsettled, key=lambda child: child.to_fail)
             if first.to_fail > PATIENCE * best.to_fail:
@@ -65,9 +77,9 @@ class Node:
         """This node's row, then those that it rests on. A win rests on one move."""
         if self.children is None:
             if self.highest - self.lowest < 2 and not self.state.is_over:
-                yield Row(self.state.notation(), self.lowest, self.highest, is_leaf=True)
+                yield Row(self.state, self.lowest, self.highest, is_leaf=True)
             return
-        yield Row(self.state.notation(), self.lowest, self.highest, is_leaf=False)
+        yield Row(self.state, self.lowest, self.highest, is_leaf=False)
         is_won = self.lowest == 1 and not every_move
         children = sorted(self.children, key=merit)
         for child in children[:1] if is_won else children:
@@ -99,10 +111,20 @@ class Tree:
         narrows = finding.lowest > node.lowest or finding.highest < node.highest
         return node.lowest < node.highest and (narrows or finding.leads is not None)
 
+    def implies(self, row: Row) -> bool:
+        node = self.node_of(row.state.canonical())
+        return row.lowest <= node.lowest and node.highest <= row.highest
+
+    def check_root(self) -> None:
+        """A root that is not split may still contradict what is known about its moves."""
+        if children := [self.node_of(child) for child in self.root.state._distinct_children()]:
+            self.root.check(-min(c.highest for c in children), -min(c.lowest for c in children))
+
     def learn(self, finding: Finding) -> None:
+        node = self.node_of(finding.state)
+        node.check(finding.lowest, finding.highest)
         if not self.is_news(finding):
             return
-        node = self.node_of(finding.state)
         if finding.leads is not None:
             self._split(node, finding)
         elif node.children is None or finding.lowest == finding.highest:
@@ -129,9 +151,9 @@ class Tree:
         return any(parent.children and self.needs(parent, 1 - target) for parent in node.parents)
 
     def rows(self) -> list[Row]:
-        rows = {row.position: row for row in self.root.rows(every_move=True)}
+        rows = {row.state: row for row in self.root.rows(every_move=True)}
         root = self.root
-        return [*rows.values()] or [Row(root.state.notation(), root.lowest, root.highest, True)]
+        return [*rows.values()] or [Row(root.state, root.lowest, root.highest, True)]
 
     def _split(self, node: Node, finding: Finding) -> None:
         state, changed = node.state, set()
@@ -140,6 +162,7 @@ class Tree:
             for child in node.children:
                 child.parents.append(node)
                 if child.children is None and -node.highest > child.lowest:
+                    child.check(-node.highest, 1)
                     child.lowest = -node.highest  # the search that bounded the node showed this
                     changed.add(child)
         guess = None if finding.action == NO_ACTION else state._after(finding.action).canonical()
@@ -149,6 +172,8 @@ class Tree:
                 child.to_succeed = 1.0
         for lead in finding.leads or ():
             child = self.node_of(state._after(lead.action).canonical())
+            if lead.is_won is not None:
+                child.check(*((1, 1) if lead.is_won else (-1, -1)))
             if lead.is_won is not None and child.lowest < child.highest:
                 child.lowest = child.highest = 1 if lead.is_won else -1
                 child.children = None

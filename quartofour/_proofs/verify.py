@@ -2,46 +2,160 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
 
+from .._core.questions import Bounds, bounds_by_rules, tightened
 from .._core.state import AnyState
-from .._solver import Solver
+from .._solving.engine import Engine
+from .._solving.streams import solve_in_order
 from .files import Row
 
 
-def faults_of_inner_rows(rows: list[Row]) -> Iterator[str]:
-    """Check by the rules alone. Every move adds a piece, so no row can rest on itself."""
-    states = [row.state() for row in rows]
-    bounds: dict[AnyState, tuple[int, int]] = {}
-    for row, state in zip(rows, states, strict=True):
-        lowest, highest = bounds.get(state.canonical(), (-1, 1))
-        bounds[state.canonical()] = max(lowest, row.lowest), min(highest, row.highest)
+@dataclass(frozen=True)
+class Verification:
+    """What the check of a proof file found, and how far it went."""
 
-    def bounds_of(state: AnyState) -> tuple[int, int]:
-        if state.is_over:
-            return (0, 0) if state.winner is None else (-1, -1)
-        return bounds.get(state.canonical(), (-1, 1))
+    state: AnyState
+    bounds: tuple[int, int]
+    """What the file claims about its root."""
+    fault: str | None
+    """The first row that does not hold, and why."""
+    inner_rows: int
+    leaves: int
+    leaves_needed: int = 0
+    """Those that the root's claim rests on. If it claims nothing, all that claim something."""
+    leaves_solved: int = 0
+    leaves_unchecked: int = 0
+    """Those that are needed, and were not solved again."""
 
-    for row, state in zip(rows, states, strict=True):
-        if row.is_leaf and not state.is_over:
-            continue
-        after = [bounds_of(state.play(move)) for move in state.legal_moves()]
-        lowest, highest = bounds_of(state)
-        if after:
-            lowest, highest = max(-high for _, high in after), max(-low for low, _ in after)
-        if row.lowest > lowest or row.highest < highest:
-            yield (
-                f"{row} claims {row.lowest} to {row.highest}, "
-                f"but its moves only show {lowest} to {highest}"
-            )
+    @property
+    def holds(self) -> bool:
+        """Whether no fault was found. The root is proven only if no leaf is unchecked, too."""
+        return self.fault is None
 
 
-def check_leaves(leaves: list[Row], solver: Solver) -> Iterator[str | None]:
-    """Solve each leaf again, and yield its fault, or None if it holds."""
-    yield from (None for row in leaves if row.highest - row.lowest == 2)  # these claim nothing
-    leaves = [row for row in leaves if row.highest - row.lowest < 2]
-    solutions = solver.solve_many((row.state() for row in leaves), distance=False)
-    for row, solution in zip(leaves, solutions, strict=True):
-        holds = row.lowest <= solution.bounds[0] <= row.highest
-        claim = f"{row} claims {row.lowest} to {row.highest}"
-        yield None if holds else f"{claim}, but its value is {solution.value}"
+def verify(
+    engine: Engine,
+    rows: list[Row],
+    sample: int | None,
+    seed: int | None,
+    progress: Callable[[int, int], object] | None,
+) -> Verification:
+    root, claims, leaves = rows[0], Claims(rows), [row for row in rows if row.is_leaf]
+    fault = next(claims.faults(), None)
+    counts = len(rows) - len(leaves), len(leaves)
+    report = Verification(root.state, (root.lowest, root.highest), fault, *counts)
+    if fault:
+        return report
+    chosen = [row for row in leaves if not row.claims_nothing and not row.state.is_over]
+    needed = set(chosen) if root.claims_nothing else claims.leaves_under(root)
+    if sample is not None:
+        chosen = [row for row in chosen if row in needed]
+        chosen = random.Random(seed).sample(chosen, min(sample, len(chosen)))
+    searcher = engine.one_thread()
+    searcher.threads, searcher.book = engine.threads, False
+    solved = 0
+    with closing(
+        solve_in_order(searcher, (row.state for row in chosen), False, None, None)
+    ) as found:
+        for row, solution in zip(chosen, found, strict=True):
+            solved += 1
+            if progress:
+                progress(solved, len(chosen))
+            if not row.lowest <= solution.bounds[0] <= solution.bounds[1] <= row.highest:
+                fault = f"{claim_of(row)}, but its value is {solution.value}"
+                break
+    return replace(
+        report,
+        fault=fault,
+        leaves_needed=len(needed),
+        leaves_solved=solved,
+        leaves_unchecked=len(needed.difference(chosen[:solved])),
+    )
+
+
+def claim_of(row: Row) -> str:
+    return f"{row} claims {row.lowest} to {row.highest}"
+
+
+class Claims:
+    """Rows, judged by the rules alone. Every move adds a piece, so none rests on itself."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self._rows = rows
+        self._by_state: dict[AnyState, list[Row]] = defaultdict(list)
+        for row in rows:
+            self._by_state[row.state.canonical()].append(row)
+        self._children: dict[AnyState, list[AnyState]] = {}
+
+    def faults(self) -> Iterator[str]:
+        for row in self._rows:
+            lowest, highest = tightened(row.state, (row.lowest, row.highest))
+            if lowest > highest:
+                yield f"{row} claims a draw, which this game does not have"
+        for state, rows in self._by_state.items():
+            lowest, highest = self._bounds_of(state)
+            if lowest > highest:
+                first, second = (
+                    max(rows, key=lambda r: r.lowest),
+                    min(rows, key=lambda r: r.highest),
+                )
+                yield f"{claim_of(first)}, but {claim_of(second)}"
+        for row in self._rows:
+            if not row.is_leaf or row.state.is_over:
+                lowest, highest = self._bounds_by_moves(row.state.canonical())
+                if row.lowest > lowest or row.highest < highest:
+                    yield f"{claim_of(row)}, but its moves only show {lowest} to {highest}"
+        root = self._rows[0]
+        lowest, highest = self._bounds_by_moves(root.state.canonical())
+        if root.lowest > highest or root.highest < lowest:
+            yield f"{claim_of(root)}, but its moves show {lowest} to {highest}"
+
+    def leaves_under(self, root: Row) -> set[Row]:
+        """The leaves that the row's claim rests on, once the rules have found no fault."""
+        if root.is_leaf:
+            return set() if root.state.is_over else {root}
+        leaves: set[Row] = set()
+        seen: set[tuple[AnyState, int, bool]] = set()
+        start = root.state.canonical()
+        # Each claim is that a value is at least the bound, or else at most the bound.
+        open_claims = [(start, root.lowest, True), (start, root.highest, False)]
+        while open_claims:
+            state, bound, is_least = claim = open_claims.pop()
+            if claim in seen or state.is_over or bound == (-1 if is_least else 1):
+                continue
+            seen.add(claim)
+            rows = [row for row in self._by_state[state] if shows(row, bound, is_least)]
+            if all(row.is_leaf for row in rows):
+                leaves.add(rows[0])
+                continue
+            children = self._children_of(state)
+            if is_least:  # one move is enough
+                children = [min(children, key=lambda c: (self._bounds_of(c)[1], not c.is_over))]
+            open_claims += [(child, -bound, not is_least) for child in children]
+        return leaves
+
+    def _children_of(self, state: AnyState) -> list[AnyState]:
+        if state not in self._children:
+            children = (state.play(move).canonical() for move in state.legal_moves())
+            self._children[state] = list(dict.fromkeys(children))
+        return self._children[state]
+
+    def _bounds_of(self, state: AnyState) -> Bounds:
+        if not (rows := self._by_state.get(state)) or state.is_over:
+            return bounds_by_rules(state)
+        return tightened(state, (max(row.lowest for row in rows), min(row.highest for row in rows)))
+
+    def _bounds_by_moves(self, state: AnyState) -> Bounds:
+        if not (after := [self._bounds_of(child) for child in self._children_of(state)]):
+            return bounds_by_rules(state)
+        return max(-highest for _, highest in after), max(-lowest for lowest, _ in after)
+
+
+def shows(row: Row, bound: int, is_least: bool) -> bool:
+    lowest, highest = tightened(row.state, (row.lowest, row.highest))
+    return lowest >= bound if is_least else highest <= bound

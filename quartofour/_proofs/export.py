@@ -1,0 +1,96 @@
+"""Keeps a proof's file fresh, and never loses what that file proved before."""
+
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+from time import monotonic
+
+from .._core.errors import ProofError
+from .._core.locks import JOURNAL_SUFFIXES, LOCK_SUFFIX, beside, real_path
+from .._core.saving import OutputFile
+from .._core.state import AnyState
+from .files import MOST_LINES, Row, content_of, read_proof
+from .tree import Tree
+
+SECONDS_BETWEEN_EXPORTS = 300
+
+log = logging.getLogger("quartofour")
+
+
+def check_apart(export: Path, checkpoint: Path) -> None:
+    own_files = [beside(real_path(checkpoint), end) for end in ("", LOCK_SUFFIX, *JOURNAL_SUFFIXES)]
+    if real_path(export) in own_files:
+        raise ValueError("the export would overwrite the checkpoint; give it another file")
+
+
+class Export:
+    """Making one fails if the path cannot be written."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = OutputFile(path)
+        self._written: bytes | None = None
+        self._written_at = monotonic()
+
+    def refresh(self, tree: Tree) -> None:
+        """Write if it is time. A failure must not end the proof."""
+        if monotonic() >= self._written_at + SECONDS_BETWEEN_EXPORTS and not self._file.is_stream:
+            try:
+                self.write(tree)
+            except OSError as error:
+                log.warning("%s; the proof goes on", error)
+
+    def write(self, tree: Tree) -> None:
+        self._written_at, file, rows = monotonic(), self._file, tree.rows()
+        if not tree.root.is_settled and not file.is_stream and self._proves_more(file.path, tree):
+            file = OutputFile(file.path.with_name(f"new-{file.path.name}"))
+            log.warning("%s holds other work, so this goes to %s", self._file.path, file.path)
+        content = content_of(rows, is_packed=file.path.suffix == ".gz")
+        file.write(content, is_replaceable=lambda old: self._is_replaceable(old, tree))
+        self._written = content
+        if len(rows) + 2 > MOST_LINES:
+            log.warning("%s is too large to be read again; keep the checkpoint", file.path)
+
+    def _proves_more(self, path: Path, tree: Tree) -> bool:
+        rows = not self._is_our_last(path) and rows_about(tree.root.state, path, allow_remarks=True)
+        return bool(rows and not knows_leaves(tree, rows))
+
+    def _is_replaceable(self, path: Path, tree: Tree) -> bool:
+        if self._is_our_last(path):
+            return True
+        rows = rows_about(tree.root.state, path, allow_remarks=False)
+        return bool(rows and (knows_leaves(tree, rows) or settles_moves(tree, rows)))
+
+    def _is_our_last(self, path: Path) -> bool:
+        try:
+            is_as_long = self._written is not None and path.stat().st_size == len(self._written)
+            return is_as_long and path.read_bytes() == self._written
+        except OSError:
+            return False
+
+
+def rows_about(root: AnyState, path: Path, *, allow_remarks: bool) -> list[Row]:
+    """No rows, unless the file is a whole proof file of this position."""
+    try:
+        rows = read_proof(path, type(root).parse, allow_remarks=allow_remarks)
+    except (ProofError, OSError):
+        return []
+    return rows if rows[0].state.canonical() == root else []
+
+
+def knows_leaves(tree: Tree, rows: list[Row]) -> bool:
+    """Whether the tree knows the root's claim, and that of every leaf."""
+    return all(tree.implies(row) for row in rows if row.is_leaf or row is rows[0])
+
+
+def settles_moves(tree: Tree, rows: list[Row]) -> bool:
+    """Whether the tree has the same value for the root, and for each move that the rows touch.
+
+    Jobs are timed, so two proofs of the same values seldom have the same leaves.
+    """
+    top = {tree.root.state, *tree.root.state._distinct_children()}
+    return all(
+        tree.implies(row) and tree.node_of(row.state.canonical()).is_settled
+        for row in rows
+        if row.state.canonical() in top
+    )

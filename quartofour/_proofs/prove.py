@@ -1,0 +1,88 @@
+"""One run of a proof, from the checks of its files to its last export."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing
+from os import PathLike
+from pathlib import Path
+
+from .._core.errors import ProofError
+from .._core.limit import Limit
+from .._core.state import AnyState
+from .._solving.engine import Engine
+from .._solving.workers import open_workers
+from .checkpoint import Checkpoint
+from .export import Export, check_apart
+from .files import Parse, Row, has_same_rules, read_proof
+from .prover import ProofSolution, Prover
+
+FileName = str | PathLike[str]
+
+log = logging.getLogger("quartofour")
+
+
+def prove(
+    engine: Engine,
+    parse: Parse,
+    state: AnyState,
+    *,
+    executor: Executor | None,
+    checkpoint: FileName | None,
+    limit: Limit | None,
+    progress: Callable[[ProofSolution], object] | None,
+    export: FileName | None,
+    known: FileName | Iterable[FileName],
+    workers: int | None,
+) -> ProofSolution:
+    if export is not None and checkpoint is not None:
+        check_apart(Path(export), Path(checkpoint))
+    output = None if export is None else Export(Path(export))
+    names = [known] if isinstance(known, str | PathLike) else known
+    proofs = {str(name): rows_for(state, Path(name), parse) for name in names}
+    prover = Prover(engine, state, limit)
+
+    def report(solution: ProofSolution) -> None:
+        if progress:
+            progress(solution)
+        if output:
+            output.refresh(prover.tree)
+
+    with ExitStack() as stack:
+        if checkpoint is not None:
+            opened = stack.enter_context(closing(Checkpoint(Path(checkpoint), state)))
+            prover.resume(opened, needs_tree=bool(output or proofs))
+        prover.adopt(proofs)
+        try:
+            with open_workers(engine, executor, workers) as team:
+                solution = prover.run(team, report if progress or output else None)
+        except ProofError:  # nothing that rests on a false leaf is worth an export
+            raise
+        except BaseException:
+            export_after_failure(output, prover)
+            raise
+    if output:
+        try:
+            if progress:  # so that the caller has the result even if the export fails
+                progress(solution)
+        finally:
+            output.write(prover.tree)
+    return solution
+
+
+def export_after_failure(output: Export | None, prover: Prover) -> None:
+    """A second failure must not hide the first."""
+    try:
+        if output:
+            output.write(prover.tree)
+    except OSError as error:
+        log.warning("%s", error)
+
+
+def rows_for(state: AnyState, path: Path, parse: Parse) -> list[Row]:
+    rows = read_proof(path, parse)
+    if not has_same_rules(rows[0].state, state):
+        raise ProofError(f"{path} is a proof under other rules: of {rows[0].state.notation()}")
+    return rows
