@@ -10,16 +10,21 @@ from ._core.errors import (
 )
 from ._core.games import random_positions, replay
 from ._core.limit import Limit
+from ._core.saving import OutputFile
 from ._core.solution import ReviewedMove, Solution
 from ._core.state import Move, State
 from ._four import Four, FourMove, FourPiece
+from ._lists import ListedPosition, read_positions
 from ._parse import parse
 from ._player import Player
+from ._proofs.prover import ProofSolution
+from ._proofs.verify import Verification
 from ._quarto import Quarto, QuartoMove
 from ._records import read_game, write_game
 from ._solver import Solver
 from ._solving.analysis import Analysis
 from ._solving.counting import count_positions, divide, perft
+from ._solving.remote import WorkerError
 
 __version__ = "0.1.0"
 
@@ -36,22 +41,28 @@ __all__ = [
     "IllegalMoveError",
     "InvalidPositionError",
     "Limit",
+    "ListedPosition",
     "Move",
     "NotationError",
+    "OutputFile",
     "Player",
     "ProofError",
+    "ProofSolution",
     "Quarto",
     "QuartoMove",
     "ReviewedMove",
     "Solution",
     "Solver",
     "State",
+    "Verification",
+    "WorkerError",
     "count_positions",
     "divide",
     "parse",
     "perft",
     "random_positions",
     "read_game",
+    "read_positions",
     "replay",
     "write_game",
 ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from os import PathLike
+from pathlib import Path
 from typing import Any, ClassVar
 
 from ._core.errors import check_function, whole_number
@@ -12,11 +13,16 @@ from ._core.limit import Limit, allowance
 from ._core.solution import Progress, ReviewedMove, Solution
 from ._core.state import AnyState, Move, MoveT, State, check_state
 from ._kernels.search import MOST_THREADS
-from ._proofs.prover import Prover
+from ._parse import parse
+from ._proofs.files import read_proof
+from ._proofs.prove import prove
+from ._proofs.prover import ProofSolution
+from ._proofs.verify import Verification, verify
 from ._solving.analysis import Analysis
 from ._solving.engine import Engine
 from ._solving.review import review_game
-from ._solving.streams import check_executor, checked_states, solve_in_order
+from ._solving.streams import checked_states, solve_in_order
+from ._solving.workers import check_executor
 
 
 class Solver:
@@ -106,15 +112,49 @@ class Solver:
         executor: Executor | None = None,
         checkpoint: str | PathLike[str] | None = None,
         limit: Limit | None = None,
-        progress: Progress | None = None,
-    ) -> Solution:
-        """Find the value in jobs of a few seconds. A checkpoint file keeps them, and resumes."""
+        progress: Callable[[ProofSolution], object] | None = None,
+        export: str | PathLike[str] | None = None,
+        known: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
+        workers: int | None = None,
+    ) -> ProofSolution:
+        """Find the value in jobs of a few seconds. A checkpoint file keeps them, and resumes.
+
+        It writes what is proven to the proof file `export`, and trusts the leaves of the proof
+        files in `known`. `workers` is the number of jobs at a time.
+        """
         check_state(state)
         allowance(limit)
         check_executor(executor)
         check_function("progress", progress)
-        with Prover(self._engine, state, checkpoint) as prover:
-            return prover.run(executor, limit, progress)
+        return prove(
+            self._engine,
+            parse,
+            state,
+            executor=executor,
+            checkpoint=checkpoint,
+            limit=limit,
+            progress=progress,
+            export=export,
+            known=known,
+            workers=None if workers is None else whole_number("workers", workers, 1),
+        )
+
+    def verify(
+        self,
+        path: str | PathLike[str],
+        *,
+        sample: int | None = None,
+        seed: int | None = None,
+        progress: Callable[[int, int], object] | None = None,
+    ) -> Verification:
+        """Check a proof file's inner rows by the rules, and solve its leaves again, with no book.
+
+        With `sample`, only so many of the leaves that the root rests on are solved.
+        `progress` receives how many leaves are solved, and how many will be.
+        """
+        check_function("progress", progress)
+        sample = None if sample is None else whole_number("sample", sample, 0)
+        return verify(self._engine, read_proof(Path(path), parse), sample, seed, progress)
 
     def review(
         self,

@@ -7,7 +7,6 @@ import pytest
 from quartofour import Four, Limit, Quarto, Solver, parse, random_positions
 from quartofour._four.book import PROOF
 from quartofour._proofs.files import read_proof
-from quartofour._proofs.verify import check_leaves, faults_of_inner_rows
 from quartofour._quarto.book import Book, path_of, write_book
 from tools import make_book
 
@@ -63,11 +62,12 @@ def test_making_a_book_resumes_after_a_torn_line(tmp_path, capsys):
 
 
 def test_the_shipped_proof_holds():
-    rows = read_proof(PROOF)
-    assert list(faults_of_inner_rows(rows)) == []
-    assert rows[0].state() == Four.beginner() and PROOF.stat().st_size < 3_000_000
-    leaves = sorted((row for row in rows if row.is_leaf), key=lambda row: -len(row.state().pieces))
-    assert list(check_leaves(leaves[:5], Solver(threads=2, book=False))) == [None] * 5
+    report = Solver().verify(PROOF, sample=0)
+    assert (report.state, report.bounds, report.fault) == (Four.beginner(), (1, 1), None)
+    assert PROOF.stat().st_size < 3_000_000
+    leaves = [row for row in read_proof(PROOF, parse) if row.is_leaf]
+    for row in sorted(leaves, key=lambda row: -len(row.state.pieces))[:5]:
+        assert Solver(book=False).solve(row.state, distance=False).value == row.lowest
 
 
 def test_the_beginner_game_is_won_by_the_l_alone_without_a_search():
@@ -78,11 +78,11 @@ def test_the_beginner_game_is_won_by_the_l_alone_without_a_search():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_hurried_winner_follows_the_proof(seed):
-    rows = {row.position: row for row in read_proof(PROOF)}
+    rows = {row.state: row for row in read_proof(PROOF, parse)}
     state, generator = Four.beginner(), random.Random(seed)
-    while not rows[state.canonical().notation()].is_leaf:
+    while not rows[state.canonical()].is_leaf:
         state = state.play(Solver().solve(state, limit=Limit(nodes=1000)).best_move)
-        row = rows[state.canonical().notation()]
+        row = rows[state.canonical()]
         assert row.highest == -1
         if row.is_leaf:
             break
@@ -91,9 +91,9 @@ def test_a_hurried_winner_follows_the_proof(seed):
 
 
 def test_the_proof_is_the_beginner_games_book():
-    rows = read_proof(PROOF)
-    lost = next(row for row in rows if row.highest == -1).state()
-    won = next(row for row in rows if row.lowest == 1 and not row.is_leaf).state()
+    rows = read_proof(PROOF, parse)
+    lost = next(row for row in rows if row.highest == -1).state
+    won = next(row for row in rows if row.lowest == 1 and not row.is_leaf).state
     for state, value in ((lost, -1), (won, 1)):
         image = twin.parse(state.notation()).image(101)
         solution = Solver().solve(parse(image.notation()), distance=False)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import Limit, NotationError, Solver, __version__, parse
+from .cores import usable_cores
 from .output import AnyState, quoted
 
 QUOTES_HINT = "put a position in quotes, so that the shell does not split it"
@@ -52,11 +53,6 @@ def byte_count(text: str) -> int:
     return count
 
 
-def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, Solver.MOST_THREADS)
-
-
 def flag(description: str) -> dict[str, Any]:
     return {"action": "store_true", "help": description}
 
@@ -76,7 +72,10 @@ POSITION = {"position": value(str, "POSITION", POSITION_HELP)}
 JSON = {"--json": flag("print one JSON object a line")}
 MACHINE = {
     "--threads": value(
-        whole(1, Solver.MOST_THREADS), "N", "default: every core", default=usable_cores()
+        whole(1, Solver.MOST_THREADS),
+        "N",
+        "default: every core that the process may use",
+        default=min(usable_cores(), Solver.MOST_THREADS),
     ),
     "--memory": value(
         byte_count, "SIZE", "for the table, such as 2G (default: 128M)", default=2**27
@@ -143,7 +142,7 @@ COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
         "check a proof file",
         {
             "file": value(Path, "F", "a file from prove --export"),
-            "--sample": value(whole(0), "N", "solve only N random leaves again"),
+            "--sample": value(whole(0), "N", "solve only N of the leaves that the root rests on"),
             "--seed": value(whole(0), "N", "choose the same sample each time"),
             **MACHINE,
             **JSON,

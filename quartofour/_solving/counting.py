@@ -1,14 +1,15 @@
 """Counts of move sequences and of positions."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from threading import Event
+from concurrent.futures import wait
+from functools import partial
 
 from .._core.errors import check_function, whole_number
 from .._core.limit import Limit
 from .._core.state import AnyState, MoveT, State, StateT, check_state
 from .._kernels.search import Search, Table
 from .budget import SECONDS_BETWEEN_REPORTS, Budget
+from .threads import Threads
 
 
 def perft(state: AnyState, depth: int) -> int:
@@ -35,10 +36,11 @@ def divide(
         return {}
     if threads == 1 and progress is None:
         return {move: perft(state.play(move), depth - 1) for move in state.legal_moves()}
-    pool, abandoned = ThreadPoolExecutor(threads, "quartofour"), Event()
+    pool = Threads(threads)
+    limit = Limit(stop=pool.closed)
     try:
         counts = {
-            move: pool.submit(count_sequences, state.play(move), depth - 1, Limit(stop=abandoned))
+            move: pool.submit(partial(count_sequences, state.play(move), depth - 1, limit))
             for move in state.legal_moves()
         }
         while left := wait(counts.values(), SECONDS_BETWEEN_REPORTS).not_done:
@@ -46,8 +48,7 @@ def divide(
                 progress(len(counts) - len(left), len(counts))
         return {move: count.result() for move, count in counts.items()}
     finally:
-        abandoned.set()
-        pool.shutdown(cancel_futures=True)
+        pool.close()
 
 
 def count_positions(state: AnyState, depth: int) -> int:

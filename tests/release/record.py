@@ -43,11 +43,11 @@ def names():
     found = {}
     for name in quartofour.__all__:
         thing = getattr(quartofour, name)
-        is_error = inspect.isclass(thing) and issubclass(thing, ValueError)
+        is_error = inspect.isclass(thing) and issubclass(thing, Exception)
         is_made = callable(thing) and not is_error and name not in ("Move", "State")
         found[name] = parameters_of(thing) if is_made else None
         if is_error:
-            found[f"{name} is a ValueError"] = None
+            found[f"{name} is a {thing.__base__.__name__}"] = None
         elif inspect.isclass(thing):
             fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
             found |= {f"{name}.{field.name}": None for field in fields}
