@@ -8,14 +8,15 @@ from setuptools.command.build_ext import build_ext
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-from tools import kernels
+from tools import compilers, kernels
 
-MODULES = {f"quartofour._kernels.{module.name}": module for module in kernels.modules()}
+COMPILER = compilers.native()
+MODULES = {f"quartofour._kernels.{module.name}": module for module in kernels.modules(COMPILER)}
 
 
 class BuildKernels(build_ext):
     def build_extensions(self) -> None:
-        products = kernels.build(list(MODULES.values()))
+        products = kernels.build(list(MODULES.values()), COMPILER)
         for name, module in MODULES.items():
             kernels.install(products[module], Path(self.get_ext_fullpath(name)))
 

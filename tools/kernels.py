@@ -10,36 +10,49 @@ from __future__ import annotations
 import argparse
 import hashlib
 import os
-import platform
 import re
 import shlex
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
+from .compilers import Compiler, native
+
 ROOT = Path(__file__).resolve().parent.parent
 EXT, PACKAGE = ROOT / "ext", ROOT / "quartofour" / "_kernels"
-CACHE = Path(os.environ.get("QUARTOFOUR_CACHE") or ROOT / "build" / "kernels")
+CACHE = Path(os.environ.get("QUARTOFOUR_CACHE") or ROOT / "build" / "kernels").resolve()
 
+# Python's collector of cycles would take a quarter of Cython's time.
+CYTHON = "import gc; gc.disable(); from Cython.Compiler.Main import main; main(command_line=True)"
 DIRECTIVES = (
     "boundscheck=False,wraparound=False,cdivision=True,auto_pickle=False,binding=False,"
     "freethreading_compatible=True"
 )
-FLAGS = ["-std=c++17", "-fno-strict-aliasing", "-DNDEBUG", "-Wno-psabi", "-fvisibility=hidden"]
+FLAGS = [
+    *("-std=c++17", "-DNDEBUG", "-fno-strict-aliasing", "-fvisibility=hidden", "-Wno-psabi"),
+    *("-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"),  # so no C++ library is needed
+    "-ffp-contract=off",  # so that every processor rounds alike, and searches the same nodes
+]
 FAST = ["-O3", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+# These parts of GCC's -O3 take an eighth of its time, and save the kernels no instructions.
+GCC_SAVINGS = [
+    *("-fno-ipa-cp-clone", "-fno-unswitch-loops", "-fno-split-loops", "-fno-split-paths"),
+    "-fno-gcse-after-reload",
+]
+HURRIED = ["-O1"]
+# quartofour/_kernels/__init__.py must ask the processor for each feature that these turn on.
 BUILD_FLAGS = {
-    "avx2": [*FAST, "-DBUILD_AVX2", "-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"],
-    "sse4": [*FAST, "-DBUILD_SSE4", "-msse4.2", "-mpopcnt"],
-    "neon": [*FAST, "-DBUILD_NEON"],
-    "portable": FAST,
-    "": ["-O2"],  # for the units that every build shares
+    "avx2": ["-DBUILD_AVX2", "-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"],
+    "sse4": ["-DBUILD_SSE4", "-msse4.2", "-mpopcnt"],
+    "neon": ["-DBUILD_NEON"],
+    "portable": [],
 }
 BUILDS = {"x86_64": ["avx2", "sse4", "portable"], "aarch64": ["neon", "portable"]}
 GAMES = {"four": "four/unit.pyx", "quarto": "quarto/unit.pyx"}
@@ -47,26 +60,41 @@ SHARED = {"search": "core/search.pyx", "cpu": "core/cpu.pyx"}
 
 
 class BuildError(Exception):
-    """Cython or the compiler refused a file."""
+    """Cython, the compiler or another tool refused its work."""
 
 
 class Module(NamedTuple):
     unit: str
-    build: str = ""
+    build: str = ""  # none for the units that every build shares
 
     @property
     def name(self) -> str:
         return f"{self.unit}_{self.build}" if self.build else self.unit
 
 
-def modules(builds: Sequence[str] = ()) -> list[Module]:
-    builds = builds or BUILDS.get(platform.machine(), ["portable"])
-    return [Module(game, build) for game in GAMES for build in builds] + [*map(Module, SHARED)]
+def builds_for(compiler: Compiler) -> list[str]:
+    return BUILDS.get(compiler.processor, ["portable"])
+
+
+def modules(compiler: Compiler, builds: Sequence[str] = ()) -> list[Module]:
+    """The slowest to compile come first, so that the cores finish together."""
+    builds = builds or builds_for(compiler)
+    return [Module(game, build) for build in builds for game in GAMES] + [*map(Module, SHARED)]
 
 
 def digest(words: Iterable[str], files: Iterable[Path]) -> str:
     parts = [*(word.encode() for word in words), *(file.read_bytes() for file in sorted(files))]
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:20]
+
+
+def run(command: Sequence[str], cwd: Path | None = None) -> subprocess.CompletedProcess[str]:
+    try:
+        result = subprocess.run(command, cwd=cwd, capture_output=True, text=True, errors="replace")
+    except FileNotFoundError:
+        raise BuildError(f"{command[0]} is needed, but it is not installed") from None
+    if result.returncode:
+        raise BuildError(f"{shlex.join(command)} failed:\n{result.stdout}{result.stderr}")
+    return result
 
 
 def make(product: Path, command: Sequence[str]) -> Path:
@@ -75,47 +103,69 @@ def make(product: Path, command: Sequence[str]) -> Path:
         product.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=product.parent) as folder:
             draft = Path(folder) / product.name
-            result = subprocess.run([*command, draft], cwd=EXT, capture_output=True, text=True)
+            remarks = run([*command, str(draft)], cwd=EXT).stderr
             # A missing `noexcept` makes a kernel ten times slower, and Cython only hints at it.
-            if result.returncode or re.search("^performance hint", result.stderr, re.MULTILINE):
-                raise BuildError(f"{shlex.join(command)} failed:\n{result.stdout}{result.stderr}")
+            if re.search("^performance hint", remarks, re.MULTILINE):
+                raise BuildError(f"Cython's hints are errors here:\n{remarks}")
             draft.replace(product)
     return product
 
 
 def translate(unit: str, source: Path) -> Path:
-    """One C++ file serves all the builds of a unit."""
-    files = [source, *source.parent.glob("*.pxi"), *EXT.glob("*/*.pxd")]
+    """One C++ file serves all the builds of a unit, on every platform."""
+    files = {source, *source.parent.glob("*.pxi"), *EXT.glob("core/*.pxi"), *EXT.glob("*/*.pxd")}
     options = ["-3", "--cplus", "-X", DIRECTIVES, "--module-name", f"quartofour._kernels.{unit}"]
     product = CACHE / f"{unit}-{digest([version('Cython'), *options], files)}.cpp"
     name = source.relative_to(EXT) if source.is_relative_to(EXT) else source
-    return make(product, [sys.executable, "-m", "cython", *options, "-I.", str(name), "-o"])
+    return make(product, [sys.executable, "-c", CYTHON, *options, "-I.", str(name), "-o"])
 
 
-def compile_module(module: Module, source: Path) -> Path:
-    compiler = shlex.split(os.environ.get("CXX") or "c++")
+@cache
+def identity(*driver: str) -> str:
+    """What a compiler says of itself, without the lines that say where it is installed."""
+    return " ".join(run([*driver, "--version"]).stdout.splitlines()[:2])
+
+
+def flags_of(module: Module, compiler: Compiler, hurry: bool) -> list[str]:
+    if not module.build:
+        return HURRIED
+    is_last_resort = module.build == "portable" and len(builds_for(compiler)) > 1
+    if hurry and is_last_resort:
+        return HURRIED
+    is_gcc = "Free Software Foundation" in identity(*compiler.compile)
+    return [*FAST, *(GCC_SAVINGS if is_gcc else []), *BUILD_FLAGS[module.build]]
+
+
+def compile_module(module: Module, source: Path, compiler: Compiler, hurry: bool) -> Path:
     extra = shlex.split(os.environ.get("QUARTOFOUR_FLAGS", ""))  # these come last, so they prevail
-    command = [
-        *(*compiler, "-shared", "-fPIC", "-pthread", *FLAGS, *BUILD_FLAGS[module.build], *extra),
-        *(f"-DPyInit_{module.unit}=PyInit_{module.name}", "-I."),
-        f"-I{sysconfig.get_path('include')}",
-    ]
-    key = digest([source.name, *command], EXT.glob("*/*.h"))
-    return make(CACHE / f"{module.name}-{key}.so", [*command, str(source), "-o"])
+    command = [*compiler.compile, *FLAGS, *flags_of(module, compiler, hurry), *extra]
+    command += [f"-DPyInit_{module.unit}=PyInit_{module.name}", "-I.", "-c"]
+    # Each virtual environment has a Python of its own name, which makes no difference.
+    words = [word for word in (*command, *compiler.link) if word != sys.executable]
+    key = digest([source.name, sys.version, identity(*compiler.compile), *words], EXT.glob("*/*.h"))
+    product = CACHE / f"{module.name}-{key}{compiler.suffix}"
+    if product.exists():
+        return product
+    code = make(CACHE / f"{module.name}-{key}.o", [*command, str(source), "-o"])
+    return make(product, [*compiler.link, *extra, str(code), "-o"])
 
 
-def build(wanted: Sequence[Module]) -> dict[Module, Path]:
-    """Each module's file in the cache."""
+def build(wanted: Sequence[Module], compiler: Compiler, hurry: bool = True) -> dict[Module, Path]:
+    """Each module's file in the cache. In a hurry, a portable build that hardly any processor will
+    need is compiled quickly rather than well."""
     sources = GAMES | SHARED
 
     def compile_when_translated(module: Module, translation: Future[Path]) -> Path:
-        return compile_module(module, translation.result())
+        return compile_module(module, translation.result(), compiler, hurry)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         units = dict.fromkeys(module.unit for module in wanted)
         translations = {unit: pool.submit(translate, unit, EXT / sources[unit]) for unit in units}
         jobs = {m: pool.submit(compile_when_translated, m, translations[m.unit]) for m in wanted}
-        return {module: job.result() for module, job in jobs.items()}
+        try:
+            return {module: job.result() for module, job in jobs.items()}
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def install(product: Path, target: Path) -> None:
@@ -125,11 +175,16 @@ def install(product: Path, target: Path) -> None:
 
 
 def main() -> None:
+    compiler = native()
+    choices = ", ".join(builds_for(compiler))
     parser = argparse.ArgumentParser(prog="python -m tools.kernels", description=__doc__)
-    parser.add_argument("builds", nargs="*", metavar="BUILD", help="default: all of this machine's")
+    parser.add_argument("builds", nargs="*", metavar="BUILD", help=f"default: {choices}")
+    builds = parser.parse_args().builds
+    for name in set(builds) - set(builds_for(compiler)):
+        parser.error(f"this machine has no build {name!r}; choose from {choices}")
     try:
-        for module, product in build(modules(parser.parse_args().builds)).items():
-            install(product, PACKAGE / (module.name + sysconfig.get_config_var("EXT_SUFFIX")))
+        for module, product in build(modules(compiler, builds), compiler).items():
+            install(product, PACKAGE / (module.name + compiler.suffix))
     except BuildError as error:
         sys.exit(str(error))
 
