@@ -99,6 +99,24 @@ def set_weights(bytes weights not None):
         (<short*>NETWORK)[index] = values[index]
 
 
+def set_evaluation(bytes weights not None):
+    """Little-endian 16-bit numbers, in the order of `Weights`."""
+    cdef const u8* pairs = weights
+    cdef int index, weight
+    if len(weights) != sizeof(Weights):
+        raise ValueError(f"FOUR's evaluation takes {sizeof(Weights)} bytes")
+    for index in range(sizeof(Weights) // 2):
+        weight = <short>(pairs[2 * index] | pairs[2 * index + 1] << 8)
+        (<short*>&EVALUATION)[index] = min(max(weight, -HEAVIEST), <int>HEAVIEST)
+
+
+def nodes_to_prove(bytes packed not None):
+    """As the evaluation expects them."""
+    cdef Record record = unpack(packed)
+    cdef Board board = board_of(&record)
+    return exp(likely_cost(judge(&board)) / <double>UNIT) if board.width else INFINITY
+
+
 def table_key(search, bytes packed not None, list line not None):
     """The key, open spots and hands of the position that a line of actions leads to."""
     cdef Question question = question_of(packed, LONGEST_GAME + 1)
@@ -109,7 +127,7 @@ def table_key(search, bytes packed not None, list line not None):
     cdef Record record = question.record
     cdef Wide legal[4]
     cdef int move, colour
-    number_spots(&position, &scratch.wide, &scratch.listing, &record, &scratch.coverage)
+    number_spots(&position, &scratch.wide, &scratch.listing, &record, &scratch.coverage, NULL)
     for action in line:
         for colour in range(4):
             legal[colour] = legal_spots(position, colour)

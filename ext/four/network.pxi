@@ -34,10 +34,6 @@ cdef Row NETWORK[ROW_COUNT]
 cdef Bytes16 LEVEL_BY_ONES, LEVEL_BY_EIGHTS  # the two are added
 cdef Shorts PIECE_BITS, FIRST_PIECE_ROWS, FIRST_ROOM_ROWS  # element 4 * shape + colour
 
-# The duel is the hand game of the singles and dominoes, which nearly always find room.
-cdef u8 DUEL_WINNERS[256][256]  # [mine][theirs], with bit 2 * colour + shape
-cdef u8 DUEL_KIND[256]          # how many singles and dominoes there are, each up to two
-
 
 cdef inline Shorts levels_of(const Spots* sets) noexcept nogil:
     """Element 4 * shape + i is the level of that shape in the i-th of four sets."""
@@ -128,10 +124,8 @@ cdef inline void find_features(
             COLOUR_ROWS + 256 * (colour == move & 3)
             + 16 * shapes_in(position.mine, colour) + shapes_in(position.theirs, colour),
         )
-    cdef u32 mine = extract_bits(position.mine, 0x3333)
-    cdef u32 theirs = extract_bits(position.theirs, 0x3333)
-    cdef u32 allowed = extract_bits(position.allowed, 0x3333)
-    cdef u32 my_kind = DUEL_KIND[DUEL_WINNERS[mine][theirs] & allowed]
+    cdef u32 mine = duel_hand(position.mine), theirs = duel_hand(position.theirs)
+    cdef u32 my_kind = DUEL_KIND[DUEL_WINNERS[mine][theirs] & duel_hand(position.allowed)]
     switch_on(
         features, DUEL_ROWS + 81 * played + 9 * my_kind + DUEL_KIND[DUEL_WINNERS[theirs][mine]]
     )
@@ -160,22 +154,3 @@ cdef set_up_features():
         PIECE_BITS[index] = <short>(1 << 4 * (index % 4) + index // 4)
         FIRST_PIECE_ROWS[index] = PIECE_ROWS + index // 4 * 8 * LEVELS
         FIRST_ROOM_ROWS[index] = ROOM_ROWS + index * LEVELS
-
-
-cdef void set_up_duel() noexcept nogil:
-    cdef int first, second
-    for first in range(256):
-        DUEL_KIND[first] = 3 * min(count_bits(first & 0x55), 2) + min(count_bits(first & 0xAA), 2)
-        for second in range(first + 1):  # a move makes one hand smaller, so its entry is known
-            DUEL_WINNERS[first][second] = duel_winners(first, second)
-            DUEL_WINNERS[second][first] = duel_winners(second, first)
-
-
-cdef u32 duel_winners(u32 mine, u32 theirs) noexcept nogil:
-    cdef u32 winners = 0, pieces = mine, banned
-    cdef int piece
-    while pieces:
-        piece = take_lowest(&pieces)
-        banned = 0x55 << (piece & 1) | 3 << (piece & 6)
-        winners |= (not DUEL_WINNERS[theirs][mine ^ 1 << piece] & ~banned) << piece
-    return winners

@@ -1,6 +1,7 @@
 # Proof-number search, above the small subtrees. A wrong first guess near the root is costly, so
-# each branch keeps an estimate of the work that either answer would take, starting from the
-# network's, and the search turns to another move when the estimate grows.
+# each branch keeps an estimate of the work that either answer would take, starting from a
+# network's, and the search turns to another move when the estimate grows. The evaluation judges
+# the moves of large positions, and gives a second opinion on any other move before it is tried.
 #
 # A move succeeds if its branch fails. So, for a position:
 #
@@ -19,6 +20,8 @@ cdef enum:
     POLL_NODES = 25
     SMALL_WORK = 500   # a smaller estimate goes to the depth-first search,
     SMALL_NODES = 240  # for at most so many nodes
+    LARGE_WORK = 20000
+    WORK_OF_A_NODE = 26 * OUTPUT_ONE // 10  # its log: the evaluation's costs are in nodes
 
 cdef float PATIENCE = 1.3  # a move is left when it looks this many times as costly as the next
 cdef float PATIENCE_IF_LOST = 4
@@ -28,6 +31,7 @@ cdef float DOUBT_OF[MOST_STEPS + 1]  # [log odds, from -12]: one over the square
 cdef struct Branch:
     u16 move
     u8 answer
+    u8 is_evaluated
     u16 count
     u16 unsettled  # these replies come first
     float to_succeed
@@ -62,16 +66,47 @@ cdef inline int steps_of(int output, int most) noexcept nogil:
     return min(max(output, 0) // (OUTPUT_ONE // STEPS), most, <int>MOST_STEPS)
 
 
+cdef inline Branch new_branch(
+    int move, int plies, int odds, int if_good, int if_bad
+) noexcept nogil:
+    """The estimates are those of the player who moves, in the units of the small network."""
+    cdef int most = STEPS + 3 * STEPS * plies // 2  # a near horizon bounds the work
+    cdef int step = steps_of(odds + 12 * OUTPUT_ONE, MOST_STEPS)
+    cdef float to_succeed = WORK_OF[steps_of(if_bad, most)] * DOUBT_OF[MOST_STEPS - step]
+    cdef float to_fail = WORK_OF[steps_of(if_good, most)] * DOUBT_OF[step]
+    return Branch(move, UNKNOWN, False, 0, 0, to_succeed, to_fail, NULL)
+
+
+cdef inline float work_of(const Branch* branch) noexcept nogil:
+    return min(branch.to_succeed, branch.to_fail)
+
+
+cdef Branch evaluated_branch(const Board* after, int move, int plies) noexcept nogil:
+    cdef Judgement judgement = judge(after)
+    cdef int scale = OUTPUT_ONE // UNIT
+    cdef Branch branch = new_branch(
+        move, plies, -scale * judgement.odds, scale * judgement.if_lost + WORK_OF_A_NODE,
+        scale * judgement.if_won + WORK_OF_A_NODE,
+    )
+    branch.is_evaluated = True
+    return branch
+
+
+cdef inline Branch evaluate_move(
+    Worker* worker, const Position[Spots]& position, int move, int plies
+) noexcept nogil:
+    cdef Layout after = layout_after(&scratch_of(worker).layouts[plies], position, move)
+    worker.nodes += 1
+    return evaluated_branch(&after.board, move, plies)
+
+
 cdef inline Branch judged_branch(
     Worker* worker, const Position[Spots]& position, int move, int plies
 ) noexcept nogil:
     cdef Row hidden = hidden_layer(worker, position, move)
-    cdef int most = STEPS + 3 * STEPS * plies // 2  # a near horizon bounds the work
-    cdef int odds = steps_of(output(hidden, ODDS, move) + 12 * OUTPUT_ONE, MOST_STEPS)
-    cdef float if_good = WORK_OF[steps_of(output(hidden, COST_IF_GOOD, move), most)]
-    cdef float if_bad = WORK_OF[steps_of(output(hidden, COST_IF_BAD, move), most)]
-    return Branch(
-        move, UNKNOWN, 0, 0, if_bad * DOUBT_OF[MOST_STEPS - odds], if_good * DOUBT_OF[odds], NULL
+    return new_branch(
+        move, plies, output(hidden, ODDS, move), output(hidden, COST_IF_GOOD, move),
+        output(hidden, COST_IF_BAD, move),
     )
 
 
@@ -87,7 +122,10 @@ cdef bint sprout(
     branch.count = branch.unsettled = count
     scratch_of(worker).branches += count
     for index in range(count):
-        branch.replies[index] = judged_branch(worker, position, moves[index], plies)
+        if Spots is Wide or work_of(branch) > LARGE_WORK:  # wide sets make the small network slow
+            branch.replies[index] = evaluate_move(worker, position, moves[index], plies)
+        else:
+            branch.replies[index] = judged_branch(worker, position, moves[index], plies)
     return True
 
 
@@ -139,12 +177,16 @@ cdef int work_on_replies(
     cdef Branch* reply
     cdef float second_best, limit
     cdef Branch* last
+    cdef Layout* layouts = scratch_of(worker).layouts
     cdef bint looks_lost
     while branch.unsettled:
         reply = sum_up(branch, &second_best)
+        if not reply.is_evaluated and not reply.replies and work_of(reply) > SMALL_WORK:
+            reply[0] = evaluate_move(worker, position, reply.move, plies)
+            continue
         if worker.depth == 0:
             worker.action = action_of_move(&scratch_of(worker).listing, reply.move)
-        if must_halt(worker, POLL_NODES) or (
+        if must_halt(worker, 1 if Spots is Wide else POLL_NODES) or (
             branch.to_succeed > succeed_limit or branch.to_fail > fail_limit
         ):
             return UNKNOWN
@@ -154,6 +196,7 @@ cdef int work_on_replies(
         if looks_lost and has_company(worker):
             reply, limit = free_reply(worker, position, branch, reply, plies), INFINITY
         play(&after, position, reply.move)
+        layouts[plies - 1] = layout_after(&layouts[plies], position, reply.move)
         explore(
             worker, &after, reply, plies - 1, fail_limit - branch.to_fail + reply.to_succeed, limit
         )
@@ -180,7 +223,7 @@ cdef void explore(
     cdef bint is_small
     cdef int answer = UNKNOWN
     if not branch.replies:
-        is_small = min(branch.to_succeed, branch.to_fail) < SMALL_WORK
+        is_small = work_of(branch) < SMALL_WORK
         scratch.node_limit = worker.nodes + SMALL_NODES if is_small else 0
         branch.answer = succeeds(worker, position, plies, piece_of(branch.move), False)
         if branch.answer != UNKNOWN:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from html import escape
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
+from .._core.game import LookAhead
 from .._core.limit import MOST_NODES
 from .._core.solution import Solution
 from .._core.state import AnyState, Move, MoveT, State
@@ -15,6 +16,9 @@ from .budget import Budget
 from .knowledge import Knowledge
 
 FIRST_ROUND_NODES = 2000
+LOOK_AHEAD_SHARE = 0.5  # of what is left of the limit, in each round
+LEAST_WEIGHT = 1 / 4  # an unlikely move's nodes, as a share of the likeliest one's
+FARTHEST_REACH = 200  # a proof waits while it is expected to take so many times its nodes
 ROWS_IN_A_NOTEBOOK = 10
 
 KeyT = TypeVar("KeyT", bound=Move)
@@ -49,43 +53,82 @@ class Analysis(dict[KeyT, Solution]):
 class Analyser(Generic[MoveT]):
     def __init__(self, state: State[MoveT], budget: Budget, *, with_distance: bool) -> None:
         self._state, self._budget, self._with_distance = state, budget, with_distance
-        self._distinct: dict[AnyState, Knowledge] = {}
+        distinct: dict[AnyState, Knowledge] = {}
+        self._first_actions: dict[Knowledge, int] = {}
         self._by_action: dict[int, Knowledge] = {}  # symmetric moves share their knowledge
         for action in state._actions():
             child = state._after(action)
             canonical = child.canonical()
-            if canonical not in self._distinct:
-                self._distinct[canonical] = Knowledge(child)
-            self._by_action[action] = self._distinct[canonical]
-        self._work = dict.fromkeys(self._distinct.values(), (0, 0.0))
+            if canonical not in distinct:
+                distinct[canonical] = Knowledge(child)
+                self._first_actions[distinct[canonical]] = action
+            self._by_action[action] = distinct[canonical]
+        self._work = dict.fromkeys(self._first_actions, (0, 0.0))
+        self._look_ahead = state._game.look_ahead(state, for_every_move=True) if distinct else None
 
-    def run(self, *, in_rounds: bool) -> None:
-        """Values come before distances. In rounds, a hard move cannot starve the easy ones."""
-        first_nodes = FIRST_ROUND_NODES if in_rounds else MOST_NODES
-        self._finish(lambda knowledge: knowledge.lacks_value, Knowledge.find_value, first_nodes)
+    def run(self) -> None:
+        """Values come before distances. Under a limit, rounds keep a hard move from starving the
+        easy ones."""
+        first_nodes = FIRST_ROUND_NODES if self._budget.is_limited else MOST_NODES
+        look_ahead = self._look_ahead if self._budget.is_limited else None
+        for nodes_each, due in self._rounds(lambda known: known.lacks_value, first_nodes):
+            if look_ahead:
+                self._prove_and_look(look_ahead, due, nodes_each)
+            else:
+                for knowledge in due:
+                    self._take(Knowledge.find_value, knowledge, nodes_each)
         if self._with_distance:
-            self._finish(lambda found: found.lacks_distance, Knowledge.find_distance, first_nodes)
+            for nodes_each, due in self._rounds(lambda known: known.lacks_distance, first_nodes):
+                for knowledge in due:
+                    self._take(Knowledge.find_distance, knowledge, nodes_each)
 
-    def _finish(
-        self,
-        is_due: Callable[[Knowledge], bool],
-        step: Callable[[Knowledge, Budget], None],
-        nodes_each: int,
-    ) -> None:
-        budget = self._budget
-        while due := [knowledge for knowledge in self._distinct.values() if is_due(knowledge)]:
-            for knowledge in due:
-                nodes, seconds = self._work[knowledge]
-                nodes, seconds = nodes - budget.nodes, seconds - budget.seconds
-                budget.allow(nodes_each)
-                step(knowledge, budget)
-                self._work[knowledge] = nodes + budget.nodes, seconds + budget.seconds
-                budget.report()
-            if budget.is_spent:
+    def _rounds(
+        self, is_due: Callable[[Knowledge], bool], nodes_each: int
+    ) -> Iterator[tuple[int, list[Knowledge]]]:
+        while due := [knowledge for knowledge in self._first_actions if is_due(knowledge)]:
+            yield nodes_each, due
+            if self._budget.is_spent:
                 return
             nodes_each *= 4
 
+    def _take(
+        self, step: Callable[[Knowledge, Budget], None], knowledge: Knowledge, most_nodes: float
+    ) -> None:
+        budget = self._budget
+        nodes, seconds = self._work[knowledge]
+        nodes, seconds = nodes - budget.nodes, seconds - budget.seconds
+        budget.allow(most_nodes)
+        step(knowledge, budget)
+        self._work[knowledge] = nodes + budget.nodes, seconds + budget.seconds
+        budget.report()
+
+    def _prove_and_look(self, look_ahead: LookAhead, due: list[Knowledge], nodes_each: int) -> None:
+        """One round. The likely moves come first and get more, and hopeless proofs wait."""
+        budget = self._budget
+        budget.allow(nodes_each * len(due) / 4, LOOK_AHEAD_SHARE)
+        nodes, seconds = budget.nodes, budget.seconds
+        budget.grow(look_ahead)
+        estimates = look_ahead.estimates()
+        chances = {known: (1 + estimates[self._first_actions[known]]) / 2 for known in due}
+        due = sorted(due, key=lambda knowledge: -chances[knowledge])
+        earlier_nodes, earlier_seconds = self._work[due[0]]  # which took most of the look-ahead
+        self._work[due[0]] = (
+            earlier_nodes + budget.nodes - nodes,
+            earlier_seconds + budget.seconds - seconds,
+        )
+        for knowledge in due:
+            state = knowledge.state
+            allowed = nodes_each * max(LEAST_WEIGHT, chances[knowledge] / chances[due[0]])
+            reach = FARTHEST_REACH * allowed
+            if budget.is_in_book(state) or (state._game.nodes_to_prove(state) or 0) <= reach:
+                self._take(Knowledge.find_value, knowledge, allowed)
+            if not knowledge.lacks_value:
+                look_ahead.settle(self._first_actions[knowledge], knowledge.lowest < 0)
+
     def solutions(self) -> Analysis[MoveT]:
+        estimates = self._look_ahead.estimates() if self._look_ahead else {}
+        for knowledge, action in self._first_actions.items():
+            knowledge.estimate = -estimates[action] if estimates else None
         unreported = dict(self._work)  # symmetric moves cost nothing more
         solutions = [
             self._solution(action, knowledge, *unreported.pop(knowledge, (0, 0.0)))
@@ -119,11 +162,15 @@ class Analyser(Generic[MoveT]):
         value = None if knowledge.lacks_value else -knowledge.lowest
         distance = len(pv) if self._with_distance and knowledge.distance is not None else None
         bounds = -knowledge.highest, -knowledge.lowest
-        return Solution(self._state, value, bounds, distance, pv[0], pv, nodes, seconds)
+        estimate = None if knowledge.estimate is None else -knowledge.estimate
+        return Solution(self._state, value, bounds, distance, pv[0], pv, nodes, seconds, estimate)
 
 
-def rank(solution: Solution) -> tuple[int, int, int]:
-    """Lower is better: quick wins, slow wins, draws, slow losses, quick losses."""
+def rank(solution: Solution) -> tuple[int, int, int, float]:
+    """Lower is better: quick wins, slow wins, draws, slow losses, quick losses.
+
+    Estimates only order the moves whose bounds are equal.
+    """
     lowest, highest = solution.bounds
     distance = 100 if solution.distance is None else solution.distance
-    return -lowest - highest, -lowest, distance * (solution.value or 0)
+    return -lowest - highest, -lowest, distance * (solution.value or 0), -(solution.estimate or 0)

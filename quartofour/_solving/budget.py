@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from time import perf_counter
 
-from .._core.game import Answer
-from .._core.limit import Limit, allowance, is_stopped
+from .._core.game import Answer, LookAhead
+from .._core.limit import MOST_NODES, Limit, allowance, is_stopped
+from .._core.questions import WIN
 from .._core.state import AnyState
 from .._kernels.search import NO_ACTION, Search
 
 SECONDS_BETWEEN_REPORTS = 0.2
+NODES_A_SECOND = 10**6  # roughly; it only shares out a limit of time
 
 
 class Budget:
@@ -41,15 +43,39 @@ class Budget:
         is_used_up = self.nodes >= self._most_nodes or self.seconds >= self._most_seconds
         return is_used_up or is_stopped(self._limit)
 
+    @property
+    def is_limited(self) -> bool:
+        return self._limit is not None
+
+    @property
+    def nodes_left(self) -> float:
+        """About how many the limit still allows."""
+        by_time = NODES_A_SECOND * (self._most_seconds - self.seconds)
+        return max(0, min(self._most_nodes - self.nodes, by_time))
+
+    def is_in_book(self, state: AnyState) -> bool:
+        return self._book and state._game.look_up(state, WIN) is not None
+
+    def refuted_actions(self, state: AnyState) -> list[int]:
+        """Those that the last question proved to fail, if it was about this position."""
+        leads = state._game.leads(self._search) if state is self.asked else []
+        return [action for action, opponent_succeeds, _, _ in leads if opponent_succeeds]
+
     def guess(self, state: AnyState) -> int:
         """The action that the running search likes best, if it is searching this position."""
         return self._search.action if state is self.asked else NO_ACTION
 
-    def allow(self, nodes: int) -> None:
-        """Let the next questions take so many nodes at most, within the limit."""
+    def allow(self, nodes: float = MOST_NODES, share: float = 1) -> None:
+        """Let what comes next take so many nodes at most, and that share of what is left."""
         self._earlier_nodes = self.nodes
-        nodes = max(0, min(nodes, self._most_nodes - self._earlier_nodes))
-        self._search.begin(self._most_seconds - self.seconds, nodes, self.report)
+        left = self._most_nodes - self._earlier_nodes
+        nodes = max(0, min(nodes, left, share * left))
+        self._search.begin(share * (self._most_seconds - self.seconds), int(nodes), self.report)
+
+    def grow(self, look_ahead: LookAhead) -> None:
+        self.asked = None
+        if not is_stopped(self._limit):
+            look_ahead.grow(self._search)
 
     def report(self) -> None:
         if is_stopped(self._limit):

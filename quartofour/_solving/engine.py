@@ -14,6 +14,7 @@ from .._core.state import AnyState, MoveT, State
 from .._kernels.search import Search, Table
 from .analysis import Analyser, Analysis
 from .budget import Budget
+from .estimates import Estimator
 from .knowledge import Knowledge, plain_value
 
 
@@ -44,11 +45,15 @@ class Engine:
                 if not (self.book and game.look_up(state, WIN)):
                     return plain_value(search, state)
             budget, knowledge = Budget(search, self.book, limit), Knowledge(state)
+            estimator = Estimator(knowledge, budget)
             if progress is not None:
-                budget.on_progress = lambda: progress(
-                    knowledge.solution_so_far(budget, with_distance=distance)
-                )
-            knowledge.find_value(budget)
+
+                def report() -> None:
+                    estimator.note_guess()
+                    progress(knowledge.solution(budget, with_distance=distance))
+
+                budget.on_progress = report
+            estimator.find_value()
             if distance and knowledge.lacks_distance:
                 knowledge.find_distance(budget)
             return knowledge.solution(budget, with_distance=distance)
@@ -73,7 +78,7 @@ class Engine:
             budget = Budget(search, self.book, limit)
             analyser = Analyser(state, budget, with_distance=distance)
             budget.on_progress = report
-            analyser.run(in_rounds=limit is not None)
+            analyser.run()
             return analyser.solutions()
 
     @contextmanager

@@ -41,7 +41,7 @@ def plain_value(search: Search, state: AnyState) -> Solution:
 class Knowledge:
     """What is known about one position. A step that a limit cut short can be taken again."""
 
-    __slots__ = ("action", "distance", "highest", "line", "lowest", "state")
+    __slots__ = ("action", "distance", "estimate", "highest", "line", "lowest", "state")
 
     def __init__(self, state: AnyState) -> None:
         self.state = state
@@ -49,6 +49,7 @@ class Knowledge:
         self.action = NO_ACTION
         self.distance = 0 if self.highest < 0 else None
         self.line: list[int] = []
+        self.estimate: float | None = None
 
     @property
     def lacks_value(self) -> bool:
@@ -115,9 +116,10 @@ class Knowledge:
             pv,
             budget.nodes,
             budget.seconds,
+            self.estimate,
         )
 
-    def solution_so_far(self, budget: Budget, *, with_distance: bool) -> Solution:
-        if self.lacks_value and (guess := budget.guess(self.state)) != NO_ACTION:
+    def take_guess(self, budget: Budget) -> None:
+        """The action that the search for the value likes best so far."""
+        if (guess := budget.guess(self.state)) != NO_ACTION:
             self.action = guess
-        return self.solution(budget, with_distance=with_distance)

@@ -1,0 +1,48 @@
+# The spots have no board, but the evaluation needs one. So the proof-number search plays each of
+# its moves on the rules' board as well.
+
+cdef struct Layout:
+    Board board
+    int left  # where its box starts, on the grid of the spots
+    int top
+
+
+cdef inline Layout root_layout(
+    Numbering[Spots]* numbering, const SpotList* listing, const Record* record
+) noexcept nogil:
+    """Also tells the root's numbering where its spots lie."""
+    cdef const Spot* spot
+    cdef int shape, index
+    for shape in range(4):
+        for index in range(listing.counts[shape]):
+            spot = &listing.spots[shape][index]
+            numbering.places[spot_number(shape, index)] = spot.corner << 3 | spot.form_number
+    return Layout(board_of(record), ORIGIN, ORIGIN)
+
+
+cdef inline void carry_places(
+    Numbering[FewerSpots]* numbering, const Position[Spots]& position
+) noexcept nogil:
+    """What `renumber` does for the links."""
+    cdef Spots kept = all_spots(position)
+    cdef Cursor old = cursor_over(kept)
+    cdef int counts[4]
+    cdef int shape
+    memset(counts, 0, sizeof(counts))
+    while advance(&old):
+        shape = shape_of(old.spot)
+        numbering.places[spot_number(shape, counts[shape])] = position.numbering.places[old.spot]
+        counts[shape] += 1
+
+
+cdef inline Layout layout_after(
+    const Layout* layout, const Position[Spots]& position, int move
+) noexcept nogil:
+    cdef int place = position.numbering.places[move >> 2]
+    cdef int x = (place >> 3) % GRID, y = (place >> 3) // GRID
+    cdef int placement = (
+        FRAME_CELLS * (FORM_COUNT * (move & 3) + (place & 7))
+        + FRAME * (y - layout.top + margin(layout.board.height))
+        + x - layout.left + margin(layout.board.width)
+    )
+    return Layout(board_after(&layout.board, placement), min(layout.left, x), min(layout.top, y))
