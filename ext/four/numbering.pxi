@@ -131,8 +131,9 @@ cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
 
 cdef void number_spots(
     Position[Spots]* position, Numbering[Spots]* numbering, const SpotList* listing,
-    const Record* record, Coverage[Wide]* spare,
+    const Record* record, Coverage[Wide]* spare, Worker* punctual,
 ) noexcept nogil:
+    """Wide sets take milliseconds, so the `punctual` worker, if any, may halt before the end."""
     static_assert(8 * sizeof(Wide) >= 4 * MOST_SPOTS)
     cdef Coverage[Spots]* coverage = <Coverage[Spots]*>spare
     cdef Spots* covering = coverage.by_cell
@@ -177,6 +178,10 @@ cdef void number_spots(
     for shape in range(4):
         for index in range(listing.counts[shape]):
             listed = listed_spot(listing, spot_number(shape, index))
+            if Spots is Wide and punctual and index % 32 == 31:
+                punctual.team.poll(punctual)
+                if punctual.halted:
+                    return
             links = links_of(position[0], spot_number(shape, index))
             memset(links, 0, sizeof(links[0]))
             for cell in cells[:cells_of(FORMS[listed.form_number], listed.corner, cells)]:

@@ -19,6 +19,14 @@ class Kernel(Protocol):
     def ask(self, search: Search, packed: bytes, plies: int) -> Answer: ...
 
 
+class LookAhead(Protocol):
+    """A search for estimates, which proves nothing. It has one of each set of symmetric actions."""
+
+    def grow(self, search: Search) -> None: ...
+    def settle(self, action: int, wins: bool) -> None: ...
+    def estimates(self) -> dict[int, float]: ...
+
+
 class Game(Protocol):
     """Each `state` and `move` is the game's own."""
 
@@ -59,3 +67,9 @@ class Game(Protocol):
 
     def leads(self, search: Search) -> list[tuple[int, bool | None, float, float]]:
         """What the last search knew of its root's moves when it stopped."""
+
+    def nodes_to_prove(self, state: Any) -> float | None:
+        """A rough guess for an unfinished position, or None if the game has no evaluation."""
+
+    def look_ahead(self, state: Any, *, for_every_move: bool) -> LookAhead | None:
+        """Likewise. Without `for_every_move`, it only cares which move is best."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from .._core.game import LookAhead
 from .._kernels.search import Search
 from .abstract_play import FixedFrame
 from .arrays import to_array as to_array
@@ -15,6 +16,7 @@ from .position import Four
 
 CAN_DRAW = False
 UNKNOWN_WORK = 1e15
+MOST_PIECES_WITH_SYMMETRY = 3  # later positions are rarely their own mirror image
 
 
 def rules_of(state: Four) -> object:
@@ -35,3 +37,13 @@ def is_searchable(state: Four) -> bool:
 
 def leads(search: Search) -> list[tuple[int, bool | None, float, float]]:
     return kernel.leads(search)
+
+
+def nodes_to_prove(state: Four) -> float | None:
+    return kernel.nodes_to_prove(state._packed)
+
+
+def look_ahead(state: Four, *, for_every_move: bool) -> LookAhead | None:
+    has_twins = len(state._forms) - state._forms.count(0) <= MOST_PIECES_WITH_SYMMETRY
+    actions = state._distinct_children().values() if has_twins else state._actions()
+    return kernel.LookAhead(state._packed, list(actions), for_every_move)

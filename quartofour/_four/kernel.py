@@ -1,4 +1,4 @@
-"""FOUR's compiled unit, with the weights that order its moves."""
+"""FOUR's compiled unit, with the weights of its two networks."""
 
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,8 @@ else:
     kernel = load("four")
 
 WEIGHTS = DATA / "four-weights.bin"
+EVALUATION = DATA / "four-evaluation.bin"
 kernel.set_weights(WEIGHTS.read_bytes())
+kernel.set_evaluation(EVALUATION.read_bytes())
 
-__all__ = ["WEIGHTS", "kernel"]
+__all__ = ["EVALUATION", "WEIGHTS", "kernel"]

@@ -35,3 +35,11 @@ def is_searchable(state: Quarto) -> bool:
 
 def leads(search: Search) -> list[tuple[int, bool | None, float, float]]:
     return []
+
+
+def nodes_to_prove(state: Quarto) -> None:
+    return None
+
+
+def look_ahead(state: Quarto, *, for_every_move: bool) -> None:
+    return None
