@@ -69,6 +69,10 @@ def time_for(what: str, default: float | None = None) -> dict[str, Any]:
 
 
 POSITION = {"position": value(str, "POSITION", POSITION_HELP)}
+GAME = {
+    "position": value(str, "POSITION", POSITION_HELP, nargs="?"),
+    "--file": value(str, "F", "a saved game or Abstract Play's download, in place of POSITION"),
+}
 JSON = {"--json": flag("print one JSON object a line")}
 MACHINE = {
     "--threads": value(
@@ -151,22 +155,26 @@ COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
     "review": (
         "show where a game was won and lost",
         {
-            **POSITION,
-            "moves": value(str, "MOVE", "the moves, or a record from Abstract Play", nargs="+"),
+            **GAME,
+            "moves": value(str, "MOVE", "the moves, also as Abstract Play writes them", nargs="*"),
             "--seconds": time_for("each move", 3),
             **SEARCH,
             **JSON,
         },
     ),
     "play": (
-        "play against the solver",
+        "play against the solver, or another person",
         {
-            **POSITION,
+            **GAME,
+            "--level": value(whole(1, 5), "N", "the solver's strength, from 1 to 5 (default: 5)"),
             "--second": flag("let the solver take the side to move"),
+            "--two-players": flag("type the moves of both sides"),
+            "--seed": value(whole(0), "N", "make the solver's choices by chance repeat"),
             "--seconds": time_for("each of the solver's moves", 1),
             **SEARCH,
         },
     ),
+    "show": ("draw a position", {**GAME, "--svg": value(Path, "F", "also write a picture")}),
     "bench": (
         "time a short fixed run",
         {
