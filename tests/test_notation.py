@@ -113,6 +113,37 @@ def test_moves_forgive_space_order_and_case(game, data):
         assert state.move(f" {typed.swapcase()}\n") == move
 
 
+@some
+@given(strategies.four_positions, st.tuples(*[st.integers(0, 3)] * 4))
+def test_empty_edges_are_trimmed(position, margins):
+    above, left, below, right = margins
+    rows, _, *options = position.notation().split()
+    rows = ["." * left + row + "." * right for row in rows.replace("-", ".").split("/")]
+    rows = ["." * len(rows[0])] * above + rows + ["." * len(rows[0])] * below
+    last = parse(position.notation()).last
+    cell = f"{chr(97 + last.cells[0][1] + left)}{last.cells[0][0] + above + 1}" if last else "-"
+    typed = " ".join(["/".join(rows), cell, *options])
+    assert Four.parse(typed).notation() == position.notation()
+    assert not last or parse(typed).notation() == position.notation()
+
+
+@pytest.mark.parametrize(
+    ("typed", "move"), [("R:c3", "R:a1"), ("G:z0,z-1", "G:a1,a2"), ("B:m20,l21,m21", "B:b1,a2,b2")]
+)
+def test_a_first_piece_may_lie_anywhere(typed, move):
+    assert str(Four().move(typed)) == move
+    assert Four().play(typed) == Four().play(move)
+
+
+@pytest.mark.parametrize("typed", ["Y:z1 z2", "y: Z1, z2", "Y z1 z2", "Y z1,z2", "Y : z 1 ,z2"])
+def test_spaces_may_part_a_move(typed):
+    assert str(parse(FOUR).move(typed)) == "Y:z1,z2"
+
+
+def test_an_option_of_quarto_does_not_make_a_position_four():
+    assert parse("..../..../..../.... 0 attributes=fill").attributes == ("fill",)
+
+
 def test_a_call_is_optional_without_calls():
     state = parse(THREAT)
     assert str(state.move("d1!")) == "d1"

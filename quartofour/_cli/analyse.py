@@ -2,8 +2,9 @@
 
 from argparse import Namespace
 
-from .arguments import check_writable, limit_of, read_position, solver_of
-from .output import StatusLine, fields_of, print_json
+from .arguments import limit_of, read_position, solver_of
+from .game_files import save_picture
+from .output import StatusLine, check_writable, fields_of, print_json
 
 
 def run(options: Namespace) -> int:
@@ -18,14 +19,15 @@ def run(options: Namespace) -> int:
             progress=status.show_search if status.is_visible else None,
         )
     if options.svg:
-        options.svg.write_text(solutions.svg(), encoding="utf-8")
+        save_picture(options.svg, solutions.svg())
     if state.is_over and not options.json:
         print(f"the game is over, {state.status}")
     width = max((len(str(move)) for move in solutions), default=0)
+    verdict_width = max((len(solution.verdict) for solution in solutions.values()), default=0)
     for move, solution in solutions.items():
         if options.json:
             print_json(move=move, **fields_of(solution))
         else:
             replies = " ".join(map(str, solution.pv[1:]))
-            print(f"{move!s:<{width}}  {solution.verdict:<11} {replies}".rstrip())
+            print(f"{move!s:<{width}}  {solution.verdict:<{verdict_width}}  {replies}".rstrip())
     return 0

@@ -1,119 +1,204 @@
-"""`play`: a game against the solver."""
+"""`play`: a game against the solver, or between two people."""
 
 from __future__ import annotations
 
 import io
+import os
 import sys
 from argparse import Namespace
+from pathlib import Path
 
-from rich.console import Console
-
-from .. import IllegalMoveError, NotationError, Quarto, Solution
-from .arguments import limit_of, read_position, solver_of
-from .boards import board_of
+from .. import IllegalMoveError, Move, NotationError, Player, Solution, replay, write_game
+from .arguments import limit_of, solver_of
+from .boards import board_for
+from .game_files import game_of, save_game
 from .output import AnyState, StatusLine
+from .screen import Screen
 
-COMMANDS = """\
-hint   the solver's choice for you
-moves  every legal move
-undo   take back your last move
-help   this text
-quit   leave the game"""
-QUARTO_HELP = """\
-b2:7 places the piece in hand on b2 and gives piece 7. :7 only gives, and b2 ends the game.
-Four in a line that share an attribute win. A piece shows its digit and its attributes:
-Tall or short, Dark or light, sQuare or round, Hollow or solid (f)."""
-CALLS_HELP = "A line wins only if you call it, as in b2! and ! claims one that the solver missed."
-FOUR_HELP = """\
-Y:z1,z2 puts a yellow piece on z1 and z2. The colours are R, G, B and Y: upper case on the board
-for player 0, lower case for player 1. A piece must touch another, but none of its own colour or
-shape, and must differ in both from the last piece, shown in brackets. The last to move wins."""
+COMMANDS = {
+    "hint": "the solver's choice for you",
+    "moves": "the legal moves; also 'moves {filter}' and 'moves all'",
+    "undo": "take back your last move",
+    "save F": "write the game to the file F",
+    "show": "draw the board again",
+    "quit": "leave the game",
+}
+COMMAND_WIDTH = 8
 
 
 def run(options: Namespace) -> int:
+    if options.file == "-":
+        raise ValueError("play reads its moves from standard input, so --file needs a file")
+    if options.two_players and (options.second or options.level):
+        raise ValueError("--two-players leaves the solver out, so it takes no --second or --level")
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    Game(read_position(options.position), options).play()
+    game = Game(*game_of(options), options)
+    try:
+        game.play()
+    finally:  # also after Ctrl-C, so that no game is lost
+        game.print_record()
     return 0
 
 
 class Game:
-    def __init__(self, start: AnyState, options: Namespace) -> None:
-        self._states = [start]
-        self._person = 1 - start.player if options.second else start.player
+    def __init__(self, start: AnyState, moves: list[Move], options: Namespace) -> None:
+        self._states, self._moves = replay(start, moves), moves
+        self._board, self._screen = board_for(start), Screen()
+        self._path = options.file and Path(options.file)
         self._solver, self._limit = solver_of(options), limit_of(options)
-        self._console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+        level = options.level or Player.LEVELS[-1]
+        self._opponent = Player(
+            level=level, limit=self._limit, seed=options.seed, solver=self._solver
+        )
+        has_no_solver = options.two_players or self._state.is_over
+        self._people = [0, 1] if has_no_solver else [self._state.player ^ options.second]
+
+    @property
+    def _state(self) -> AnyState:
+        return self._states[-1]
+
+    @property
+    def _has_two_people(self) -> bool:
+        return len(self._people) == 2
 
     def play(self) -> None:
-        print(f"You are player {self._person}. Type a move, or hint, moves, undo, help or quit.")
-        while not (state := self._states[-1]).is_over:
-            if state.player != self._person:
-                solution = self._think()
-                print(f"The solver plays {solution.best_move} ({self._verdict(solution, 'it')}).")
-                self._states.append(state.play(solution.pv[0]))
+        if not self._state.is_over:
+            sides = f"You are player {self._people[0]}, against level {self._opponent.level}."
+            self._screen.say(
+                "The two players take turns." if self._has_two_people else sides,
+                "Type a move, or hint, moves, undo, save, help or quit.",
+            )
+        while not (state := self._state).is_over:
+            if state.player not in self._people:
+                self._reply()
                 continue
-            self._console.print("", board_of(state), sep="\n")
-            while self._states[-1] is state:
-                if not self._obey(self._read()):
+            self._draw()
+            prompt = f"player {state.player}> " if self._has_two_people else "your move> "
+            while self._state is state:
+                if self._screen.has_lost_board:
+                    self._draw()
+                if (text := self._screen.ask(prompt)) is None or not self._obey(text):
                     return
-        self._console.print("", board_of(state), sep="\n")
-        results = {None: "A draw.", self._person: "You win.", 1 - self._person: "The solver wins."}
-        print(f"The game is over. {results[state.winner]}")
+        self._draw()
+        self._screen.say(f"The game is over. {self._result()}")
 
-    def _read(self) -> str:
-        try:
-            text = input("your move> ")
-        except EOFError:
-            print()
-            return "quit"
-        if not sys.stdin.isatty():
-            print(text)
-        return text.strip()
+    def print_record(self) -> None:
+        if self._moves:
+            print(f"\n{write_game(self._states[0], self._moves)}", end="")
+
+    def _result(self) -> str:
+        winner = self._state.winner
+        if winner is None:
+            return "A draw."
+        if self._has_two_people:
+            return f"Player {winner} wins."
+        return "You win." if winner in self._people else "The solver wins."
+
+    def _draw(self) -> None:
+        print()
+        self._screen.draw(self._state)
 
     def _obey(self, text: str) -> bool:
         """False ends the game."""
-        state = self._states[-1]
-        match text.lower():
-            case "quit" | "exit" | "q":
-                return False
-            case "help" | "?":
-                print(help_for(state), COMMANDS, sep="\n")
-            case "moves":
-                print(*state.legal_moves())
-            case "hint":
-                solution = self._think()
-                print(f"Hint: {solution.best_move} ({self._verdict(solution, 'you')}).")
-            case "undo":
-                self._undo()
-            case "":
+        match text.lower().split():
+            case []:
                 pass
+            case ["quit" | "exit" | "q"]:
+                return False
+            case ["help" | "?"]:
+                self._help()
+            case ["moves", *words]:
+                self._list_moves({tag for word in words for tag in word.split(":") if tag})
+            case ["hint"]:
+                self._hint()
+            case ["undo"]:
+                self._undo()
+            case ["save", *_]:
+                self._save(text[len("save") :].strip().strip("\"'"))
+            case ["show" | "board"]:
+                self._draw()
             case _:
-                try:
-                    self._states.append(state.play(text))
-                except (NotationError, IllegalMoveError) as error:
-                    print(error)
+                self._try_move(text)
         return True
 
-    def _undo(self) -> None:
-        if len(self._states) > 2:
-            del self._states[-2:]
-        else:
-            print("There is no move of yours to undo.")
+    def _try_move(self, text: str) -> None:
+        try:
+            self._make(self._state.move(text))
+        except (NotationError, IllegalMoveError) as error:
+            self._screen.say(str(error))
 
-    def _think(self) -> Solution:
+    def _make(self, move: Move) -> None:
+        after, remark = self._state.play(move), self._board.remark_on(self._state, move)
+        self._moves.append(move)
+        self._states.append(after)
+        if remark:
+            self._screen.say(remark)
+
+    def _reply(self) -> None:
         with StatusLine() as status:
-            return self._solver.solve(
-                self._states[-1], limit=self._limit, progress=status.show_search
+            solution = self._opponent.decide(self._state, progress=status.show_search)
+        move = solution.pv[0]
+        if self._state.play(move).winner is not None:
+            self._screen.say(f"The solver plays {move} and wins.")
+        elif self._opponent.level < Player.LEVELS[-1]:
+            self._screen.say(f"The solver plays {move}.")
+        else:
+            self._screen.say(f"The solver plays {move}{judgement_of(solution, 'it')}.")
+        self._make(move)
+
+    def _hint(self) -> None:
+        with StatusLine() as status:
+            solution = self._solver.solve(
+                self._state, limit=self._limit, progress=status.show_search
             )
+        wins = self._state.play(solution.pv[0]).winner is not None
+        judgement = " wins at once" if wins else judgement_of(solution, "you")
+        self._screen.say(f"Hint: {solution.best_move}{judgement}.")
 
-    @staticmethod
-    def _verdict(solution: Solution, mover: str) -> str:
-        if solution.value is None:
-            return solution.verdict
-        return f"proven: a {solution.verdict}" + (f" for {mover}" if solution.value else "")
+    def _help(self) -> None:
+        self._screen.say(*self._board.explain(self._state))
+        for name, effect in COMMANDS.items():
+            line = name.ljust(COMMAND_WIDTH) + effect.format(filter=self._board.MOVES_FILTER)
+            self._screen.say(line, indent=COMMAND_WIDTH)
+
+    def _list_moves(self, words: set[str]) -> None:
+        """Without words, only as much as leaves the board in sight."""
+        tags = words - {"all"}
+        moves = [move for move in self._state.legal_moves() if tags <= self._board.tags_of(move)]
+        listing = " ".join(map(str, moves))
+        more = f"Try 'moves {self._board.MOVES_FILTER}' or 'moves all'."
+        if not moves:
+            self._screen.say(f"No legal move matches that. {more}")
+        elif words or len(self._screen.wrap(listing)) <= max(self._screen.room, 2):
+            self._screen.say(listing)
+        else:
+            summary = self._board.summarise_moves(self._state)
+            self._screen.say(f"There are {len(moves):,} moves. {more}", *summary)
+
+    def _undo(self) -> None:
+        count = 1 if self._has_two_people else 2
+        if len(self._moves) < count:
+            self._screen.say("There is no move of yours to undo.")
+        else:
+            del self._states[-count:], self._moves[-count:]
+
+    def _save(self, name: str) -> None:
+        path = Path(os.path.expanduser(name)) if name else self._path
+        if not path:
+            self._screen.say("Name a file, as in: save game.txt")
+            return
+        try:
+            save_game(path, self._states[0], self._moves)
+        except (OSError, ValueError) as error:
+            self._screen.say(f"The game is not saved: {error}")
+        else:
+            self._path = path
+            self._screen.say(f"Saved to {path}.")
 
 
-def help_for(state: AnyState) -> str:
-    if not isinstance(state, Quarto):
-        return FOUR_HELP
-    return f"{QUARTO_HELP}\n{CALLS_HELP}" if state.calls else QUARTO_HELP
+def judgement_of(solution: Solution, mover: str) -> str:
+    """The words that follow a move."""
+    if solution.value is not None:
+        return f" (proven: a {solution.verdict}{f' for {mover}' if solution.value else ''})"
+    return f" ({solution.verdict})" if solution.estimate is None else f", {solution.verdict}"

@@ -2,15 +2,21 @@
 
 from argparse import Namespace
 
-from .. import replay
-from .arguments import limit_of, read_position, solver_of
-from .output import VALUE_NAMES, StatusLine, print_json
+from .. import ReviewedMove, Solution, replay
+from .arguments import limit_of, solver_of
+from .game_files import game_of
+from .output import VALUE_NAMES, AnyState, StatusLine, print_json
+
+KEYS = ("move", "before", "after", "better", "estimate_before", "estimate_after", "preferred")
 
 
 def run(options: Namespace) -> int:
-    start = read_position(options.position, options.moves)
-    moves = " ".join(options.moves)
-    numbers = {state: number for number, state in enumerate(replay(start, moves), 1)}
+    start, saved_moves = game_of(options, options.moves)
+    if options.file is None and not options.moves:
+        raise ValueError("expected the moves after the position, or --file")
+    moves = " ".join(options.moves) or saved_moves
+    states = replay(start, moves)
+    numbers = {state: min(number, len(states) - 1) for number, state in enumerate(states, 1)}
     with StatusLine() as status:
         reviewed = solver_of(options).review(
             start,
@@ -18,15 +24,34 @@ def run(options: Namespace) -> int:
             limit=limit_of(options),
             progress=lambda solution: status.show(f"reviewing move {numbers[solution.state]}"),
         )
+    if not reviewed and not options.json:
+        print("the game has no moves")
     width = max((len(str(entry.move)) for entry in reviewed), default=0)
-    for index, entry in enumerate(reviewed):
+    for number, (state, entry) in enumerate(zip(states, reviewed, strict=False), 1):
         if options.json:
-            print_json(move=entry.move, before=entry.before, after=entry.after, better=entry.better)
-            continue
-        before, after = VALUE_NAMES[entry.before], VALUE_NAMES[entry.after]
-        verdict = before if before == after else f"{before} -> {after}"
-        if entry.better:
-            verdict += f"  mistake: {entry.better} keeps the {before}"
-        player = (start.player + index) % 2
-        print(f"{index + 1:>2}. player {player}  {entry.move!s:<{width}}  {verdict}")
+            print_json(**{key: getattr(entry, key) for key in KEYS})
+        else:
+            move = f"player {state.player}  {entry.move!s:<{width}}"
+            print(f"{number:>2}. {move}  {comment_on(state, entry)}")
     return 0
+
+
+def comment_on(state: AnyState, entry: ReviewedMove) -> str:
+    before = verdict_of(state, entry.before, entry.estimate_before)
+    after = verdict_of(state, entry.after, entry.estimate_after)
+    if before == after:
+        change = before
+    elif "%" in before and "%" in after:  # about 70% -> about 40% to win (unproven)
+        change = f"{before.partition('%')[0]}% -> {after}"
+    else:
+        change = f"{before} -> {after}"
+    if entry.better:
+        return f"{change}  mistake: {entry.better} keeps the {VALUE_NAMES[entry.before]}"
+    if entry.preferred:
+        return f"{change}  likely mistake: {entry.preferred} is preferred"
+    return change
+
+
+def verdict_of(state: AnyState, value: int | None, estimate: float | None) -> str:
+    bounds = (-1, 1) if value is None else (value, value)
+    return Solution(state, value, bounds, None, None, (), 0, 0, estimate).verdict

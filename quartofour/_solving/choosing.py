@@ -18,6 +18,7 @@ from .traps import best_trap, reaches
 
 # The work that may go into a choice among moves of a proven value, whatever the limit.
 MOST_NODES_FOR_STYLE = 4_000_000
+PLAIN_SIGHT = 2  # a win or a loss in one move takes no search, so no limit hides it
 
 
 class Chooser:
@@ -54,7 +55,7 @@ class Chooser:
             solution = measured if measured.distance else solution
         best, distance = self._state.action(solution.pv[0]), solution.distance
         if solution.value is None:
-            return self._playing(self._any_like(best), solution)
+            return self._playing(self._guess(best), solution)
 
         budget = self._budget(self._rest(0.5, MOST_NODES_FOR_STYLE))
         actions = list(self._children)
@@ -66,8 +67,8 @@ class Chooser:
             others = []
         else:
             # Any move keeps a loss. The longest defences come first, and none loses at once.
-            equal = list(self._reaching(budget, (distance or 2) - 2, actions)) or [best]
-            others = [a for a in self._reaching(budget, 2, actions) if a not in equal]
+            equal = list(self._reaching(budget, (distance or 4) - 2, actions)) or [best]
+            others = list(self._reaching(budget, 2, [a for a in actions if a not in equal]))
         candidates = {action: self._children[action] for action in equal + others}
         budget = self._budget(self._rest(1, MOST_NODES_FOR_STYLE))
         action = best_trap(candidates, solution.value, budget, self._random)
@@ -78,11 +79,18 @@ class Chooser:
     def _reaching(self, budget: Budget, plies: int, actions: list[int]) -> Iterator[int]:
         """The actions that are proven to win within odd plies, or to survive even ones."""
         for action in actions:
+            if plies > PLAIN_SIGHT and budget.is_spent:
+                return
             answer = plies > 0 and reaches(budget, self._children[action], plies - 1)
             if answer is None:
                 return
             if not answer:
                 yield action
+
+    def _guess(self, best: int) -> int:
+        """The search's best move so far, unless a tight limit has left it a plain blunder."""
+        actions = [self._any_like(best), *self._children]
+        return next(self._reaching(self._budget(self._rest()), PLAIN_SIGHT, actions), actions[0])
 
     def _any_like(self, action: int) -> int:
         """One of the actions that equal this one up to symmetry."""

@@ -1,0 +1,106 @@
+"""Quarto in the terminal."""
+
+from __future__ import annotations
+
+from rich.text import Text
+
+from .. import Quarto, QuartoMove
+
+MOVES_FILTER = "b2"
+TRAITS = {
+    8: ("short", "tall"),
+    4: ("light", "dark"),
+    2: ("round", "square"),
+    1: ("solid", "hollow"),
+}
+LETTERS = {8: "sT", 4: "lD", 2: "rQ", 1: "fH"}
+KEY = "Tall/short, Dark/light, sQuare/round, Hollow/solid (f)"
+PIECES_IN_A_ROW = 8
+
+
+def cell_name(cell: int) -> str:
+    return str(QuartoMove(cell=cell))
+
+
+def letters_of(piece: int) -> str:
+    return "".join(pair[bool(piece & bit)] for bit, pair in LETTERS.items())
+
+
+def piece_text(piece: int | None) -> Text:
+    if piece is None:
+        return Text("  .   ", "dim")
+    style = ("bold " if piece & 8 else "") + ("blue" if piece & 4 else "yellow")
+    return Text(f"{piece:x} {letters_of(piece)}", style)
+
+
+def draw(state: Quarto) -> list[Text]:
+    winning = {cell for cells, _ in state.winning_lines for cell in cells}
+    lines = [Text("      " + "        ".join("abcd"))]
+    for row in range(4):
+        line = Text(f"{row + 1} ")
+        for cell in range(4 * row, 4 * row + 4):
+            before, after = "[]" if cell in winning else "  "
+            line += Text.assemble(" ", before, piece_text(state.board[cell]), after)
+        lines.append(line)
+    lines.append(Text(f"key:     {KEY}", "dim"))
+    if options := options_of(state):
+        lines.append(Text(f"rules:   {', '.join(options)}"))
+    left = [piece_text(piece) for piece in state.pieces_left]
+    for start in range(0, len(left), PIECES_IN_A_ROW):
+        row_of_pieces = Text("  ").join(left[start : start + PIECES_IN_A_ROW])
+        lines.append(Text.assemble(" " * 9 if start else "left:    ", row_of_pieces))
+    if (hand := state.hand) is not None:
+        words = ", ".join(pair[bool(hand & bit)] for bit, pair in TRAITS.items())
+        lines.append(Text.assemble("in hand: ", piece_text(hand), f" ({words})"))
+    for cells, traits in state.winning_lines:
+        names = " ".join(map(cell_name, cells))
+        lines.append(Text(f"line:    {names}, all {' and '.join(traits)}", "bold"))
+    return lines
+
+
+def options_of(state: Quarto) -> list[str]:
+    options = {
+        "squares": state.squares,
+        "torus": state.torus,
+        "calls": state.calls,
+        f"only {' or '.join(state.attributes)}": len(state.attributes) < len(TRAITS),
+    }
+    return [name for name, is_on in options.items() if is_on]
+
+
+def explain(state: Quarto) -> list[str]:
+    *others, last = state.attributes
+    shared = f"{', '.join(others)} or {last}" if others else last
+    lines = "row, column, diagonal or square of 2 by 2" if state.squares else "line"
+    rules = [f"Four pieces in a {lines} win if they share their {shared}."]
+    if state.torus:
+        rules.append("The edges join, so a line may leave at one and go on at the opposite one.")
+    if state.calls:
+        rules.append("A line wins only if you call it, as in b2! and ! claims a missed one.")
+    return [
+        "b2:7 or b2:sDQH places the piece in hand on b2, and gives piece 7. "
+        ":7 only gives, and b2 ends the game.",
+        " ".join(rules),
+    ]
+
+
+def tags_of(move: QuartoMove) -> set[str]:
+    tags = set() if move.cell is None else {cell_name(move.cell)}
+    if move.give is not None:
+        tags |= {f"{move.give:x}", letters_of(move.give).lower()}
+    return tags
+
+
+def summarise_moves(state: Quarto) -> list[str]:
+    moves = state.legal_moves()
+    cells = sorted({move.cell for move in moves if move.cell is not None and move.give is not None})
+    choices = {
+        "Place on one of": [cell_name(cell) for cell in cells],
+        "Give one of": sorted({f"{move.give:x}" for move in moves if move.give is not None}),
+        "Or end the game with": [str(move) for move in moves if move.give is None],
+    }
+    return [f"{name}: {' '.join(words)}" for name, words in choices.items() if words]
+
+
+def remark_on(state: Quarto, move: QuartoMove) -> str | None:
+    return None

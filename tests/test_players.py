@@ -1,0 +1,152 @@
+"""The five levels."""
+
+import random
+import threading
+from statistics import fmean
+
+import pytest
+
+from benchmarks.levels import novice, scores_of, wins_at_once
+from quartofour import Four, Limit, Player, Quarto, Solver, parse, random_positions
+
+from .helpers import ENDLESS, SMALL_FOUR, WON_QUARTO, middle_games
+
+SOLVER = Solver(memory=2**24)
+AMPLE = Limit(nodes=10**6)
+
+
+def player(level=5, seed=1, limit=AMPLE):
+    return Player(level=level, limit=limit, seed=seed, solver=SOLVER)
+
+
+def late_games(count):
+    starts = {Quarto(): 9, Quarto(calls=True): 10, Four.beginner(): 12, Four(size=5): 6}
+    groups = (random_positions(start, plies, count, seed=2) for start, plies in starts.items())
+    return [state for states in groups for state in states]
+
+
+def test_level_5_keeps_the_value_and_the_distance_of_a_win():
+    for state in late_games(12) + middle_games(2):
+        exact, chosen = SOLVER.solve(state), player().decide(state)
+        after = SOLVER.solve(state.play(chosen.best_move))
+        assert chosen.value == exact.value == -after.value
+        assert chosen.distance is None or chosen.distance == after.distance + 1 == exact.distance
+        assert exact.value < 1 or chosen.distance
+
+
+@pytest.mark.parametrize("nodes", [0, 30, 1000])
+def test_level_5_keeps_what_it_proves_under_a_tight_limit(nodes):
+    for state in late_games(12):
+        chosen = Player(limit=Limit(nodes=nodes), solver=Solver(memory=2**16)).decide(state)
+        lowest, highest = chosen.bounds
+        assert lowest <= -SOLVER.solve(state.play(chosen.best_move)).value <= highest
+
+
+@pytest.mark.parametrize(("level", "sight"), [(1, 1), (2, 2), (3, 4), (4, 6)])
+def test_a_level_sees_so_far_and_errs_beyond(level, sight):
+    def seen(solution):
+        is_in_sight = solution.distance is not None and solution.distance <= sight
+        return solution.value * (100 - solution.distance) if is_in_sight else 0
+
+    errors = 0
+    for state in late_games(8) + middle_games(6)[::6] + middle_games(6)[3::6]:
+        analysis = SOLVER.analyse(state)
+        chosen = analysis[player(level).choose(state)]
+        assert seen(chosen) == max(map(seen, analysis.values()))
+        errors += chosen.value < max(solution.value for solution in analysis.values())
+    assert errors
+
+
+@pytest.mark.parametrize("level", [2, 5])
+def test_no_limit_hides_a_win_or_a_loss_in_one(level):
+    for state in late_games(10):
+        after = state.play(player(level, limit=Limit(nodes=0)).choose(state))
+        if wins_at_once(state):
+            assert after.winner == state.player
+        elif wins_at_once(after):
+            assert all(wins_at_once(state.play(move)) for move in state.legal_moves())
+
+
+@pytest.mark.parametrize(
+    ("start", "plies", "value"), [(Quarto(), 10, 0), (Quarto(), 9, -1), (Four(size=5), 5, -1)]
+)
+def test_level_5_leaves_many_ways_to_go_wrong(start, plies, value):
+    def share_of_errors(state, move):
+        replies = SOLVER.analyse(state.play(move), distance=False).values()
+        return fmean(reply.value < -value for reply in replies)
+
+    ours, usual, best = [], [], []
+    for state in random_positions(start, plies, 1000, seed=3):
+        solution = SOLVER.solve(state)
+        if solution.value != value or solution.distance == 2:
+            continue
+        moves = [move for move, found in SOLVER.analyse(state).items() if found.value == value]
+        shares = {move: share_of_errors(state, move) for move in moves}
+        ours.append(shares[player().choose(state)])
+        usual.append(fmean(shares.values()))
+        best.append(max(shares.values()))
+        if len(ours) == 8:
+            break
+    assert fmean(ours) > (fmean(usual) + fmean(best)) / 2
+
+
+@pytest.mark.parametrize("start", ["quarto", SMALL_FOUR])
+@pytest.mark.parametrize("level", [1, 5])
+def test_games_vary_and_a_seed_repeats_them(start, level):
+    def game(seed):
+        state, solver = parse(start), Solver(memory=2**20)
+        both = Player(level=level, limit=Limit(nodes=20_000), seed=seed, solver=solver)
+        while not state.is_over:
+            state = state.play(both.choose(state))
+        return state
+
+    games = [game(seed) for seed in range(3)]
+    assert len(set(games)) == 3 and game(0) == games[0]
+
+
+def test_level_5_varies_among_wins_that_are_not_symmetric():
+    state = parse("012./456./..../.... 3")
+    assert {str(player(seed=seed).choose(state)) for seed in range(20)} == {"d1", "d2"}
+
+
+def test_a_novice_beats_level_1():
+    generator = random.Random(1)
+    scores = scores_of(Quarto(), lambda state: novice(generator, state), player(1).choose, 6)
+    assert fmean(scores) > 0.6
+
+
+@pytest.mark.parametrize("level", Player.LEVELS)
+def test_every_level_keeps_its_limit(level):
+    for state in parse("quarto torus").play(":0"), Four.beginner().play("R:a1"):
+        solver = Solver(memory=2**20, book=False)
+        assert Player(level=level, limit=Limit(nodes=300), solver=solver).decide(state).nodes < 2000
+    (stop := threading.Event()).set()
+    assert player(level, limit=Limit(stop=stop)).decide(parse(ENDLESS)).nodes < 2000
+
+
+def test_the_steps_of_level_5_share_one_limit():
+    state = parse("0.../.7../..a./e..d 3")
+    needed = Solver().solve(state, distance=False).nodes
+    chosen = Player(limit=Limit(nodes=3 * needed), seed=1).decide(state)
+    assert chosen.value is not None and needed < chosen.nodes < 3 * needed + 2000
+
+
+@pytest.mark.parametrize(
+    ("settings", "error"),
+    [
+        *(({"level": level}, ValueError) for level in (0, 6)),
+        *(({"level": level}, TypeError) for level in ("3", 2.0, True)),
+        ({"limit": 1}, TypeError),
+        ({"solver": "mine"}, TypeError),
+    ],
+)
+def test_bad_settings(settings, error):
+    with pytest.raises(error, match=next(iter(settings))):
+        Player(**settings)
+
+
+def test_bad_positions():
+    with pytest.raises(ValueError, match="over"):
+        player().choose(parse("0123/..../..../.... -"))
+    with pytest.raises(TypeError, match="parse"):
+        player().choose(WON_QUARTO)

@@ -1,0 +1,121 @@
+"""Game files, and Abstract Play's downloads."""
+
+import json
+import random
+
+import pytest
+
+from quartofour import (
+    Four,
+    IllegalMoveError,
+    NotationError,
+    Quarto,
+    parse,
+    read_game,
+    replay,
+    write_game,
+)
+
+from .helpers import ENDLESS, WON_QUARTO
+
+TEXT = "# quartofour game 1\nquarto squares\n:7 b2:c a1:3\n"
+THEIR_MOVES = [["R2,5,5", "G3(1),3,6"], ["B1,7,5"]]
+OUR_MOVES = ["R:a1,b1", "G:z0,y1,z1", "B:e2"]
+
+
+def download(moves, variants=(), name="Four"):
+    return json.dumps({"header": {"game": {"name": name, "variants": variants}}, "moves": moves})
+
+
+def test_the_format():
+    start, moves = read_game(TEXT)
+    assert (start, list(map(str, moves))) == (Quarto(squares=True), [":7", "b2:c", "a1:3"])
+    assert write_game(start, moves) == write_game(start, "1. :7 B2:TDrf 2. a1:3") == TEXT
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        *("quarto", "quarto torus attributes=height,fill calls", WON_QUARTO),
+        *("four", "four-beginner", "four size=5 shapes=1,2,3L", "four size=7", ENDLESS),
+    ],
+)
+def test_every_stage_of_a_game_reads_back(start):
+    generator, state, moves = random.Random(1), parse(start), []
+    while True:
+        text = write_game(parse(start), moves)
+        assert text.splitlines()[1] == start
+        assert read_game(text) == (parse(start), moves)
+        if state.is_over:
+            break
+        moves.append(generator.choice(state.legal_moves()))
+        state = state.play(moves[-1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TEXT.partition("\n")[2],
+        "\ufeff" + TEXT.replace("\n", "\r\n"),
+        "\n# a title\n  quarto squares # a note\r\r1. :7 b2:c # careful\n2. a1:3 Resign",
+        *(f"{TEXT}# café".encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")),
+    ],
+)
+def test_files_as_people_save_them(text):
+    assert read_game(text) == read_game(TEXT)
+
+
+def test_a_record_may_have_spaces_in_its_moves():
+    moves = read_game("four\n1. R:a1 b1 G: z0, y1, z1 2. B e2")[1]
+    assert list(map(str, moves)) == OUR_MOVES
+
+
+@pytest.mark.parametrize("ending", [[], ["resign"], ["timeout"], ["draw", "draw"], ["abandoned"]])
+@pytest.mark.parametrize(
+    ("variants", "start"), [([], Four()), (["Learning game"], Four.beginner())]
+)
+def test_abstract_plays_download(ending, variants, start):
+    rounds = [THEIR_MOVES[0], THEIR_MOVES[1] + ending[:1], ending[1:]]
+    found, moves = read_game(download(rounds, variants))
+    assert (found, list(map(str, moves))) == (start, OUR_MOVES)
+    words = [move for turns in rounds for move in turns]
+    assert replay(start, words) == replay(start, " ".join(words)) == replay(start, OUR_MOVES)
+
+
+def test_a_download_may_be_in_a_list_and_hold_objects():
+    rounds = [[{"sequence": 1, "move": "R2,5,5"}, "G3(1),3,6"], ["B1,7,5", None]]
+    assert read_game(f"[{download(rounds)}]") == read_game(download(THEIR_MOVES))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("# quartofour game 1\n", "empty"),
+        ("# quartofour game 2\nquarto\n", "format 2"),
+        (TEXT + TEXT, "line 4"),
+        ("# a note\n:7 b2:c", "line 2 must be the start"),
+        ("quarto\n:7 pass", "move 2"),
+        ("quarto\n" + " " * 100_000, "100,000"),
+        ('{"header"', "JSON"),
+        ("[" * 50_000, "JSON"),
+        ("{}", "header"),
+        ("[1, 2]", "one game"),
+        (download([], name="Volcano"), "Volcano"),
+        (download([], ["Huge"]), "Huge"),
+        (download([[3]]), "round 1"),
+    ],
+    ids=lambda value: ascii(value[:20]),
+)
+def test_text_that_is_no_game(text, cause):
+    with pytest.raises(NotationError, match=cause):
+        read_game(text)
+
+
+def test_illegal_moves_are_neither_read_nor_written():
+    with pytest.raises(IllegalMoveError, match="move 2"):
+        read_game("quarto\n:7 b2:7")
+    with pytest.raises(IllegalMoveError, match="move 2"):
+        write_game(Quarto(), [":7", "b2:7"])
+    with pytest.raises(TypeError, match="text"):
+        read_game(None)
