@@ -15,6 +15,8 @@ from ._quarto import Quarto
 
 FORMAT = 1
 HEADER = re.compile(r"#\s*quartofour\s+game\s+(\S+)", re.IGNORECASE)
+CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)  # of a game that was pasted from a chat
+JSON_START = re.compile(r"^[ \t]*[{\[]", re.MULTILINE)
 LONGEST_GAME = 100_000
 
 
@@ -29,8 +31,8 @@ def read_game(text: str | bytes) -> tuple[Quarto | Four, list[Move]]:
 
     Bytes may be in UTF-8, UTF-16 or Windows-1252.
     """
-    text = decoded(text)
-    start, moves = read_download(text) if text.lstrip().startswith(("{", "[")) else read_own(text)
+    text = CODE_FENCE.sub("", decoded(text))
+    start, moves = read_download(text) if JSON_START.search(text) else read_own(text)
     return start, play_through(start, moves)[1]
 
 

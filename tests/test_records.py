@@ -56,6 +56,7 @@ def test_every_stage_of_a_game_reads_back(start):
     "text",
     [
         TEXT.partition("\n")[2],
+        f"```text\n{TEXT}```\n",
         "\ufeff" + TEXT.replace("\n", "\r\n"),
         "\n# a title\n  quarto squares # a note\r\r1. :7 b2:c # careful\n2. a1:3 Resign",
         *(f"{TEXT}# café".encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")),
@@ -99,6 +100,7 @@ def test_a_download_may_be_in_a_list_and_hold_objects():
         ("quarto\n" + " " * 100_000, "100,000"),
         ('{"header"', "JSON"),
         ("[" * 50_000, "JSON"),
+        ("// a note\n{}", "JSON"),
         ("{}", "header"),
         ("[1, 2]", "one game"),
         (download([], name="Volcano"), "Volcano"),
