@@ -109,6 +109,19 @@ def test_level_5_varies_among_wins_that_are_not_symmetric():
     assert {str(player(seed=seed).choose(state)) for seed in range(20)} == {"d1", "d2"}
 
 
+def test_level_5_varies_among_openings_that_look_alike():
+    limit, openings = Limit(nodes=2000), set()
+    for seed in range(4):
+        state, both = Four(), player(seed=seed, limit=limit)
+        for _ in range(4):
+            chosen = both.decide(state)
+            best = next(iter(SOLVER.analyse(state, limit=limit).values()))
+            assert chosen.estimate > best.estimate - 0.1
+            state = state.play(chosen.best_move)
+        openings.add(state.canonical())
+    assert len(openings) > 1
+
+
 def test_a_novice_beats_level_1():
     generator = random.Random(1)
     scores = scores_of(Quarto(), lambda state: novice(generator, state), player(1).choose, 6)

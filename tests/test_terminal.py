@@ -135,6 +135,13 @@ def test_moves_can_be_narrowed(play):
     assert "No legal move" in play(ENDLESS, "moves B")
 
 
+def test_estimates_reach_the_terminal(play, output_of):
+    flags, estimate = ["--nodes", "3000"], r"about \d+% to win \(unproven\)"
+    assert len(re.findall(estimate, play([ENDLESS, "--second", *flags], "hint"))) == 2
+    assert re.search(estimate, output_of("analyse", ENDLESS, *flags).splitlines()[0])
+    assert re.search(estimate, output_of("review", ENDLESS, "Y:z1,z2", *flags))
+
+
 def test_a_board_that_has_scrolled_away_is_drawn_again(play, monkeypatch):
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
     assert play(ENDLESS, "moves").count("player 0 has left") == 1
@@ -152,7 +159,10 @@ def test_a_saved_game_goes_on_and_is_reviewed(play, output_of, tmp_path):
     play([WON_QUARTO, TWO], "b1:f", 'save "My Game.txt"')
     play(["--file", "My Game.txt", TWO], "a1:0", "save")
     assert os.listdir() == ["My Game.txt"]
-    assert (tmp_path / "My Game.txt").read_text().splitlines()[1:] == [WON_QUARTO, "b1:f a1:0"]
+    assert (tmp_path / "My Game.txt").read_text(encoding="utf-8").splitlines()[1:] == [
+        WON_QUARTO,
+        "b1:f a1:0",
+    ]
     assert output_of("review", "--file", "My Game.txt", *QUICK).splitlines() == [
         " 1. player 1  b1:f  win",
         " 2. player 0  a1:0  loss",
@@ -174,7 +184,7 @@ def test_a_saved_game_goes_on_and_is_reviewed(play, output_of, tmp_path):
 def test_saving_loses_nothing(play, tmp_path, old):
     (tmp_path / "game.txt").write_text(old)
     play(["quarto", TWO], ":7", "b2:c", "save game.txt")
-    assert sorted(path.read_text() for path in tmp_path.iterdir()) == sorted(
+    assert sorted(path.read_text(encoding="utf-8") for path in tmp_path.iterdir()) == sorted(
         [old, "# quartofour game 1\nquarto\n:7 b2:c\n"]
     )
 
@@ -265,7 +275,10 @@ def test_a_picture_replaces_only_a_picture(output_of, tmp_path, command):
     for position in THREAT, "R a1 size=3", WON_QUARTO:
         output_of(command, position, "--svg", "board.svg")
     assert WON_QUARTO in (tmp_path / "board.svg").read_text(encoding="utf-8")
-    assert len(os.listdir()) == 2 and (tmp_path / "board.old1.svg").read_text() == theirs
+    assert (
+        len(os.listdir()) == 2
+        and (tmp_path / "board.old1.svg").read_text(encoding="utf-8") == theirs
+    )
 
 
 @pytest.mark.parametrize("position", [WON_QUARTO, SMALL_FOUR, "0123/..../..../.... -"])

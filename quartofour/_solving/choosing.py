@@ -18,6 +18,9 @@ from .traps import best_trap, reaches
 
 # The work that may go into a choice among moves of a proven value, whatever the limit.
 MOST_NODES_FOR_STYLE = 4_000_000
+# Estimates alone decide where a proof is expected to take more than both of these.
+NODES_OF_AN_OPENING, TIMES_THE_LIMIT = 1e11, 10_000
+EQUAL_ESTIMATES = 0.04  # two points of the chance of a win
 PLAIN_SIGHT = 2  # a win or a loss in one move takes no search, so no limit hides it
 
 
@@ -49,6 +52,8 @@ class Chooser:
 
     def by_proof(self, progress: Progress | None) -> Solution:
         """A move that keeps whatever the solver can prove."""
+        if self._is_far_from_proof():
+            return self._by_estimate(progress)
         solution = self._solve(self._rest(), False, progress)
         if solution.value:
             measured = self._solve(self._rest(0.5, MOST_NODES_FOR_STYLE), True, None)
@@ -75,6 +80,23 @@ class Chooser:
         if action in others:
             solution = replace(solution, distance=None)
         return self._playing(action, solution)
+
+    def _is_far_from_proof(self) -> bool:
+        budget = self._budget(self._rest())
+        nodes = self._state._game.nodes_to_prove(self._state) or 0
+        is_far = nodes > max(NODES_OF_AN_OPENING, TIMES_THE_LIMIT * budget.nodes_left)
+        return is_far and not budget.is_in_book(self._state)
+
+    def _by_estimate(self, progress: Progress | None) -> Solution:
+        """Any of the moves that look about as good as the best."""
+        analysis = self._engine.analyse(self._state, False, self._rest(), progress, None)
+        solutions = list(analysis.values())
+        self._nodes += sum(solution.nodes for solution in solutions)
+        bounds, least = solutions[0].bounds, (solutions[0].estimate or 0) - EQUAL_ESTIMATES
+        chosen = self._random.choice(
+            [each for each in solutions if each.bounds == bounds and (each.estimate or 0) >= least]
+        )
+        return self._playing(self._state.action(chosen.pv[0]), chosen)
 
     def _reaching(self, budget: Budget, plies: int, actions: list[int]) -> Iterator[int]:
         """The actions that are proven to win within odd plies, or to survive even ones."""
