@@ -1,0 +1,35 @@
+// The keys that work anywhere on the page.
+
+import { openRules } from "./dialogs/rules.js";
+import { steer } from "./focus.js";
+
+/** @import {Session} from "./session.js" */
+/** @import {View} from "./view.js" */
+
+/** @type {Record<string, (session: Session) => void>} */
+const GAME_KEYS = {
+  ArrowLeft: (session) => session.go(session.node.parent),
+  ArrowRight: (session) => session.go(session.node.next),
+  Home: (session) => session.go(session.node.path[0]),
+  End: (session) => session.go(session.node.end),
+  z: (session) => session.go(session.undone),
+  y: (session) => session.go(session.redone),
+  Z: (session) => session.go(session.redone),
+  a: (session) => session.toggleAnalysis(),
+};
+
+/** Says whether the key was of use. @type {(view: View, event: KeyboardEvent) => boolean} */
+export function press(view, event) {
+  const { key, target } = event;
+  const isCommand = event.ctrlKey || event.metaKey;
+  if (event.altKey || (isCommand && !/^[zy]$/i.test(key))) return false;
+  if (document.querySelector("dialog[open]") || target instanceof HTMLSelectElement) return false;
+  if (steer(event) || view.board.press?.(key)) return true;
+  if (key === "?") openRules(view.session.node.position.game);
+  else if (key === "Escape") {
+    view.board.reset();
+    view.session.dismiss();
+  } else if (key in GAME_KEYS && !view.setUp) GAME_KEYS[key](view.session);
+  else return false;
+  return true;
+}

@@ -1,0 +1,93 @@
+// The move list with its side lines, and the buttons that step through it.
+
+import { button, icon, iconButton } from "../controls.js";
+import { classes, html } from "../dom.js";
+import { faultOf } from "./judgement.js";
+
+/** @import {Session} from "../session.js" */
+/** @import {GameNode} from "../tree.js" */
+/** @import {Tag} from "../types.js" */
+
+/** @param {Session} session */
+export function stepper(session) {
+  const { node, undone, redone } = session;
+  const [first, last] = [{ off: !node.parent }, { off: !node.next }];
+  return [
+    button([icon("undo"), "Undo"], () => session.go(undone), { class: "quiet", ...first }),
+    iconButton("start", "To the start", () => session.go(node.path[0]), first),
+    iconButton("back", "One move back", () => session.go(node.parent), first),
+    iconButton("forward", "One move on", () => session.go(node.next), last),
+    iconButton("end", "To the end", () => session.go(node.end), last),
+    button(["Redo", icon("redo")], () => session.go(redone), { class: "quiet", ...last }),
+  ];
+}
+
+/** @param {Session} session */
+export function movesPanel(session) {
+  const { node } = session;
+  const [first] = node.path[0].children;
+  const { sideLine } = node;
+  const promote = () => {
+    node.makeMainLine();
+    session.changed();
+  };
+  const remove = () => {
+    sideLine?.remove();
+    session.go(sideLine?.parent);
+  };
+  return html(
+    "section",
+    { class: "panel moves", "aria-label": "Moves" },
+    html(
+      "header",
+      {},
+      html("h2", {}, "Moves"),
+      sideLine && button("Make main line", promote, { class: "small" }),
+      sideLine && button("Delete line", remove, { class: "small" }),
+    ),
+    first
+      ? html("div", { class: "record", "data-arrows": true }, lineFrom(session, first))
+      : html("p", { class: "hint" }, "None yet."),
+  );
+}
+
+/** @type {(session: Session, first: GameNode) => Tag} */
+function lineFrom(session, first) {
+  const items = [];
+  for (let node = first; node; node = node.children[0]) {
+    const [main, ...sides] = node.parent?.children ?? [];
+    items.push(html("li", { class: `by-${node.parent?.position.player}` }, entry(session, node)));
+    for (const side of main === node ? sides : []) {
+      items.push(html("li", { class: "side", "aria-label": "Side line" }, lineFrom(session, side)));
+    }
+  }
+  return html("ol", {}, items);
+}
+
+/** @type {(session: Session, node: GameNode) => Tag} */
+function entry(session, node) {
+  const { game } = session;
+  const fault = faultOf(node.judgement);
+  const isCurrent = node === session.node;
+  const label = [
+    html("span", { class: "number" }, String(node.ply)),
+    ...game.moveLabel(node.move),
+    fault && html("span", { class: classes({ fault: true, proven: fault.isProven }) }, fault.sign),
+  ];
+  return button(label, () => session.go(node), {
+    class: "move",
+    title: node.move?.text,
+    "aria-label": `Move ${node.ply}: ${game.moveWords(node.move)}${fault ? `, a ${fault.name}` : ""}`,
+    "aria-current": isCurrent ? "step" : null,
+    "data-item": isCurrent ? "first" : true,
+  });
+}
+
+/** Scrolls the list, and never the page. */
+export function revealCurrentMove() {
+  const list = document.querySelector(".record");
+  const move = list?.querySelector("[aria-current]");
+  if (!list || !move) return;
+  const [outer, inner] = [list.getBoundingClientRect(), move.getBoundingClientRect()];
+  list.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom - outer.bottom);
+}

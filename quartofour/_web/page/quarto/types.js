@@ -1,0 +1,21 @@
+// Quarto's parts of what the server sends.
+
+/** @import {Move, Position} from "../types.js" */
+
+/**
+ * @typedef {{squares: boolean, torus: boolean, calls: boolean, attributes: string[]}} QuartoOptions
+ * @typedef {Move & {cell: number | null, give: number | null, call: boolean}} QuartoMove
+ *
+ * @typedef {object} QuartoParts
+ * @property {QuartoOptions} options
+ * @property {QuartoMove[]} moves
+ * @property {(number | null)[]} board
+ * @property {number | null} hand
+ * @property {number[]} left
+ * @property {boolean} missed
+ * @property {{cells: number[], traits: string[]}[]} lines Those that ended the game.
+ *
+ * @typedef {Omit<Position, keyof QuartoParts> & QuartoParts} QuartoPosition
+ */
+
+export {};

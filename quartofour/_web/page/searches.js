@@ -1,0 +1,117 @@
+// Keeps the searches that the session needs running, and stops each one that it no longer needs.
+
+import * as server from "./server.js";
+import { isUnproven, proven, provenCount } from "./values.js";
+
+/** @import {Session} from "./session.js" */
+/** @import {GameNode} from "./tree.js" */
+/** @import {Analysis} from "./types.js" */
+
+const ANALYSIS_SECONDS = 20;
+const LONG_ANALYSIS_SECONDS = 300;
+const REVIEW_SECONDS = 1; // for each move
+const LONG_REVIEW_SECONDS = 10;
+const SETTLE_MS = 80; // stepping quickly through a game starts no search
+const LEAST_REPLY_MS = 450; // one sees one's own move before the answer
+
+export class Searches {
+  /** The reply or the analysis. @type {{node: GameNode, task: string, stop: AbortController} | null} */
+  #current = null;
+  /** @type {GameNode | null} */
+  #longerAt = null;
+  /** @type {{done: number, stop: AbortController} | null} */
+  review = null;
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+  }
+
+  get #seconds() {
+    return this.#longerAt === this.session.node ? LONG_ANALYSIS_SECONDS : ANALYSIS_SECONDS;
+  }
+
+  get canThinkLonger() {
+    return (
+      this.session.node.analysedSeconds === ANALYSIS_SECONDS && this.#seconds === ANALYSIS_SECONDS
+    );
+  }
+
+  get isAnalysing() {
+    const { node, isAnalysing, awaitsSolver } = this.session;
+    const isDue = !node.position.over && node.analysedSeconds < this.#seconds;
+    return isAnalysing && isDue && !awaitsSolver;
+  }
+
+  thinkLonger() {
+    this.#longerAt = this.session.node;
+    this.session.changed();
+  }
+
+  /** @param {boolean} isWanted False while the game is not on show. */
+  follow(isWanted) {
+    const { node, awaitsSolver, level } = this.session;
+    const analysis = this.isAnalysing && !document.hidden ? `analyse ${this.#seconds}` : "";
+    const isPossible = isWanted && !server.connection.isLost;
+    const task = !isPossible ? "" : awaitsSolver ? `reply ${level}` : analysis;
+    if (this.#current?.node === node && this.#current.task === task) return;
+    this.#current?.stop.abort();
+    this.#current = { node, task, stop: new AbortController() };
+    const { signal } = this.#current.stop;
+    if (!task) return;
+    const work = awaitsSolver ? this.#reply(node, level, signal) : this.#analyse(node, signal);
+    work.catch((error) => signal.aborted || this.session.fail("The search failed", error));
+  }
+
+  /** @type {(node: GameNode, level: number, signal: AbortSignal) => Promise<void>} */
+  async #reply(node, level, signal) {
+    const reply = server.reply(node.line, level, signal);
+    const [step] = await Promise.all([reply, server.pause(LEAST_REPLY_MS)]);
+    if (!signal.aborted && this.session.node === node) this.session.go(node.after([step]), true);
+  }
+
+  /** @type {(node: GameNode, signal: AbortSignal) => Promise<void>} */
+  async #analyse(node, signal) {
+    const seconds = this.#seconds;
+    await server.pause(SETTLE_MS);
+    /** @param {Analysis} news */
+    const keep = (news) => {
+      // An analysis that starts again must first catch up with the one on show.
+      if (!node.analysis || provenCount(news) >= provenCount(node.analysis)) node.analysis = news;
+      this.session.changed();
+    };
+    const result = await server.analyse(node.line, seconds, signal, keep);
+    const isComplete = result.values.every((value) => value.distance || proven(value) === 0);
+    node.analysedSeconds = isComplete ? Infinity : seconds;
+    keep(result);
+  }
+
+  async startReview(isLong = false) {
+    const seconds = isLong ? LONG_REVIEW_SECONDS : REVIEW_SECONDS;
+    const { session } = this;
+    const end = session.node.end;
+    const review = { done: 0, stop: new AbortController() };
+    this.review = review;
+    session.changed();
+    try {
+      const { signal } = review.stop;
+      const { moves } = await server.review(end.line, seconds, signal, ({ ply }) => {
+        review.done = 1 - ply / end.ply; // it works back from the end
+        session.changed();
+      });
+      for (const [index, node] of end.path.slice(1).entries()) {
+        // Another line's review may have proven more of the moves that they share.
+        if (isUnproven(node.judgement)) node.judgement = moves[index];
+      }
+    } catch (error) {
+      if (!review.stop.signal.aborted) session.fail("The review failed", error);
+    }
+    this.review = null;
+    session.changed();
+  }
+
+  stop() {
+    this.follow(false);
+    this.review?.stop.abort();
+  }
+}

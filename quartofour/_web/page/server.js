@@ -1,0 +1,87 @@
+// Asks the server, and notices when it is gone.
+
+/** @import {Analysis, Attempt, Judgement, Line, Step} from "./types.js" */
+
+export const MOST_BYTES = 256 * 1024;
+const RETRY_MS = 1000;
+const BUSY = 429;
+
+export class ServerGone extends Error {}
+
+/** Sends "change" when the server goes or comes back. */
+export const connection = Object.assign(new EventTarget(), { isLost: false });
+
+/** @type {(ms: number) => Promise<void>} */
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function awaitReturn() {
+  connection.isLost = true;
+  connection.dispatchEvent(new Event("change"));
+  do await pause(RETRY_MS);
+  while (!(await fetch("/", { method: "HEAD" }).catch(() => null))?.ok);
+  connection.isLost = false;
+  connection.dispatchEvent(new Event("change"));
+}
+
+/** @type {(signal?: AbortSignal) => never} */
+function lose(signal) {
+  signal?.throwIfAborted();
+  if (!connection.isLost) awaitReturn();
+  throw new ServerGone("the server is gone");
+}
+
+/** @type {(route: string, request: object, signal?: AbortSignal) => Promise<Response>} */
+async function post(route, request, signal) {
+  const headers = { "content-type": "application/json" };
+  const options = { method: "POST", headers, body: JSON.stringify(request), signal };
+  const response = await fetch(`/api/${route}`, options).catch(() => lose(signal));
+  if (response.status === BUSY) return pause(RETRY_MS).then(() => post(route, request, signal));
+  if (!response.ok) throw new Error((await response.json()).error);
+  return response;
+}
+
+/** @type {(route: string, request: object) => Promise<any>} */
+const ask = async (route, request) => (await post(route, request)).json().catch(() => lose());
+
+/**
+ * Passes on a search's news, and returns its result. Aborting it stops the search.
+ * @type {(route: string, request: object, signal: AbortSignal, onNews?: (news: any) => void) => Promise<any>}
+ */
+async function search(route, request, signal, onNews) {
+  const body = (await post(route, request, signal)).body ?? lose(signal);
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; ;) {
+    const chunk = await reader.read().catch(() => lose(signal));
+    signal.throwIfAborted();
+    const lines = (rest + (chunk.value ?? lose(signal))).split("\n");
+    rest = lines.pop() ?? "";
+    for (const news of lines.map((line) => JSON.parse(line))) {
+      if (news.error) throw new Error(news.error);
+      if (news.done) return news;
+      onNews?.(news);
+    }
+  }
+}
+
+/** @type {(start: string) => Promise<Step>} */
+export const start = (start) => ask("start", { start, moves: [] });
+
+/** @type {(line: Line, attempts: Attempt[]) => Promise<{steps: Step[], refusal: string | null}>} */
+export const play = (line, attempts) => ask("play", { ...line, attempts });
+
+/** @type {(text: string) => Promise<Line>} */
+export const read = (text) => ask("read", { text });
+
+/** @type {(game: string, options: object, draft?: object) => Promise<Step>} */
+export const setUp = (game, options, draft) => ask("set-up", { game, options, draft });
+
+/** @type {(line: Line, seconds: number, signal: AbortSignal, onNews: (news: Analysis) => void) => Promise<Analysis>} */
+export const analyse = (line, seconds, signal, onNews) =>
+  search("analyse", { ...line, seconds }, signal, onNews);
+
+/** @type {(line: Line, level: number, signal: AbortSignal) => Promise<Step>} */
+export const reply = (line, level, signal) => search("reply", { ...line, level }, signal);
+
+/** @type {(line: Line, seconds: number, signal: AbortSignal, onNews: (news: {ply: number}) => void) => Promise<{moves: Judgement[]}>} */
+export const review = (line, seconds, signal, onNews) =>
+  search("review", { ...line, seconds }, signal, onNews);

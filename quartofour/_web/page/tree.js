@@ -1,0 +1,87 @@
+// The game and its side lines. What a search finds is kept on the node that it was asked about,
+// so a late answer cannot land on another position.
+
+/** @import {Analysis, Judgement, Line, Step} from "./types.js" */
+
+export class GameNode {
+  /** The first goes on with this line, and the others start side lines. @type {GameNode[]} */
+  children = [];
+  /** The child that was visited last, where redo leads. @type {GameNode | null} */
+  visited = null;
+  /** @type {Analysis | null} */
+  analysis = null;
+  /** The limit of the longest analysis that has finished here. */
+  analysedSeconds = 0;
+  /** Of the move that led here. @type {Judgement | null} */
+  judgement = null;
+
+  /**
+   * @param {Step} step
+   * @param {GameNode | null} parent
+   */
+  constructor({ move, position, record }, parent = null) {
+    this.move = move;
+    this.position = position;
+    this.record = record;
+    this.parent = parent;
+  }
+
+  /**
+   * Where some steps lead. A move that was not played before gets a new node.
+   * @param {Step[]} steps
+   * @returns {GameNode}
+   */
+  after([step, ...rest]) {
+    if (!step) return this;
+    let child = this.children.find(({ move }) => move?.text === step.move?.text);
+    if (!child) this.children.push((child = new GameNode(step, this)));
+    return child.after(rest);
+  }
+
+  /** From the start to here. @returns {GameNode[]} */
+  get path() {
+    return [...(this.parent?.path ?? []), this];
+  }
+
+  get ply() {
+    return this.path.length - 1;
+  }
+
+  /** @returns {GameNode | undefined} */
+  get next() {
+    return this.visited ?? this.children[0];
+  }
+
+  /** Where this line ends. @returns {GameNode} */
+  get end() {
+    return this.next?.end ?? this;
+  }
+
+  /** @returns {Line} */
+  get line() {
+    const [root, ...rest] = this.path;
+    return { start: root.position.notation, moves: rest.map((node) => node.move?.text ?? "") };
+  }
+
+  /** The first node of the innermost side line that this one is on. */
+  get sideLine() {
+    return this.path.findLast((node) => node.parent && node.parent.children[0] !== node);
+  }
+
+  visit() {
+    for (const node of this.path) if (node.parent) node.parent.visited = node;
+  }
+
+  makeMainLine() {
+    for (const node of this.path) {
+      const { parent } = node;
+      if (parent) parent.children = [node, ...parent.children.filter((other) => other !== node)];
+    }
+  }
+
+  remove() {
+    if (!this.parent) return;
+    this.parent.children = this.parent.children.filter((other) => other !== this);
+    this.parent.visited = null;
+  }
+}

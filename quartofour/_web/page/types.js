@@ -1,0 +1,108 @@
+// What the server sends, and what the page asks of a game. Each game's folder has its own parts.
+
+/**
+ * @typedef {object} Move
+ * @property {string} text Its notation.
+ *
+ * @typedef {object} Position
+ * @property {string} game
+ * @property {string} notation
+ * @property {number} player
+ * @property {boolean} over
+ * @property {number | null} winner
+ * @property {Move[]} moves The legal ones.
+ * @property {object} options
+ *
+ * @typedef {object} Step
+ * @property {Move | null} move
+ * @property {Position} position After the move.
+ * @property {string} record The game's file, up to here.
+ *
+ * @typedef {{start: string, moves: string[]}} Line How a request names a position.
+ * @typedef {string | object} Attempt A move's notation, or its parts. It may be illegal.
+ *
+ * @typedef {object} Value For the player to move: 1 is a win, 0 a draw and -1 a loss.
+ * @property {[number, number]} bounds The lowest and highest value that is still possible.
+ * @property {number | null} distance
+ * @property {boolean} [maybeSooner] Whether a win may take fewer moves than its distance.
+ * @property {number | null} estimate
+ *
+ * @typedef {object} Analysis
+ * @property {(Value & {move: string})[]} values Best first.
+ * @property {Move[]} line
+ * @property {boolean} [done]
+ *
+ * @typedef {{value: number | null, estimate: number | null}} Outlook
+ *
+ * @typedef {object} Judgement Of a played move, for its player.
+ * @property {Outlook} before
+ * @property {Outlook} after
+ * @property {Move | null} better It would have kept the value, which this move is proven to lose.
+ * @property {Move | null} preferred It has a far higher estimate.
+ */
+
+/**
+ * @typedef {{namespace: string, name: string, attributes: Attributes, children: (Tag | string)[]}} Tag
+ * @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => void)>} Attributes
+ * @typedef {Tag | string | null | undefined | false} Child
+ */
+
+/**
+ * @typedef {object} Scene What a game draws.
+ * @property {string} prompt What to do next, or how the game ended.
+ * @property {Child} board
+ * @property {Child} tray
+ *
+ * @typedef {object} Host What a table or an editor may ask of the page.
+ * @property {(attempt: Attempt) => void} play
+ * @property {() => void} changed Draws the page again.
+ * @property {(selector: string) => void} focus Moves the focus there, once the page is drawn.
+ */
+
+/**
+ * @template P, M
+ * @typedef {object} Turn What a table shows.
+ * @property {P} position
+ * @property {M | null} last The move that led here.
+ * @property {P[]} line Every position of the game.
+ * @property {boolean} open Whether a person may move.
+ * @property {number} viewer The player to move, or the person who waits for the solver.
+ * @property {Map<string, Value> | null} values By move, best first.
+ * @property {M | null} preview A move that is pointed at in a list.
+ * @property {string[]} names The players'.
+ */
+
+/**
+ * @template P, M
+ * @typedef {object} Table A board to play on.
+ * @property {(turn: Turn<P, M>) => Scene} draw
+ * @property {() => void} reset Forgets a move that is half made.
+ * @property {(key: string) => boolean} [press] Says whether the key was of use.
+ */
+
+/**
+ * @typedef {object} Editor A board to set up by hand.
+ * @property {(options: any) => Scene} draw
+ * @property {() => object} draft For the server to judge.
+ * @property {() => void} clear
+ * @property {() => void} reset Puts down the piece that is held.
+ * @property {(key: string) => boolean} [press]
+ */
+
+/**
+ * @template P, M, O
+ * @typedef {object} Game
+ * @property {string} title
+ * @property {string} summary
+ * @property {O} options The usual ones.
+ * @property {(host: Host) => Table<P, M>} table
+ * @property {(host: Host, position: P) => Editor} editor
+ * @property {(options: O, change: (options: O) => void) => Child} optionsForm
+ * @property {(options: O) => string[]} optionWords
+ * @property {(move: M) => Child[]} moveLabel
+ * @property {(move: M) => string} moveWords
+ * @property {() => Child} emblem
+ * @property {() => Child} legend The pieces, for the rules.
+ */
+
+export {};

@@ -1,0 +1,30 @@
+// The players' names, and sentences made of the library's messages.
+
+const SIDES = ["First player", "Second player"];
+
+/** @param {number[]} seats For each player, the solver's level, or 0 for a person. */
+export function namesOf(seats) {
+  const isAgainstSolver = seats.filter(Boolean).length === 1;
+  return isAgainstSolver ? seats.map((level) => (level ? "The solver" : "You")) : SIDES;
+}
+
+/** @type {(player: number) => string} */
+export const sideName = (player) => SIDES[player];
+
+/** As in "You win" and "The solver wins". @type {(name: string, you: string, other: string) => string} */
+export const does = (name, you, other) => `${name} ${name === "You" ? you : other}`;
+
+/** @type {(name: string) => string} */
+export const whose = (name) => (name === "You" ? "Your" : `${name}’s`);
+
+/** @type {(text: string) => string} */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count || "no"} ${noun}${count === 1 ? "" : "s"}`;
+
+/** The library numbers the players from 0. @type {(opening: string, message: string) => string} */
+export function sentence(opening, message) {
+  const named = message.replace(/\bplayer ([01])\b/g, (_, n) => `the ${SIDES[n].toLowerCase()}`);
+  return `${opening}: ${named}.`;
+}

@@ -1,0 +1,73 @@
+"""What the routes may ask of a game."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, Self
+
+from quartofour import IllegalMoveError, Move, State
+
+from .fields import Json
+
+
+class View(ABC):
+    """A position as the page draws it."""
+
+    NAME: ClassVar[str]
+    EMPTY: ClassVar[str]  # the notation of the start, without options
+    state: State[Any]
+
+    @abstractmethod
+    def __init__(self, state: Any) -> None: ...
+
+    @classmethod
+    @abstractmethod
+    def set_up(cls, options: Json, draft: Json | None) -> Self:
+        """The position that was put together by hand, or without a draft the start."""
+
+    @abstractmethod
+    def after(self, move: Any) -> Self: ...
+
+    @abstractmethod
+    def parts(self) -> Json:
+        """The options, and whatever else this game's board needs."""
+
+    @abstractmethod
+    def move_parts(self, move: Any) -> Json: ...
+
+    @abstractmethod
+    def move_of(self, parts: Json) -> Move:
+        """The move with these parts, whether it is legal or not."""
+
+    def reworded(self, message: str) -> str:
+        """The library's message, in the page's names for the cells."""
+        return message
+
+    def legal(self, attempt: str | Json) -> Move:
+        """The move, or an error that gives the rule against it and nothing else."""
+        try:
+            move: Move = self.state.move(
+                attempt if isinstance(attempt, str) else self.move_of(attempt)
+            )
+        except IllegalMoveError as error:
+            reason = str(error).split(" is illegal: ", 1)[-1]
+            raise IllegalMoveError(self.reworded(reason)) from None
+        return move
+
+    def short_notation(self) -> str:
+        notation = self.state.notation()
+        rest = notation.removeprefix(self.EMPTY)
+        return notation if rest == notation else self.NAME + rest
+
+    def move(self, move: Move) -> Json:
+        return {"text": str(move), **self.move_parts(move)}
+
+    def position(self) -> Json:
+        state = self.state
+        return {
+            "game": self.NAME,
+            "notation": self.short_notation(),
+            "player": state.player,
+            "over": state.is_over,
+            "winner": state.winner,
+            "moves": [self.move(move) for move in state.legal_moves()],
+            **self.parts(),
+        }
