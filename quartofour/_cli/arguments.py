@@ -175,6 +175,18 @@ COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
         },
     ),
     "show": ("draw a position", {**GAME, "--svg": value(Path, "F", "also write a picture")}),
+    "web": (
+        "play, set up, analyse and review in the browser",
+        {
+            "position": value(str, "POSITION", POSITION_HELP, nargs="?"),
+            "--port": value(whole(0, 65535), "N", "0 takes a free one (default: 8416, if free)"),
+            "--no-browser": flag("only print the page's address"),
+            "--no-book": SEARCH["--no-book"],
+            **MACHINE,
+            "--threads": MACHINE["--threads"]
+            | {"help": "default: every core but one", "default": max(1, usable_cores() - 1)},
+        },
+    ),
     "bench": (
         "time a short fixed run",
         {
