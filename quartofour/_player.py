@@ -13,16 +13,16 @@ from ._core.state import AnyState, MoveT, State, check_state
 from ._solver import Solver
 from ._solving.choosing import Chooser
 
-SIGHT = {1: 1, 2: 2, 3: 4, 4: 6}  # the moves that a level looks ahead, counting both players'
+SIGHT = {2: 2, 3: 4, 4: 6}  # the moves that a level looks ahead, counting both players'
 ONE_SECOND = Limit(seconds=1)
 
 
 class Player:
     """Chooses moves in both games, within `limit` for each move.
 
-    Levels 1 to 4 look a few moves ahead. Level 5 keeps every value that it can prove, and sets
-    traps in a draw or a loss. With a `seed` and a limit in nodes, the choices repeat.
-    By default, a player has a `solver` of its own.
+    Level 1 is careless, and levels 2 to 4 look a few moves ahead. Level 5 keeps every value that
+    it can prove, and sets traps in a draw or a loss. With a `seed` and a limit in nodes, the
+    choices repeat. By default, a player has a `solver` of its own.
     """
 
     LEVELS: ClassVar[range] = range(1, 6)
@@ -69,6 +69,8 @@ class Player:
             raise ValueError(f"there is no move to choose: the game is over, {state.status}")
         with self._solver._engine.search() as search:
             chooser = Chooser(self._solver._engine, search, state, self._limit, self._random)
+            if self._level == 1:
+                return chooser.carelessly()
             if self._level in SIGHT:
                 return chooser.by_sight(SIGHT[self._level])
             return chooser.by_proof(progress)

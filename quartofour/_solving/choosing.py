@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from random import Random
 from time import perf_counter
 
@@ -21,6 +22,7 @@ MOST_NODES_FOR_STYLE = 4_000_000
 # Estimates alone decide where a proof is expected to take more than both of these.
 NODES_OF_AN_OPENING, TIMES_THE_LIMIT = 1e11, 10_000
 EQUAL_ESTIMATES = 0.04  # two points of the chance of a win
+MOVES_FOR_A_SLIP = 8
 PLAIN_SIGHT = 2  # a win or a loss in one move takes no search, so no limit hides it
 
 
@@ -37,6 +39,16 @@ class Chooser:
         random.shuffle(actions)
         self._children = {action: state._after(action) for action in actions}
 
+    def carelessly(self) -> Solution:
+        """A win at once, or else the worst of a few moves, as far as the next reply shows.
+
+        Mere chance would be too strong: in FOUR it wins a third of its games against a novice.
+        """
+        budget, actions = self._budget(self._rest()), list(self._children)
+        few = actions[:MOVES_FOR_A_SLIP]
+        slips = (action for action in few if reaches(budget, self._children[action], 1))
+        return self._unproven(next(chain(self._reaching(budget, 1, actions), slips), actions[0]))
+
     def by_sight(self, sight: int) -> Solution:
         """Any move that wins soonest, or else loses latest, as far as `sight` moves show."""
         budget, actions = self._budget(self._rest()), list(self._children)
@@ -48,7 +60,7 @@ class Chooser:
                     break
             elif (safe := next(self._reaching(budget, plies, actions), None)) is not None:
                 del actions[: actions.index(safe)]
-        return self._playing(actions[0], Solution(self._state, None, (-1, 1), None, None, (), 0, 0))
+        return self._unproven(actions[0])
 
     def by_proof(self, progress: Progress | None) -> Solution:
         """A move that keeps whatever the solver can prove."""
@@ -144,6 +156,9 @@ class Chooser:
             nodes=most_nodes if limit.nodes is None else min(nodes, most_nodes or nodes),
             stop=limit.stop,
         )
+
+    def _unproven(self, action: int) -> Solution:
+        return self._playing(action, Solution(self._state, None, (-1, 1), None, None, (), 0, 0))
 
     def _playing(self, action: int, solution: Solution) -> Solution:
         move = self._state._game.move_of(action)
