@@ -154,6 +154,10 @@ def test_four_stays_still_and_gives_the_rule_against_a_move(visit):
 
 def test_a_phone_shows_the_piece_at_one_tap_and_lays_it_at_the_next(visit):
     page = visit("four-beginner", device=PHONE, moves="R:a1,b1")
+    top = page.get_by_role("grid").bounding_box()["y"]
+    button(page, "red single, fits nowhere").tap()
+    says(page, "#status", "Try a place to learn why")  # on two lines
+    assert page.get_by_role("grid").bounding_box()["y"] == top
     button(page, "green single").tap()
     cell(page, "G6").tap()
     says(page, "#status", "Tap the piece again")

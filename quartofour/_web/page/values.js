@@ -83,8 +83,7 @@ export function verdict(value, [mover, other]) {
   if (bounds[0] === 0) return `${does(mover, "have", "has")} at least a draw`;
   if (bounds[1] === 0) return `${does(other, "have", "has")} at least a draw`;
   if (estimate === null) return "Not proven yet";
-  const [leader, lead] = estimate < 0 ? [other, -estimate] : [mover, estimate];
-  return `${does(leader, "are", "is")} about ${percent(lead)}% to win`;
+  return `${mover}: about ${percent(estimate)}% to win`;
 }
 
 /** @param {Value} value */
@@ -96,7 +95,7 @@ export function badge(value) {
 /** A badge on a board. @type {(value: Value, x: number, y: number, height: number) => Tag} */
 export function boardBadge(value, x, y, height) {
   const { kind, short } = describe(value);
-  const width = Math.min(39, 13 + 9 * short.length);
+  const width = Math.min(38, 13 + 7.5 * short.length);
   return svg(
     "g",
     { class: `badge ${kind}`, transform: `translate(${x} ${y}) scale(${height / 22})` },

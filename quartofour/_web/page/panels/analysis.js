@@ -63,9 +63,8 @@ function findings(session, { values, line }) {
       { class: "verdict" },
       badge(value),
       html("strong", {}, verdict(value, [names[player], names[1 - player]])),
-      proven(value) === null && value.estimate !== null && html("em", {}, "unproven"),
     ),
-    html("h3", {}, proven(value) === null ? "Best so far" : "Best line"),
+    html("h3", {}, proven(value) === null ? "Best so far, unproven" : "Best line"),
     html(
       "ol",
       { class: "line", "aria-label": "Best line", "data-arrows": true },
