@@ -25,9 +25,14 @@ TABLE_BITS = 13  # the baselines clear their table for each position
 # How many plies earlier than usual a position is drawn, and how often.
 EARLIER = {-2: 20, -1: 25, 0: 35, 1: 15, 2: 4, 3: 1}
 BATCH = 8
+DEEP_PLIES = {"quarto": 3, "four": 2}  # so much earlier: Quarto's table starts at ten empty cells
 
+ATTRIBUTES = ("height", "colour", "shape", "fill")
 QUARTO_STARTS = [
-    Quarto(squares=squares, calls=calls) for squares, calls in product((False, True), repeat=2)
+    Quarto(squares=squares, torus=torus, attributes=attributes, calls=calls)
+    for count in range(len(ATTRIBUTES), 0, -1)
+    for attributes in combinations(ATTRIBUTES, count)
+    for squares, torus, calls in product((False, True), repeat=3)
 ]
 # With one shape the first piece ends the game, so there is no position to draw.
 FOUR_STARTS = [
@@ -50,29 +55,29 @@ def game_length(start: Quarto | Four, generator: random.Random) -> int:
     return sorted(lengths)[len(lengths) // 2]
 
 
-def late_positions(start: Quarto | Four, generator: random.Random) -> Iterator[Quarto | Four]:
+def late_positions(start: Quarto | Four, generator: random.Random, depth: int) -> Iterator[Quarto | Four]:
     """An endless supply, mostly quick to solve."""
     length = game_length(start, generator)
-    usual = 10 if isinstance(start, Quarto) else length - min(5, length // 2 + 1)
-    latest = 16 if isinstance(start, Quarto) else length - 1
+    usual = min(10, length - 2) if isinstance(start, Quarto) else length - min(5, length // 2 + 1)
+    latest = length - 1
     while True:
         [earlier] = generator.choices(list(EARLIER), list(EARLIER.values()))
-        plies = min(max(usual - earlier, 1), latest)
+        plies = min(max(usual - earlier - depth, 1), latest)
         yield from random_positions(start, plies, BATCH, seed=generator.getrandbits(32))
 
 
-def compare(game: str, count: int, limit: Limit, generator: random.Random) -> int:
+def compare(game: str, count: int, limit: Limit, generator: random.Random, is_deep: bool) -> int:
     """Print a row for each variant of the game, and return the number of disagreements."""
     starts: list[Quarto | Four] = [*QUARTO_STARTS] if game == "quarto" else [*FOUR_STARTS]
     solver = Solver(book=False)
     disagreements = 0
-    with closing(Program([str(build_baseline(game)), "table-bits", str(TABLE_BITS)])) as baseline:
+    with closing(Program([str(build_baseline(game)), "table-bits", str(TABLE_BITS + 5 * is_deep)])) as baseline:
         for index, start in enumerate(starts):
             share = len(range(index, count, len(starts)))
             values: Counter[int | None] = Counter()
             wrong = 0
             solutions = solver.solve_many(
-                late_positions(start, generator), distance=False, limit=limit
+                late_positions(start, generator, DEEP_PLIES[game] * is_deep), distance=False, limit=limit
             )
             for solution in islice((s for s in solutions if s.value is not None), share):
                 state, ours = solution.state, solution.value
@@ -89,21 +94,22 @@ def compare(game: str, count: int, limit: Limit, generator: random.Random) -> in
 
 
 def print_row(variant: str, *columns: int | str) -> None:
-    print(f"{variant:<30}" + "".join(f"{column:>11}" for column in columns), flush=True)
+    print(f"{variant:<60}" + "".join(f"{column:>11}" for column in columns), flush=True)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.compare", description=__doc__)
     parser.add_argument("--count", type=positive, default=10_000, help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=random.getrandbits(32), help="default: random")
-    parser.add_argument("--nodes", type=positive, default=2000, help="skip harder positions")
+    parser.add_argument("--deep", action="store_true", help="earlier positions, which use the table")
+    parser.add_argument("--nodes", type=positive, help="skip harder ones (2,000; deep: 30,000)")
     options = parser.parse_args()
-    limit = Limit(nodes=options.nodes)
+    limit = Limit(nodes=options.nodes or (30_000 if options.deep else 2000))
     generator = random.Random(options.seed)
     print_row("variant", "positions", "won", "drawn", "lost", "disagree")
     try:
-        disagreements = compare("quarto", options.count - options.count // 2, limit, generator)
-        disagreements += compare("four", options.count // 2, limit, generator)
+        disagreements = compare("quarto", options.count - options.count // 2, limit, generator, options.deep)
+        disagreements += compare("four", options.count // 2, limit, generator, options.deep)
     except ProgramError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -7,7 +7,6 @@ over each set, so that a noisy machine slows them alike. The exit status is 1 af
 from __future__ import annotations
 
 import argparse
-import os
 import shlex
 import sys
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from functools import cache
 
 from . import sets
 from .programs import Answer, Program, ProgramError, build_baseline
+from .release import FIRST_RELEASE, release_python, serve_command
 from .report import SOLVER, Report, Row
 from .serve import TimedSolver
 
@@ -35,17 +35,18 @@ def start_entrants(
     def start(*command: str, **environment: str) -> Callable[[str], Answer]:
         return stack.enter_context(closing(Program([*command, *arguments], environment))).ask
 
-    entrants: Entrants = {SOLVER: TimedSolver(perft_depth=depth).ask}
+    # Beside another Python process, the solver gets one too, so that both pay the same for caches.
+    is_apart = options.builds or options.release
+    ask = start(*serve_command(sys.executable)) if is_apart else TimedSolver(perft_depth=depth).ask
+    entrants: Entrants = {SOLVER: ask}
     if options.threads and depth is None:
         entrants[f"{SOLVER} threads={options.threads}"] = TimedSolver(threads=options.threads).ask
     if options.distance and depth is None:
         entrants[f"{SOLVER} distance"] = TimedSolver(distance=True).ask
-    if options.portable:
-        entrants[f"{SOLVER} portable"] = start(
-            *(sys.executable, "-m", "benchmarks.serve"),
-            QUARTOFOUR_PORTABLE="1",
-            PYTHONPATH=os.pathsep.join(sys.path),
-        )
+    for build in options.builds:
+        entrants[f"{SOLVER} {build}"] = start(*serve_command(sys.executable), QUARTOFOUR_BUILD=build)
+    if options.release and not any("torus" in position for position in positions.expected):
+        entrants["release"] = start(*serve_command(release_python(options.release)))
     if not options.no_baseline:
         entrants["baseline"] = start(str(baseline(positions.game)))
     for command in options.peer:
@@ -105,7 +106,15 @@ def parse_arguments() -> argparse.Namespace:
     add("--repeat", type=positive, default=1, metavar="N", help="keep the fastest of N times")
     add("--threads", type=positive, metavar="N", help="add the solver with N threads")
     add("--distance", action="store_true", help="add the solver finding distances too")
-    add("--portable", action="store_true", help="add the solver with its portable kernels")
+    add("--build", action="append", default=[], dest="builds", help="add this build, such as sse4")
+    add("--portable", action="append_const", const="portable", dest="builds", help="the same")
+    add(
+        "--release",
+        nargs="?",
+        const=FIRST_RELEASE,
+        metavar="COMMIT",
+        help="add a commit (default: the first release), or a Python that has one installed",
+    )
     add("--no-baseline", action="store_true", help="leave out the C++ baselines")
     add("--json", action="store_true", help="print one object a line")
     options = parser.parse_intermixed_args()

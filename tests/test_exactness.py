@@ -116,3 +116,15 @@ def test_weights_change_no_answer():
     finally:
         for kernel, weights in stored.items():
             kernel.set_weights(weights)
+
+
+def test_positions_that_differ_only_in_what_touches_have_different_keys():
+    options = " f5 size=6 shapes=1,2,3L"
+    won = parse("GGYY../G..bg./.rbbrr/...RBB/RggRBY/..g..." + options)
+    lost = parse("GGYY../G..bgr/.rbb.r/...RBB/RggRBY/..g..." + options)
+    assert [(s.value, s.distance) for s in map(Solver().solve, (won, lost))] == [(1, 5), (-1, 4)]
+    (won_key, *won_rest), (lost_key, *lost_rest) = (
+        four.kernel.table_key(SEARCH, state._packed, []) for state in (won, lost)
+    )
+    assert won_rest == lost_rest  # the numbering, the open spots and the hands
+    assert won_key != lost_key

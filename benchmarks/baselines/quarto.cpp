@@ -29,25 +29,35 @@ class Search {
 public:
     uint64_t nodes = 0;
 
-    Search(Table& table, bool squares) : table(table) {
+    Search(Table& table, bool squares, bool torus) : table(table) {
         std::vector<uint32_t> lines = {0x000f, 0x00f0, 0x0f00, 0xf000, 0x1111,
                                        0x2222, 0x4444, 0x8888, 0x8421, 0x1248};
         if (squares)
             for (int corner : {0, 1, 2, 4, 5, 6, 8, 9, 10}) lines.push_back(0x33u << corner);
+        for (size_t line = 0; torus && line < lines.size(); line++) {
+            uint32_t cells = lines[line];
+            uint32_t right = (cells << 1 & 0xeeee) | (cells >> 3 & 0x1111);
+            for (uint32_t shifted : {right, (cells << 4 | cells >> 12) & 0xffff})
+                if (!std::count(lines.begin(), lines.end(), shifted)) lines.push_back(shifted);
+        }
         for (size_t line = 0; line < lines.size(); line++)
             for (int cell = 0; cell < 16; cell++)
                 lines_through[cell] |= (lines[line] >> cell & 1) << line;
-        all_lines = (1u << lines.size()) - 1;
+        all_lines = (1ull << lines.size()) - 1;
         find_symmetries(lines);
     }
 
-    Position start() const { return {PerTrait{} + all_lines, 0, 0, 0xffff, 0xffff, 0}; }
+    Position start(uint32_t attributes) {
+        counted = attributes;
+        PerTrait counts = PerTrait(((PerTrait{} + counted) & PerTrait{1, 1, 2, 2, 4, 4, 8, 8}) != 0);
+        return {counts & all_lines, 0, 0, 0xffff, 0xffff, 0};
+    }
 
     Position place(const Position& before, int piece, int cell) const {
         uint32_t through = lines_through[cell];
         uint32_t finished = through & before.ones & before.twos;
         PerTrait lacked = (PIECES_WITH >> piece & 1) - 1;
-        uint64_t attributes = piece * 0x200040008001ull & 0x1000100010001;
+        uint64_t attributes = (piece & counted) * 0x200040008001ull & 0x1000100010001;
         return {before.live & ~((lacked & through) | finished),
                 before.ones ^ through,
                 before.twos ^ (before.ones & through),
@@ -72,7 +82,7 @@ private:
     };
 
     Table& table;
-    uint32_t all_lines, lines_through[16] = {};
+    uint32_t counted, all_lines, lines_through[16] = {};
     std::vector<Symmetry> symmetries;
 
     // Tries every reordering of rows and columns, transposed or not, for those that keep the lines.
@@ -146,7 +156,7 @@ private:
         if (empty_cells == 1) return !needs_win;
         if (empty_cells < FEWEST_EMPTY_FOR_TABLE) return some_move_works(position, hand, needs_win);
         uint64_t key = 16 - empty_cells <= MOST_PLACED_FOR_SYMMETRY
-                           ? symmetric_key(position, hand)
+                           ? symmetric_key(position, hand & counted)
                            : live_lines_key(position, hand);
         key = fold(key, needs_win);
         bool result;
@@ -191,16 +201,26 @@ int read_piece(char digit) {
     return piece;
 }
 
+uint32_t read_attributes(const std::vector<std::string>& words) {
+    for (const std::string& word : words) {
+        auto names = [&](const char* name) { return word.find(name) != std::string::npos; };
+        if (names("attributes="))
+            return 8 * names("height") + 4 * names("colour") + 2 * names("shape") + names("fill");
+    }
+    return 15;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
     Table table = table_from_arguments(argc, argv);
-    Search plain(table, false), with_squares(table, true);
+    Search searches[2][2] = {{{table, false, false}, {table, false, true}},
+                             {{table, true, false}, {table, true, true}}};
     for (std::vector<std::string> words; read_words(words);) {
         auto says = [&](const char* word) { return std::count(words.begin(), words.end(), word); };
         if (words[0].size() != 19) fail("expected four rows of four cells: " + words[0]);
-        Search& search = says("squares") ? with_squares : plain;
-        Position position = search.start();
+        Search& search = searches[says("squares")][says("torus")];
+        Position position = search.start(read_attributes(words));
         for (int cell = 0; cell < 16; cell++) {
             char digit = words[0][cell + cell / 4];
             if (digit != '.') position = search.place(position, read_piece(digit), cell);

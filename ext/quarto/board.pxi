@@ -36,7 +36,7 @@ cdef Bytes16 SWAPS[4]
 
 
 cdef inline Lines traits_of(int piece, const Lines& lines) noexcept nogil:
-    return (<const Lines*>(TRAITS + piece))[0]
+    return as_wide_as(TRAITS[piece], lines)
 
 
 cdef inline int gather_steps(const Lines& lines) noexcept nogil:

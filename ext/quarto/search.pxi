@@ -48,16 +48,20 @@ cdef inline Key placement_key(
 cdef inline bint last_five_succeed(
     Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, bint attacking
 ) noexcept nogil:
-    cdef LastPieces pieces = last_pieces(board.pool ^ 1 << hand)
+    cdef int pool_rank = rank_of_four(board.pool ^ 1 << hand), first, last
     cdef u32 cells = cells_with_gifts(gifts)
-    cdef Bytes32 lines
-    cdef int first, last
+    cdef Bytes16 lines
     while cells:
         worker.nodes += 1
         first, last = lowest_bit(cells), bit_length(cells) - 1
         cells &= ~(1 << first | 1 << last)
-        lines = join(lines_by_gaps(board, first, hand), lines_by_gaps(board, last, hand))
-        if ending_succeeds(lines, pieces, attacking):
+        lines = lines_by_gaps(board, first, hand)
+        if HAS_WIDE_VECTORS:
+            if ending_succeeds(join(lines, lines_by_gaps(board, last, hand)), pool_rank, attacking):
+                return True
+        elif ending_succeeds(lines, pool_rank, attacking) or last != first and ending_succeeds(
+            lines_by_gaps(board, last, hand), pool_rank, attacking
+        ):
             return True
     return False
 

@@ -1,0 +1,54 @@
+"""Installs a released commit in a virtual environment of its own, to measure beside it.
+
+`python -m benchmarks.release` prints that environment's Python.
+"""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from .programs import ROOT, ProgramError
+
+FIRST_RELEASE = "5a36dd6"
+
+
+def release_python(commit: str = FIRST_RELEASE) -> str:
+    """A path to a Python is taken as it is."""
+    if Path(commit).is_file():
+        return commit
+    folder = ROOT / "build" / f"release-{commit}"
+    python = folder / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    if not (folder / "installed").exists():
+        print(f"installing {commit} in {folder}", file=sys.stderr)
+        folder.mkdir(parents=True, exist_ok=True)
+        archive = folder / "source.tar.gz"
+        for command in (
+            ["git", "-C", str(ROOT), "archive", "--prefix=source/", "-o", str(archive), commit],
+            [sys.executable, "-m", "venv", str(folder / "venv")],
+            [str(python), "-m", "pip", "install", "--quiet", str(archive)],
+        ):
+            try:
+                subprocess.run(command, check=True, stdout=sys.stderr)
+            except (OSError, subprocess.CalledProcessError) as error:
+                raise ProgramError(f"cannot install {commit}: {error}") from None
+        (folder / "installed").touch()
+    return str(python)
+
+
+def serve_command(python: str) -> list[str]:
+    """Runs serve.py on that Python's own quartofour, not on the checkout's."""
+    if python == sys.executable:
+        return [python, "-m", "benchmarks.serve"]
+    # The checkout comes last on the path, and gives only the benchmarks.
+    code = f"import sys; sys.path.append({str(ROOT)!r}); import benchmarks.serve as s; s.main()"
+    return [python, "-I", "-c", code]
+
+
+if __name__ == "__main__":
+    try:
+        print(release_python(*sys.argv[1:2]))
+    except ProgramError as error:
+        sys.exit(f"error: {error}")
