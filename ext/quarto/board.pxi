@@ -11,7 +11,7 @@ cdef cppclass Gather[T]:  # shuffles that bring together the lines that meet
     T steps[4]
 
 cdef cppclass Geometry[T]:  # a pattern, laid out in a vector
-    T through[16]  # [cell], all ones for the lines through it
+    T apart[16]  # [cell], all ones for the lines that do not pass through it
     T start_spare
     Gather[T] by_cell
     T by_gaps[4 * 1820]   # a Gather for each set of four empty cells; see ending.pxi
@@ -52,13 +52,13 @@ cdef inline Bytes16 unite(const Gather[Lines]& gather, Lines lines) noexcept nog
 
 
 cdef inline Lines shared_after(const Board[Lines]& board, int cell, int piece) noexcept nogil:
-    return board.shared & (traits_of(piece, board.shared) | ~board.geometry.through[cell])
+    return board.shared & (traits_of(piece, board.shared) | board.geometry.apart[cell])
 
 
 cdef inline Board[Lines] place(const Board[Lines]& board, int cell, int piece) noexcept nogil:
     cdef Board[Lines] after = board
     after.shared = shared_after(board, cell, piece)
-    after.spare = board.spare - (board.geometry.through[cell] & 4)
+    after.spare = board.spare - (~board.geometry.apart[cell] & 4)
     after.empty ^= 1 << cell
     after.pool ^= 1 << piece
     return after
@@ -153,7 +153,8 @@ cdef bint lay_out(Geometry[Lines]* geometry, const Pattern* pattern) noexcept no
     cdef int used[2]
     cdef int line, cell, half, byte, last_step = gather_steps(geometry.start_spare) - 1
     crowded[0] = crowded[1] = used[0] = used[1] = 0
-    memset(geometry, 0, sizeof(geometry.through) + sizeof(Lines))
+    memset(geometry.apart, -1, sizeof(geometry.apart))
+    geometry.start_spare = ~geometry.apart[0]
     memset(&geometry.by_cell, -1, sizeof(geometry.by_cell))
     for line in range(pattern.line_count):
         for half in range(<int>sizeof(Lines) // 16):
@@ -166,7 +167,7 @@ cdef bint lay_out(Geometry[Lines]* geometry, const Pattern* pattern) noexcept no
         geometry.start_spare[byte] = 12
         for cell in range(16):
             if pattern.lines[line] >> cell & 1:
-                geometry.through[cell][byte] = -1
+                geometry.apart[cell][byte] = 0
                 add_to_gather(&geometry.by_cell, byte, cell)
                 crowded[half] |= (geometry.by_cell.steps[last_step][16 * half + cell] >= 0) << cell
     set_up_gaps(geometry, pattern)

@@ -52,6 +52,12 @@ cdef inline Shorts cell_queue(Shorts scores, Bytes32 gifts) noexcept nogil:
     return (scores + shorts(1024)) << 4 | CELL_NUMBERS | widen(is_zero(merge_halves(gifts)))
 
 
+cdef inline int take_best_cell(Shorts* queue) noexcept nogil:
+    cdef int cell = least(queue[0]) & 15
+    queue[0] = queue[0] | equal(CELL_NUMBERS, shorts(cell))
+    return cell
+
+
 cdef void steer(
     Worker* worker, const Board[Lines]& board, Bytes16 pieces, int hand, int plies, int* moves,
     int count,

@@ -45,86 +45,6 @@ cdef inline Key placement_key(
     return key_of(rules_of(root_of(worker)), pieces, board.empty ^ 1 << cell, NO_PIECE, plies)
 
 
-cdef inline bint last_five_succeed(
-    Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, bint attacking
-) noexcept nogil:
-    cdef int pool_rank = rank_of_four(board.pool ^ 1 << hand), first, last
-    cdef u32 cells = cells_with_gifts(gifts)
-    cdef Bytes16 lines
-    while cells:
-        worker.nodes += 1
-        first, last = lowest_bit(cells), bit_length(cells) - 1
-        cells &= ~(1 << first | 1 << last)
-        lines = lines_by_gaps(board, first, hand)
-        if HAS_WIDE_VECTORS:
-            if ending_succeeds(join(lines, lines_by_gaps(board, last, hand)), pool_rank, attacking):
-                return True
-        elif ending_succeeds(lines, pool_rank, attacking) or last != first and ending_succeeds(
-            lines_by_gaps(board, last, hand), pool_rank, attacking
-        ):
-            return True
-    return False
-
-
-cdef inline bint reply_succeeds(
-    Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, int plies
-) noexcept nogil:
-    worker.nodes += 1
-    if plies <= 2:
-        return plies == 0 or plies == 2 and cells_with_gifts(gifts) != 0
-    if count_bits(board.empty) == 5 and plies == 5:
-        return last_five_succeed(worker, board, hand, gifts, True)
-    if count_bits(board.empty) == 5 and plies == 4:
-        return last_five_succeed(worker, board, hand, gifts, False)
-    return lower_succeeds(worker, board, hand, gifts, plies)
-
-
-cdef inline bint some_gift_succeeds(
-    Worker* worker, const Weights* weights, const Board[Lines]& board, u32 pieces, int plies
-) noexcept nogil:
-    cdef Dangers dangers = dangers_of(board)
-    cdef Bytes32 replies[16]
-    cdef int scores[16]
-    cdef int piece, score, count = 0
-    if plies & 1 or plies <= 6:  # sorting does not pay for the attacker, nor near the end
-        while pieces:
-            piece = take_lowest(&pieces)
-            if not reply_succeeds(
-                worker, board, piece, safe_gifts(dangers, board, piece), plies - 1
-            ):
-                return True
-        return False
-    while pieces:
-        piece = take_lowest(&pieces)
-        replies[piece] = safe_gifts(dangers, board, piece)
-        score = gift_score(weights, board, dangers.vacant, piece, replies[piece])
-        scores[count] = 16 * score + piece
-        count += 1
-    while count:
-        piece = take_least(scores, &count) & 15
-        worker.nodes += 1
-        if not lower_succeeds(worker, board, piece, replies[piece], plies - 1):
-            return True
-    return False
-
-
-cdef bint lower_succeeds(
-    Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, int plies
-) noexcept nogil:
-    """Near the end: choose a cell, then a piece."""
-    cdef const Weights* weights = weights_for(board, plies)
-    cdef Shorts queue = cell_queue(cell_scores(weights, board, hand, gifts), gifts)
-    cdef int cell
-    for _ in range(count_bits(cells_with_gifts(gifts))):
-        cell = least(queue) & 15
-        queue = queue | equal(CELL_NUMBERS, shorts(cell))
-        if some_gift_succeeds(
-            worker, weights, place(board, cell, hand), gifts_at(gifts, cell), plies
-        ):
-            return True
-    return False
-
-
 cdef int list_upper_moves(
     const Weights* weights, const Board[Lines]& board, int hand, Bytes32 gifts, u32 cells,
     int* moves,
@@ -229,6 +149,8 @@ cdef int succeeds(
     cdef Bytes32 gifts = safe_gifts(dangers_of(board), board, hand)
     cdef int empties = count_bits(board.empty), answer
     if empties < UPPER_CELLS or plies <= 2:
+        if empties == 5 and plies >= 4:
+            return last_five_succeed(worker, board, hand, gifts, plies == 5)
         return reply_succeeds(worker, board, hand, gifts, plies)
     worker.nodes += 1
     if worker.team.size == 1 or empties < KEYED_CELLS:
