@@ -55,7 +55,9 @@ def game_length(start: Quarto | Four, generator: random.Random) -> int:
     return sorted(lengths)[len(lengths) // 2]
 
 
-def late_positions(start: Quarto | Four, generator: random.Random, depth: int) -> Iterator[Quarto | Four]:
+def late_positions(
+    start: Quarto | Four, generator: random.Random, depth: int
+) -> Iterator[Quarto | Four]:
     """An endless supply, mostly quick to solve."""
     length = game_length(start, generator)
     usual = min(10, length - 2) if isinstance(start, Quarto) else length - min(5, length // 2 + 1)
@@ -71,13 +73,17 @@ def compare(game: str, count: int, limit: Limit, generator: random.Random, is_de
     starts: list[Quarto | Four] = [*QUARTO_STARTS] if game == "quarto" else [*FOUR_STARTS]
     solver = Solver(book=False)
     disagreements = 0
-    with closing(Program([str(build_baseline(game)), "table-bits", str(TABLE_BITS + 5 * is_deep)])) as baseline:
+    with closing(
+        Program([str(build_baseline(game)), "table-bits", str(TABLE_BITS + 5 * is_deep)])
+    ) as baseline:
         for index, start in enumerate(starts):
             share = len(range(index, count, len(starts)))
             values: Counter[int | None] = Counter()
             wrong = 0
             solutions = solver.solve_many(
-                late_positions(start, generator, DEEP_PLIES[game] * is_deep), distance=False, limit=limit
+                late_positions(start, generator, DEEP_PLIES[game] * is_deep),
+                distance=False,
+                limit=limit,
             )
             for solution in islice((s for s in solutions if s.value is not None), share):
                 state, ours = solution.state, solution.value
@@ -101,14 +107,18 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.compare", description=__doc__)
     parser.add_argument("--count", type=positive, default=10_000, help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=random.getrandbits(32), help="default: random")
-    parser.add_argument("--deep", action="store_true", help="earlier positions, which use the table")
+    parser.add_argument(
+        "--deep", action="store_true", help="earlier positions, which use the table"
+    )
     parser.add_argument("--nodes", type=positive, help="skip harder ones (2,000; deep: 30,000)")
     options = parser.parse_args()
     limit = Limit(nodes=options.nodes or (30_000 if options.deep else 2000))
     generator = random.Random(options.seed)
     print_row("variant", "positions", "won", "drawn", "lost", "disagree")
     try:
-        disagreements = compare("quarto", options.count - options.count // 2, limit, generator, options.deep)
+        disagreements = compare(
+            "quarto", options.count - options.count // 2, limit, generator, options.deep
+        )
         disagreements += compare("four", options.count // 2, limit, generator, options.deep)
     except ProgramError as error:
         print(f"error: {error}", file=sys.stderr)

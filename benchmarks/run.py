@@ -44,7 +44,9 @@ def start_entrants(
     if options.distance and depth is None:
         entrants[f"{SOLVER} distance"] = TimedSolver(distance=True).ask
     for build in options.builds:
-        entrants[f"{SOLVER} {build}"] = start(*serve_command(sys.executable), QUARTOFOUR_BUILD=build)
+        entrants[f"{SOLVER} {build}"] = start(
+            *serve_command(sys.executable), QUARTOFOUR_BUILD=build
+        )
     if options.release and not any("torus" in position for position in positions.expected):
         entrants["release"] = start(*serve_command(release_python(options.release)))
     if not options.no_baseline:
