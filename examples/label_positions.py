@@ -1,4 +1,4 @@
-"""Label random Quarto positions with their exact values, and save them for NumPy.
+"""Save as many won, drawn and lost Quarto positions, all distinct, with every action's value.
 
 Usage: python examples/label_positions.py labels.npz [COUNT]
 """
@@ -7,23 +7,32 @@ import sys
 
 import numpy as np
 
-from quartofour import Quarto, Solver, random_positions
+from quartofour import Batch, Quarto, Solver
 
 
-def main(path: str, count: str = "1000") -> None:
-    states = list(random_positions(Quarto(), plies=8, count=int(count), seed=1))
-    solutions = list(Solver(threads=2).solve_many(states, distance=False))
-    np.savez_compressed(
-        path,
-        positions=np.stack([state.to_array() for state in states]),
-        masks=np.stack([state.action_mask() for state in states]),
-        values=np.array([solution.value for solution in solutions], np.int8),
-        actions=np.array([solution.state.action(solution.pv[0]) for solution in solutions]),
-    )
-    print(f"saved {len(states)} positions to {path}")
+def main(path: str, count: int = 100_000, plies: int = 10, copies: int = 4) -> None:
+    solver, generator = Solver(threads=2), np.random.default_rng(1)
+    quotas = {value: (count + 1 + value) // 3 for value in (-1, 0, 1)}
+    found = dict.fromkeys(quotas, Batch.repeat(Quarto(), 0))
+    while wanted := [value for value in quotas if len(found[value]) < quotas[value]]:
+        batch = Batch.random(Quarto(), plies, count, seed=generator, quiet=True)
+        values = solver.label(batch).value
+        for value in wanted:
+            found[value] = (found[value] + batch[values == value]).unique()[: quotas[value]]
+    batch = (found[-1] + found[0] + found[1])[generator.permutation(count)]
+    labels = solver.label(batch, actions=True)
+
+    source = np.repeat(np.arange(count), copies)  # split by source, to keep copies together
+    images, moved = batch[source].transform(generator.choice(batch.symmetry_count, len(source)))
+    rows, actions = np.nonzero(moved >= 0)
+    by_action = np.full(moved.shape, labels.ILLEGAL, np.int8)
+    by_action[rows, moved[rows, actions]] = labels.action_values[source[rows], actions]
+    arrays = {"positions": images.to_array(), "values": labels.value[source], "source": source}
+    np.savez_compressed(path, action_values=by_action, **arrays)
+    print(f"saved {count:,} positions, in {copies} symmetric copies each, to {path}")
 
 
 if __name__ == "__main__":
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    main(*sys.argv[1:])
+    main(sys.argv[1], *map(int, sys.argv[2:]))

@@ -1,6 +1,7 @@
 """Fast exact solvers for the board games Quarto and FOUR."""
 
 from . import _kernels
+from ._batch import Batch, positions
 from ._core.errors import (
     CheckpointError,
     IllegalMoveError,
@@ -24,6 +25,7 @@ from ._records import read_game, write_game
 from ._solver import Solver
 from ._solving.analysis import Analysis
 from ._solving.counting import count_positions, divide, perft
+from ._solving.labelling import Labels
 from ._solving.remote import WorkerError
 
 __version__ = "0.1.0"
@@ -34,12 +36,14 @@ BUILD = _kernels.BUILD
 __all__ = [
     "BUILD",
     "Analysis",
+    "Batch",
     "CheckpointError",
     "Four",
     "FourMove",
     "FourPiece",
     "IllegalMoveError",
     "InvalidPositionError",
+    "Labels",
     "Limit",
     "ListedPosition",
     "Move",
@@ -60,6 +64,7 @@ __all__ = [
     "divide",
     "parse",
     "perft",
+    "positions",
     "random_positions",
     "read_game",
     "read_positions",

@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar
 
+from ._batch import Batch
 from ._core.errors import check_function, whole_number
 from ._core.limit import Limit, allowance
 from ._core.solution import Progress, ReviewedMove, Solution
@@ -20,6 +21,7 @@ from ._proofs.prover import ProofSolution
 from ._proofs.verify import Verification, verify
 from ._solving.analysis import Analysis
 from ._solving.engine import Engine
+from ._solving.labelling import Labeller, Labels, Part
 from ._solving.review import review_game
 from ._solving.streams import checked_states, solve_in_order
 from ._solving.workers import check_executor
@@ -104,6 +106,29 @@ class Solver:
         if isinstance(states, str) or not isinstance(states, Iterable):
             raise TypeError(f"expected several positions, not one {type(states).__name__}")
         return solve_in_order(self._engine, checked_states(iter(states)), distance, limit, executor)
+
+    def label(
+        self,
+        batch: Iterable[AnyState],
+        *,
+        actions: bool = False,
+        distance: bool = False,
+        limit: Limit | None = None,
+        progress: Callable[[int, int], object] | None = None,
+        executor: Executor | None = None,
+    ) -> Labels:
+        """A `Batch`'s values and best actions, as arrays; with `actions`, every action's value.
+
+        It runs on the solver's threads or on an executor, and the limit holds for each position.
+        `progress` receives how many positions are done, and how many there are, a few times a
+        second and at the end.
+        """
+        allowance(limit)
+        check_executor(executor)
+        check_function("progress", progress)
+        given = Batch(batch)
+        whole = Part(given._model, given._rows, bool(actions), bool(distance))
+        return Labeller(self._engine, whole, limit, progress).run(executor)
 
     def prove(
         self,

@@ -1,7 +1,8 @@
 """Importing this registers `quartofour_quarto` and `quartofour_four` with OpenSpiel.
 
-Their parameters are the games' options. OpenSpiel's names cannot hold commas, so FOUR's shapes are
-joined by `_`: `quartofour_four(size=7,shapes=1_2_3L)`. A state's `position` suits a `Solver`.
+Their parameters are the games' options. OpenSpiel's names cannot hold commas, so shapes and
+attributes are joined by `_`: `quartofour_four(size=7,shapes=1_2_3L)`. Observations have their
+planes last, or first with `channels_first=True`. A state's `position` suits a `Solver`.
 """
 
 from __future__ import annotations
@@ -45,8 +46,21 @@ def _game_type(name: str, parameters: dict[str, object]) -> Any:
     )
 
 
-_QUARTO = _game_type("Quarto", {"squares": False, "calls": False})
-_FOUR = _game_type("FOUR", {"size": 9, "shapes": "1_2_3L_4O"})
+_QUARTO = _game_type(
+    "Quarto",
+    {
+        "squares": False,
+        "torus": False,
+        "attributes": "_".join(Quarto().attributes),
+        "calls": False,
+        "channels_first": False,
+    },
+)
+_FOUR = _game_type("FOUR", {"size": 9, "shapes": "1_2_3L_4O", "channels_first": False})
+
+
+def _words(joined: str) -> list[str]:
+    return re.findall("[^_+,]+", joined)
 
 
 class _Game(pyspiel.Game):  # type: ignore[misc]
@@ -61,7 +75,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             max_game_length=start._game.most_moves_left(start),
         )
         super().__init__(game_type, info, parameters)
-        self.start = start
+        self.start, self._channels_first = start, parameters.get("channels_first", False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.get_parameters(),)
@@ -72,18 +86,22 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer:
         if params:
             raise ValueError(f"the observer takes no parameters, not {params}")
-        return _Observer(self.start, recalls=bool(iig_obs_type and iig_obs_type.perfect_recall))
+        recalls = bool(iig_obs_type and iig_obs_type.perfect_recall)
+        return _Observer(self.start, recalls=recalls, channels_first=self._channels_first)
 
 
 class _QuartoGame(_Game):
     def __init__(self, params: dict[str, Any] | None = None) -> None:
-        super().__init__(_QUARTO, Quarto(**params or {}), params or {})
+        options = {**_QUARTO.parameter_specification, **(params or {})}
+        options["attributes"] = _words(options["attributes"])
+        del options["channels_first"]
+        super().__init__(_QUARTO, Quarto(**options), params or {})
 
 
 class _FourGame(_Game):
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         options = {**_FOUR.parameter_specification, **(params or {})}
-        start = Four(size=options["size"], shapes=re.findall("[^_+,]+", options["shapes"]))
+        start = Four(size=options["size"], shapes=_words(options["shapes"]))
         # OpenSpiel reads a lone 1 as a number, so that is written 1_.
         options["shapes"] = "_".join(start.shapes) + "_" * (len(start.shapes) == 1)
         super().__init__(_FOUR, start, options)
@@ -117,17 +135,18 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
 
 class _Observer:
-    """Both players see everything. With recall, that is the history."""
+    """Both players see everything, each from its own side. With recall, that is the history."""
 
-    def __init__(self, start: AnyState, *, recalls: bool) -> None:
-        self._recalls = recalls
-        planes = start.to_array().astype(np.float32)
+    def __init__(self, start: AnyState, *, recalls: bool, channels_first: bool) -> None:
+        self._recalls, self._axes = recalls, (2, 0, 1) if channels_first else (0, 1, 2)
+        planes = start.to_array().transpose(self._axes).astype(np.float32, order="C")
         self.tensor = None if recalls else planes.reshape(-1)
         self.dict = {} if recalls else {"observation": planes}
 
     def set_from(self, state: _State, player: int) -> None:
         if not self._recalls:
-            self.dict["observation"][:] = state.position.to_array()
+            planes = state.position.to_array(player=player)
+            self.dict["observation"][:] = planes.transpose(self._axes)
 
     def string_from(self, state: _State, player: int) -> str:
         return str(state.history_str()) if self._recalls else state.position.notation()

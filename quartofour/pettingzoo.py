@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ._core.state import AnyState, check_state
+from ._four import Four, pixels as four_pixels
+from ._quarto import Quarto, pixels as quarto_pixels
 
 try:
     from gymnasium import spaces
@@ -17,7 +21,29 @@ except ImportError as error:
         "quartofour.pettingzoo needs PettingZoo: pip install 'quartofour[pettingzoo]'"
     ) from error
 
-__all__ = ["env"]
+__all__ = ["env", "four_v0", "quarto_v0"]
+
+_RENDER_MODES = ("ansi", "human", "rgb_array")
+_AGENTS = ("player_0", "player_1")
+
+
+class _Game(NamedTuple):
+    """A game under its name in PettingZoo's style, as in `quarto_v0.env(squares=True)`."""
+
+    name: str
+    start: type[AnyState]
+    paint: Callable[[Any], Any]
+
+    def env(self, *, render_mode: str | None = None, **options: Any) -> Any:
+        return env(self.start(**options), render_mode=render_mode)
+
+    def raw_env(self, *, render_mode: str | None = None, **options: Any) -> Any:
+        """Without the wrapper that checks the order of calls."""
+        return _Environment(self.start(**options), render_mode)
+
+
+quarto_v0 = _Game("quarto_v0", Quarto, quarto_pixels.paint)
+four_v0 = _Game("four_v0", Four, four_pixels.paint)
 
 
 def env(start_state: AnyState, *, render_mode: str | None = None) -> Any:
@@ -26,33 +52,53 @@ def env(start_state: AnyState, *, render_mode: str | None = None) -> Any:
     The winner gets 1 and the loser -1. An illegal action raises `IllegalMoveError`.
     `env.unwrapped.position` is the current position, ready for a `Solver`.
     """
-    return OrderEnforcingWrapper(_Environment(start_state, render_mode))
+    return _Ordered(_Environment(start_state, render_mode))
+
+
+class _Ordered(OrderEnforcingWrapper):  # type: ignore[misc]
+    """The wrapper finds these by `__getattr__`, which would take longer than a whole step.
+
+    Before `reset` they do not exist, so it still raises its error.
+    """
+
+    agents = property(attrgetter("env.agents"))
+    agent_selection = property(attrgetter("env.agent_selection"))
+    rewards = property(attrgetter("env.rewards"))
+    _cumulative_rewards = property(attrgetter("env._cumulative_rewards"))
+    terminations = property(attrgetter("env.terminations"))
+    truncations = property(attrgetter("env.truncations"))
+    infos = property(attrgetter("env.infos"))
+
+    def __str__(self) -> str:
+        return str(self.env)
 
 
 class _Environment(AECEnv):  # type: ignore[misc]
-    metadata = {
-        "name": "quartofour_v0",
-        "render_modes": ["ansi", "human"],
-        "is_parallelizable": False,
-    }
-
     def __init__(self, start: AnyState, render_mode: str | None) -> None:
         super().__init__()
         check_state(start)
         if start.is_over:
             raise ValueError("the game is over, so it cannot start here")
-        if render_mode not in (None, "ansi", "human"):
-            raise ValueError(f"render_mode must be 'ansi', 'human' or None, not {render_mode!r}")
+        if render_mode not in (None, *_RENDER_MODES):
+            raise ValueError(f"render_mode must be None or in {_RENDER_MODES}, not {render_mode!r}")
+        self._game = next(game for game in (quarto_v0, four_v0) if isinstance(start, game.start))
+        self.metadata = {
+            "name": self._game.name,
+            "render_modes": list(_RENDER_MODES),
+            "render_fps": 2,
+            "is_parallelizable": False,
+        }
         self._start = self.position = start
         self.render_mode = render_mode
-        self.possible_agents = ["player_0", "player_1"]
-        self.action_spaces = {a: spaces.Discrete(start.ACTION_COUNT) for a in self.possible_agents}
+        self.possible_agents = list(_AGENTS)
+        self.state_space = spaces.Box(0, 1, start.to_array().shape, np.int8)
+        self.action_spaces = {agent: spaces.Discrete(start.ACTION_COUNT) for agent in _AGENTS}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, 1, start.to_array().shape, np.int8),
+                observation=spaces.Box(0, 1, self.state_space.shape, np.int8),
                 action_mask=spaces.Box(0, 1, (start.ACTION_COUNT,), np.int8),
             )
-            for agent in self.possible_agents
+            for agent in _AGENTS
         }
 
     def action_space(self, agent: str) -> Any:
@@ -72,23 +118,39 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> dict[str, Any]:
-        mask = self.position.action_mask() & (agent == self.possible_agents[self.position.player])
-        return {"observation": self.position.to_array(), "action_mask": mask.astype(np.int8)}
+        """The agent's own view. Its mask is empty while it waits."""
+        if agent not in _AGENTS:
+            raise ValueError(f"the agents are {' and '.join(_AGENTS)}, not {agent!r}")
+        position, player = self.position, _AGENTS.index(agent)
+        if player == position.player:
+            return {
+                "observation": position.to_array(),
+                "action_mask": position.action_mask().view(np.int8),
+            }
+        mask = np.zeros(position.ACTION_COUNT, np.int8)
+        return {"observation": position.to_array(player=player), "action_mask": mask}
+
+    def state(self) -> Any:
+        """The whole position, as the player to move sees it."""
+        return self.position.to_array()
 
     def step(self, action: Any) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        self.position = self.position.play(action)
-        self.agent_selection = self.possible_agents[self.position.player]
-        self.terminations = dict.fromkeys(self.agents, self.position.is_over)
-        if (winner := self.position.winner) is not None:
-            self.rewards = {a: 1 if n == winner else -1 for n, a in enumerate(self.agents)}
-            self._accumulate_rewards()
+        self.position = position = self.position.play(action)
+        self.agent_selection = _AGENTS[position.player]
+        if position.is_over:
+            self.terminations = dict.fromkeys(self.agents, True)
+            if (winner := position.winner) is not None:
+                self.rewards = {a: 1 if n == winner else -1 for n, a in enumerate(self.agents)}
+                self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()
 
-    def render(self) -> str | None:
+    def render(self) -> Any:
+        if self.render_mode == "rgb_array":
+            return self._game.paint(self.position)
         if self.render_mode == "human":
             print(self.position)
         return str(self.position) if self.render_mode == "ansi" else None

@@ -10,15 +10,20 @@ import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from quartofour import Four, IllegalMoveError, Quarto, Solver, parse
+from quartofour import Batch, Four, IllegalMoveError, Quarto, Solver, parse
 
 from . import strategies
 from .helpers import ROOT, WON_QUARTO
+from .mixtures import STARTS, mixture
 
 SHAPES = {"quarto": ((4, 4, 13), 306), "four": ((11, 11, 51), 3872)}
 OPENSPIEL_GAMES = {
     "quartofour_quarto": Quarto(),
     "quartofour_quarto(squares=True,calls=True)": Quarto(squares=True, calls=True),
+    "quartofour_quarto(torus=True,attributes=height_fill,channels_first=True)": Quarto(
+        torus=True, attributes=("height", "fill")
+    ),
+    "quartofour_quarto(attributes=color)": Quarto(attributes=("colour",)),
     "quartofour_four": Four(),
     "quartofour_four(size=7,shapes=1_2_3L)": Four.beginner(),
     "quartofour_four(shapes=1_2)": Four(shapes=("1", "2")),
@@ -54,6 +59,37 @@ def test_the_documented_planes():
     assert four[:, :, 11].sum() == 3 * 5
 
 
+def planes_by_the_manual(state, player):
+    if isinstance(state, Quarto):
+        rows = [
+            [0] * 5 if p is None else [1, *map(int, f"{p:04b}")] for p in (*state.board, state.hand)
+        ]
+        flags = [state.squares, state.calls, "missed" in state.notation()]
+        return np.reshape([row + rows[16] + flags for row in rows[:16]], (4, 4, 13))
+    planes, colours, shapes = np.zeros((11, 11, 51)), "RGBY", ["1", "2", "3L", "4O"]
+    for piece in state.pieces:
+        marks = [colours.index(piece.colour), 4 + shapes.index(piece.shape)]
+        marks += [8 + (piece.player != player)] + [10] * (piece == state.last)
+        for row, column in piece.cells:
+            planes[row + 2, column + 2, marks] = 1
+    planes[(*np.ix_(*(np.array(reach) + 2 for reach in state.reach)), 11)] = 1
+    for first, holder in [(12, player), (28, 1 - player)]:
+        for colour, shape in state.pieces_left(holder):
+            planes[:, :, first + 4 * colours.index(colour) + shapes.index(shape)] = 1
+    planes[:, :, 41 + state.size] = 1
+    return planes
+
+
+@pytest.mark.parametrize("start", STARTS)
+def test_each_players_view_is_the_manuals(start):
+    for state in mixture(start):
+        assert np.array_equal(state.to_array(), state.to_array(player=state.player))
+        for player in (0, 1):
+            assert np.array_equal(
+                state.to_array(player=player), planes_by_the_manual(state, player)
+            )
+
+
 @pytest.mark.parametrize("game", SHAPES)
 @given(data=st.data())
 @settings(max_examples=20)
@@ -74,8 +110,9 @@ def test_an_analysed_picture_gives_each_move_its_value():
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("text", ["quarto", "quarto squares calls", "four", WON_QUARTO])
+@pytest.mark.parametrize("text", ["quarto", STARTS[2], "four", WON_QUARTO])
 def test_pettingzoos_own_tests(text):
+    pytest.importorskip("pettingzoo")
     from pettingzoo.test import api_test, seed_test
 
     from quartofour.pettingzoo import env
@@ -85,6 +122,7 @@ def test_pettingzoos_own_tests(text):
 
 
 def test_pettingzoo_checks_moves_and_rewards_the_winner():
+    pytest.importorskip("pettingzoo")
     from quartofour.pettingzoo import env
 
     game = env(start := parse("012./..../..../.... 3"))
@@ -95,9 +133,59 @@ def test_pettingzoo_checks_moves_and_rewards_the_winner():
     assert game.rewards == {"player_0": 1, "player_1": -1}
 
 
+def test_each_agent_has_its_own_view():
+    pytest.importorskip("pettingzoo")
+    from quartofour.pettingzoo import four_v0
+
+    game = four_v0.env(size=7)
+    with pytest.raises(AttributeError, match="before reset"):
+        game.rewards  # noqa: B018
+    game.reset()
+    game.step(Four().action("R:a1"))
+    waiting, moving = (game.observe(agent) for agent in game.agents)
+    assert waiting["observation"][2, 2, 8:10].tolist() == [1, 0]
+    assert moving["observation"][2, 2, 8:10].tolist() == [0, 1]
+    assert moving["action_mask"].any() and not waiting["action_mask"].any()
+    assert np.array_equal(game.state(), moving["observation"]) and game.state() in game.state_space
+
+
+@pytest.mark.parametrize("name", ["quarto_v0", "four_v0"])
+def test_each_game_has_a_name_and_frames_of_one_size(name):
+    pytest.importorskip("pettingzoo")
+    from pettingzoo.test import render_test
+
+    import quartofour.pettingzoo
+
+    make = getattr(quartofour.pettingzoo, name).env
+    render_test(make)
+    game, frames = make(render_mode="rgb_array"), []
+    game.reset()
+    assert str(game) == game.metadata["name"] == name
+    for _ in game.agent_iter():
+        if any(game.terminations.values()):
+            break
+        game.step(game.last()[0]["action_mask"].argmax())
+        frames.append(game.render())
+    assert np.stack(frames).dtype == np.uint8 and frames[0].shape[2] == 3
+    assert len({frame.tobytes() for frame in frames}) == len(frames) > 4
+
+
+@pytest.mark.parametrize(("name", "axes"), [("", (0, 1, 2)), ("(channels_first=True)", (2, 0, 1))])
+def test_openspiels_players_have_their_own_views_in_either_layout(name, axes):
+    pyspiel = pytest.importorskip("pyspiel")
+    import quartofour.openspiel  # noqa: F401
+
+    game = pickle.loads(pickle.dumps(pyspiel.load_game("quartofour_four" + name)))
+    state = game.new_initial_state()
+    state.apply_action(Four().action("R:a1,b1"))
+    for player in (0, 1):
+        tensor = np.reshape(state.observation_tensor(player), game.observation_tensor_shape())
+        assert np.array_equal(tensor, state.position.to_array(player=player).transpose(axes))
+
+
 @pytest.mark.parametrize("name", OPENSPIEL_GAMES)
 def test_openspiels_own_test_and_its_mcts_bot(name):
-    import pyspiel
+    pyspiel = pytest.importorskip("pyspiel")
     from open_spiel.python.algorithms import mcts
 
     import quartofour.openspiel  # noqa: F401
@@ -105,6 +193,7 @@ def test_openspiels_own_test_and_its_mcts_bot(name):
     game, position = pickle.loads(pickle.dumps(pyspiel.load_game(name))), OPENSPIEL_GAMES[name]
     pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
     generator, state = np.random.RandomState(1), game.new_initial_state()
+    assert state.position == position
     bot = mcts.MCTSBot(
         game, 2, 8, mcts.RandomRolloutEvaluator(1, generator), random_state=generator
     )
@@ -135,13 +224,25 @@ print(sorted({{"numpy", "rich"}} & set(sys.modules)))"""
 
 def test_the_labelling_example(tmp_path):
     runpy.run_path(str(ROOT / "examples/label_positions.py"))["main"](tmp_path / "labels.npz", 50)
-    labels = np.load(tmp_path / "labels.npz")
-    assert labels["positions"].shape == (50, 4, 4, 13)
-    assert labels["masks"][np.arange(50), labels["actions"]].all()
-    assert {0, 1} <= set(labels["values"]) <= {-1, 0, 1}
+    saved = np.load(tmp_path / "labels.npz")
+    planes, values = saved["positions"].reshape(200, 16, 13), saved["values"]
+    assert np.bincount(values + 1).tolist() == [64, 68, 68]
+    boards = planes[:, :, 1:5] @ [8, 4, 2, 1] + planes[:, :, 0] - 1
+    batch = Batch.from_boards(boards, planes[:, 0, 6:10] @ [8, 4, 2, 1])
+    labels = Solver().label(batch, actions=True, distance=True)
+    assert np.array_equal(labels.action_values, saved["action_values"])
+    assert np.array_equal(labels.value, values) and 1 not in labels.distance
+    assert len(batch.unique()) == 50 and len(set(batch)) > 190
 
 
 def test_the_grading_example(capsys):
-    runpy.run_path(str(ROOT / "examples/grade_agent.py"), run_name="__main__")
-    thrown, won = (int(word) for word in capsys.readouterr().out.split() if word.isdecimal())
-    assert 0 < thrown < won
+    runpy.run_path(str(ROOT / "examples/grade_agent.py"))["main"](200)
+    rows = [line.replace("%", "").split() for line in capsys.readouterr().out.splitlines()[1:]]
+    assert len(rows) == 4
+    for _, choices, agent, chance in rows:
+        assert 0 < int(choices) < 200 and 0 < int(agent) < 100 and 0 < int(chance) < 100
+
+
+def test_the_examples_are_short():
+    for name in ("label_positions", "grade_agent"):
+        assert len((ROOT / f"examples/{name}.py").read_text("utf-8").splitlines()) < 40

@@ -1,13 +1,15 @@
-"""`canonical` picks one state from each class of the twin's symmetries."""
+"""`transform` gives the twin's symmetries, and `canonical` picks one state from each class."""
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from quartofour import count_positions, parse
+from quartofour import Batch, Labels, Solver, count_positions, parse
 
 from . import strategies, twin
+from .mixtures import STARTS, mixture
 
 each_game = pytest.mark.parametrize("game", ["quarto", "four"])
 some = settings(max_examples=40, deadline=None)
@@ -94,3 +96,52 @@ def test_count_positions_counts_canonical_states(game, data):
     assert count_positions(state, 1) == len(children)
     if len(children) <= 30:
         assert count_positions(state, 2) == len(classes_after(children))
+
+
+@pytest.mark.parametrize("start", STARTS)
+def test_transforms_are_all_of_the_twins_symmetries(start):
+    state = max(mixture(start), key=lambda state: len(set(state.notation())))
+    position, count = twin.parse(state.notation()), state.symmetry_count
+    assert count == position.symmetry_count and state.transform(0)[0] == state
+    images = set(Batch.repeat(state, count).transform(np.arange(count))[0])
+    assert set(Batch(images).canonical()) == {state.canonical()}
+    for symmetry in np.random.default_rng(1).integers(0, count, 200):
+        assert parse(position.image(int(symmetry)).notation()) in images
+
+
+@pytest.mark.parametrize("start", STARTS)
+def test_a_mapped_action_leads_to_the_image_of_the_child(start):
+    batch, generator = mixture(start), np.random.default_rng(1)
+    ks = generator.integers(0, batch.symmetry_count, len(batch))
+    images, mapped = batch.transform(ks)
+    for state, k, image, actions in zip(batch, ks, images, mapped, strict=True):
+        alone = state.transform(k)
+        assert alone[0] == image == parse(image.notation()) and np.array_equal(alone[1], actions)
+        legal = np.flatnonzero(state.action_mask())
+        assert np.array_equal(np.flatnonzero(actions != -1), legal)
+        assert np.array_equal(state.transform(0)[1][legal], legal)
+        children = Batch.repeat(state, len(legal)).play(legal).transform(k)[0]
+        assert children == Batch.repeat(image, len(legal)).play(actions[legal])
+
+
+@pytest.mark.parametrize(
+    ("start", "plies"),
+    [
+        ("quarto", 12),
+        ("quarto squares calls", 12),
+        ("quarto torus attributes=height,fill", 12),
+        ("quarto squares attributes=colour,shape,fill", 12),
+        ("four size=5", 5),
+    ],
+)
+def test_every_symmetry_keeps_each_actions_value(start, plies):
+    solver, batch = Solver(), Batch.random(parse(start), plies, 20, seed=1, quiet=True)
+    labels = solver.label(batch, actions=True)
+    row = np.argmax([len(set(values)) for values in labels.action_values])
+    values, count = labels.action_values[row], batch.symmetry_count
+    legal = values != Labels.ILLEGAL
+    assert len(set(values[legal])) > 1
+    images, mapped = Batch.repeat(batch[row], count).transform(np.arange(count))
+    found = solver.label(images, actions=True).action_values
+    assert np.all(np.take_along_axis(found, mapped[:, legal], axis=1) == values[legal])
+    assert np.all(solver.label(images).value == labels.value[row])  # this is never made canonical

@@ -10,9 +10,8 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from quartofour import Quarto, Solver
+from quartofour import Quarto, Solver, positions
 from quartofour._quarto.book import MOST_PIECES, Entry, path_of, write_book
-from quartofour._solving.counting import next_level
 
 from .kernels import ROOT
 
@@ -58,9 +57,8 @@ def outcome(entry: Entry) -> str:
 
 
 def make_book(squares: bool, solver: Solver, work: Path) -> None:
-    levels = [next_level({Quarto(squares=squares)})]
-    while len(levels) <= MOST_PIECES:
-        levels.append(next_level(levels[-1]))
+    start = Quarto(squares=squares)
+    levels = [set(positions(start, placed + 1)) for placed in range(MOST_PIECES + 1)]
     entries = solve_level(levels[-1], solver, work)
     for level in reversed(levels[:-1]):
         entries |= {state: best_entry(state, entries) for state in level}

@@ -25,12 +25,6 @@ def actions(bytes packed not None):
     return [action_of(&board, placement) for placement in placements[:count]]
 
 
-def is_over(bytes packed not None):
-    cdef Record record = unpack(packed)
-    cdef Board board = board_of(&record)
-    return board.width > 0 and count_placements(&board) == 0
-
-
 def after(bytes packed not None, int action):
     """The position after an action, or None if it is illegal."""
     cdef Record record = unpack(packed)

@@ -84,28 +84,38 @@ def perft(search, bytes packed not None, int depth):
     return run_count(search, count_task, &position, depth)
 
 
-cdef Question question_of(Quarto position, int plies) except *:
+cdef int pose(Question* question, const Quarto* position, int plies, int* action) noexcept nogil:
+    """Fill in the question. If it takes no search, give its answer and action."""
+    cdef int empties = count_bits(position.empty)
+    cdef u32 winning = winning_cells(position)
+    question[0] = Question(position[0], min(plies, empties - ((empties ^ plies) & 1)))
+    if position.mark == MISSED:
+        action[0] = ACTIONS_PER_CELL * NO_CELL + CALL
+        return YES
+    if winning:
+        action[0] = ACTIONS_PER_CELL * lowest_bit(winning) + (CALL if position.calls else NOTHING)
+        return YES
+    if empties == 1:
+        action[0] = ACTIONS_PER_CELL * lowest_bit(position.empty) + NOTHING
+        return NO if plies % 2 else YES
+    action[0] = NO_ACTION
+    return UNKNOWN if plies > 1 else NO if plies else YES
+
+
+cdef Quarto searchable(bytes packed, int plies) except *:
+    cdef Quarto position = unpack(packed)
     if position.hand == NO_PIECE or is_over(&position) or plies < 0:
         raise ValueError("the search needs a piece in hand")
-    cdef int empties = count_bits(position.empty)
-    return Question(position, min(plies, empties - ((empties ^ plies) & 1)))
+    return position
 
 
 def ask(search, bytes packed not None, int plies):
     """Can the mover win (odd `plies`) or survive (even)? Returns the answer and an action."""
-    cdef Question question = question_of(unpack(packed), plies)
-    cdef Quarto* position = &question.position
+    cdef Quarto position = searchable(packed, plies)
     cdef Team* team = team_of(search)
-    cdef u32 winning = winning_cells(position)
-    if position.mark == MISSED:
-        return True, ACTIONS_PER_CELL * NO_CELL + CALL
-    if winning:
-        return True, ACTIONS_PER_CELL * lowest_bit(winning) + (CALL if position.calls else NOTHING)
-    if count_bits(position.empty) == 1:
-        return plies % 2 == 0, ACTIONS_PER_CELL * lowest_bit(position.empty) + NOTHING
-    if plies <= 1:
-        return plies == 0, NO_ACTION
-    return team.run(team, search_task, &question)
+    cdef Question question
+    cdef int action, answer = pose(&question, &position, plies, &action)
+    return team.run(team, search_task, &question) if answer == UNKNOWN else (answer == YES, action)
 
 
 def set_weights(bytes weights not None):

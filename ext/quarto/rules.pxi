@@ -75,21 +75,27 @@ cdef inline bint is_over(const Quarto* position) noexcept nogil:
     return position.mark >= CALLED or not position.empty
 
 
+cdef inline u32 endings_of(const Quarto* position, bint completes_line) noexcept nogil:
+    """What may follow a placement, as a set."""
+    cdef u32 gifts = position.pool & ~(0 if position.hand == NO_PIECE else 1 << position.hand)
+    cdef u32 endings = gifts if gifts else 1 << NOTHING
+    if completes_line:
+        return endings | 1 << CALL if position.calls else 1 << NOTHING
+    return endings
+
+
 cdef int list_actions(const Quarto* position, int* actions) noexcept nogil:
     """Write the legal actions in rising order, and return their number."""
     if is_over(position):
         return 0
     cdef bint placing = position.hand != NO_PIECE
-    cdef u32 gifts = position.pool ^ 1 << position.hand if placing else position.pool
     cdef u32 cells = position.empty if placing else 1 << NO_CELL
     cdef u32 winning = winning_cells(position) if placing else 0
     cdef u32 endings
     cdef int cell, count = 0
     while cells:
         cell = take_lowest(&cells)
-        endings = gifts if gifts else 1 << NOTHING
-        if winning >> cell & 1:
-            endings = endings | 1 << CALL if position.calls else 1 << NOTHING
+        endings = endings_of(position, winning >> cell & 1)
         while endings:
             actions[count] = ACTIONS_PER_CELL * cell + take_lowest(&endings)
             count += 1

@@ -44,10 +44,12 @@ cdef list survey_moves(Worker* worker, const Geometry[Lines]* geometry, int plie
 
 def survey(search, bytes packed not None, int plies, int most):
     """Solve the first safe moves one by one: (move, whether it succeeds, nodes, features)."""
-    cdef Question question = question_of(unpack(packed), plies)
+    cdef Quarto position = searchable(packed, plies)
+    cdef Question question
+    cdef int action
     cdef Worker* worker = team_of(search).workers
     worker.halted = worker.team.finished = False
-    if question.plies < 2 or winning_cells(&question.position):
+    if pose(&question, &position, plies, &action) != UNKNOWN or question.plies < 2:
         return []
     worker.team.question = &question
     cdef int pattern = rules_of(&question.position).pattern_number

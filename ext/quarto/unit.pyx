@@ -3,6 +3,7 @@
 from libc.string cimport memcmp, memcpy, memset
 
 from core.counting cimport *
+from core.orders cimport *
 from core.system cimport *
 from core.table cimport *
 from core.workers cimport *
@@ -21,6 +22,11 @@ include "lower.pxi"
 include "search.pxi"
 include "api.pxi"
 include "survey.pxi"
+include "arrays.pxi"
+include "../core/rows.pxi"
+include "../core/chance.pxi"
+include "../core/classes.pxi"
+include "../core/labels.pxi"
 
 set_up_rules()
 set_up_boards()

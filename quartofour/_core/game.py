@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from .._kernels.search import Search
+from .rows import RowKernel
 
 Answer = tuple[bool | None, int]  # None at a limit, and an action: a proof of yes, or a guess
 
 
-class Kernel(Protocol):
+class Kernel(RowKernel, Protocol):
     """A game's compiled unit. It takes a position as packed bytes."""
 
     def actions(self, packed: bytes) -> list[int]: ...
@@ -31,6 +32,8 @@ class Game(Protocol):
     """Each `state` and `move` is the game's own."""
 
     CAN_DRAW: bool
+    BOOK_PIECES: int
+    """No book has a position with more pieces placed."""
     UNKNOWN_WORK: float
     """The estimate of a proof's work before any search, or 0 if its search gives no estimates."""
 
@@ -44,7 +47,6 @@ class Game(Protocol):
 
     def most_moves_left(self, state: Any) -> int: ...
     def draw(self, state: Any, values: Mapping[Any, Any]) -> str: ...
-    def to_array(self, state: Any) -> Any: ...
 
     # Moves
 

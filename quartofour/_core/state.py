@@ -6,7 +6,7 @@ import operator
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
-from .errors import IllegalMoveError
+from .errors import IllegalMoveError, InvalidPositionError, whole_number
 from .game import Game
 
 if TYPE_CHECKING:
@@ -41,20 +41,29 @@ class State(ABC, Generic[MoveT]):
     def parse(cls, text: str) -> Self:
         """Read a position of this game."""
 
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        """Read and check what `to_bytes` gave."""
+        return cls._of(cls._stored_rows(data, is_single=True))
+
+    def to_bytes(self) -> bytes:
+        """The position in a compact form that later releases will read. Pickles hold this."""
+        return self._game.kernel.FORMAT + self._packed
+
     @property
-    @abstractmethod
     def player(self) -> int:
         """Who is to move, 0 or 1. After a win it is the loser."""
+        return self._game.kernel.standing(self._packed)[0]
 
     @property
-    @abstractmethod
     def is_over(self) -> bool:
         """Whether the game has ended."""
+        return self._game.kernel.standing(self._packed)[1]
 
     @property
-    @abstractmethod
     def winner(self) -> int | None:
         """0 or 1 after a win, and otherwise None."""
+        return self._game.kernel.standing(self._packed)[2]
 
     @abstractmethod
     def notation(self) -> str:
@@ -71,9 +80,20 @@ class State(ABC, Generic[MoveT]):
         """A picture of the position."""
         return self._game.draw(self, {})
 
-    def to_array(self) -> NDArray[np.int8]:
-        """The position as planes of zeros and ones, with one shape for the whole game."""
-        planes: NDArray[np.int8] = self._game.to_array(self)
+    def to_array(self, *, player: int | None = None) -> NDArray[np.int8]:
+        """The position as planes of zeros and ones, with one shape for the whole game.
+
+        It is seen by `player`, or else by the player to move.
+        """
+        import numpy as np
+
+        kernel, viewer = self._game.kernel, None
+        if player is not None:
+            if whole_number("player", player, 0) > 1:
+                raise ValueError(f"the players are 0 and 1, not {player}")
+            viewer = b"\1" if player else b"\0"
+        planes = np.empty(kernel.ARRAY_SHAPE, np.int8)
+        kernel.write_arrays(self._packed, viewer, planes)
         return planes
 
     def legal_moves(self) -> tuple[MoveT, ...]:
@@ -97,13 +117,30 @@ class State(ABC, Generic[MoveT]):
         """`ACTION_COUNT` truth values: True at the action of each legal move."""
         import numpy as np
 
-        mask = np.zeros(self.ACTION_COUNT, dtype=np.bool_)
-        mask[self._actions()] = True
+        mask = np.empty(self.ACTION_COUNT, np.bool_)
+        self._game.kernel.write_masks(self._packed, mask)
         return mask
 
     def canonical(self) -> Self:
         """One position that stands for all that equal this one up to symmetry."""
         return self._of(self._game.kernel.canonical(self._packed))
+
+    @property
+    def symmetry_count(self) -> int:
+        """How many symmetries the game has, with this position's options."""
+        return self._game.kernel.symmetry_count(self._packed)
+
+    def transform(self, k: int) -> tuple[Self, NDArray[np.int16]]:
+        """The image under symmetry `k`, and each legal action's number there; -1 for the others.
+
+        Symmetry 0 changes nothing.
+        """
+        import numpy as np
+
+        if whole_number("k", k, 0) >= self.symmetry_count:
+            raise ValueError(f"k must be from 0 to {self.symmetry_count - 1}, not {k}")
+        actions, symmetry = np.empty(self.ACTION_COUNT, np.int16), np.array([int(k)], np.int64)
+        return self._of(self._game.kernel.transform_rows(self._packed, symmetry, actions)), actions
 
     def __eq__(self, other: object) -> bool:
         return self._packed == other._packed if isinstance(other, State) else NotImplemented
@@ -115,7 +152,7 @@ class State(ABC, Generic[MoveT]):
         return f"{type(self).__name__}.parse({self.notation()!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self).parse, (self.notation(),)
+        return type(self).from_bytes, (self.to_bytes(),)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -134,6 +171,25 @@ class State(ABC, Generic[MoveT]):
         state = object.__new__(cls)
         object.__setattr__(state, "_packed", packed)
         return state
+
+    @classmethod
+    def _stored_rows(cls, data: bytes, *, is_single: bool) -> bytes:
+        """Stored positions are a line that names the game and the format, and then their rows."""
+        if not isinstance(data, bytes | bytearray | memoryview):
+            raise TypeError(f"expected bytes, not {type(data).__name__}")
+        kernel, data = cls._game.kernel, bytes(data)
+        rows, size = data[len(kernel.FORMAT) :], kernel.ROW_BYTES
+        if not data.startswith(kernel.FORMAT):
+            raise InvalidPositionError(
+                f"expected bytes that begin with {kernel.FORMAT!r}, not {data[:12]!r}; "
+                "they may be of the other game, or of a later release"
+            )
+        if not rows or len(rows) % size or (is_single and len(rows) > size):
+            raise InvalidPositionError(f"{len(rows)} bytes are stored, but a position takes {size}")
+        if (row := kernel.first_fault(rows, rows[:size])) is not None:
+            where = f"row {row - 1}: " if row else ""  # a batch stores its model first
+            raise InvalidPositionError(f"{where}the stored position is damaged")
+        return rows
 
     def _actions(self) -> list[int]:
         return self._game.kernel.actions(self._packed)

@@ -6,8 +6,7 @@ from typing import Any
 from .._core.game import LookAhead
 from .._kernels.search import Search
 from .abstract_play import FixedFrame
-from .arrays import to_array as to_array
-from .book import look_up as look_up
+from .book import MOST_PIECES, look_up as look_up
 from .kernel import kernel as kernel
 from .legality import action_of as action_of, move_of as move_of, why_illegal as why_illegal
 from .picture import draw as draw
@@ -15,6 +14,7 @@ from .pieces import SHAPES, FourMove, read_move as read_move
 from .position import Four
 
 CAN_DRAW = False
+BOOK_PIECES = MOST_PIECES
 UNKNOWN_WORK = 1e15
 MOST_PIECES_WITH_SYMMETRY = 3  # later positions are rarely their own mirror image
 

@@ -77,18 +77,6 @@ class Four(State[FourMove]):
         )
         return rows, columns
 
-    @property
-    def player(self) -> int:
-        return int(self._packed[2] < 16)
-
-    @property
-    def is_over(self) -> bool:
-        return kernel.is_over(self._packed)
-
-    @property
-    def winner(self) -> int | None:
-        return 1 - self.player if self.is_over else None
-
     def notation(self) -> str:
         last = self.last
         words = ["/".join(self._rows()), cell_names(last.cells[:1])] if last else ["-", "-"]

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .._kernels.search import Search
-from .arrays import to_array as to_array
-from .book import look_up as look_up
+from .book import MOST_PIECES, look_up as look_up
 from .kernel import kernel as kernel
 from .legality import action_of as action_of, why_illegal as why_illegal
 from .moves import QuartoMove, move_of as move_of, read_move as read_move
@@ -14,6 +13,7 @@ from .picture import draw as draw
 from .position import Quarto
 
 CAN_DRAW = True
+BOOK_PIECES = MOST_PIECES
 UNKNOWN_WORK = 0.0
 
 

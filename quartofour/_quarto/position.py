@@ -107,23 +107,6 @@ class Quarto(State[QuartoMove]):
         return unpack(self._packed).calls
 
     @property
-    def player(self) -> int:
-        if self.winner is not None:
-            return 1 - self.winner
-        in_mid_move = self.hand is None and not self.is_over
-        return (self._placed + (not in_mid_move)) % 2
-
-    @property
-    def is_over(self) -> bool:
-        parts = unpack(self._packed)
-        return parts.mark >= kernel.CALLED or not parts.empty
-
-    @property
-    def winner(self) -> int | None:
-        mark = unpack(self._packed).mark
-        return (self._placed + (mark == kernel.CLAIMED)) % 2 if mark >= kernel.CALLED else None
-
-    @property
     def winning_lines(self) -> tuple[tuple[tuple[int, ...], tuple[str, ...]], ...]:
         """After a win, each complete line's cells, and the counted traits that they share."""
         board, found = self.board, []
@@ -148,10 +131,6 @@ class Quarto(State[QuartoMove]):
     @property
     def _placed(self) -> int:
         return 16 - unpack(self._packed).empty.bit_count()
-
-    @property
-    def _is_missed(self) -> bool:
-        return unpack(self._packed).mark == kernel.MISSED
 
     def _rows(self) -> list[str]:
         digits = "".join("." if piece is None else f"{piece:x}" for piece in self.board)

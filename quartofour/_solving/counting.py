@@ -6,9 +6,10 @@ from functools import partial
 
 from .._core.errors import check_function, whole_number
 from .._core.limit import Limit
-from .._core.state import AnyState, MoveT, State, StateT, check_state
+from .._core.state import AnyState, MoveT, State, check_state
 from .._kernels.search import Search, Table
 from .budget import SECONDS_BETWEEN_REPORTS, Budget
+from .levels import rows_at_depth
 from .threads import Threads
 
 
@@ -53,13 +54,7 @@ def divide(
 
 def count_positions(state: AnyState, depth: int) -> int:
     """The number of unfinished positions after exactly so many moves, up to symmetry."""
-    check_state(state)
-    if whole_number("depth", depth, 0) >= state._game.most_moves_left(state):
-        return 0
-    level = set() if state.is_over else {state}
-    for _ in range(depth):
-        level = next_level(level)
-    return len(level)
+    return len(rows_at_depth(state, depth)) // len(state._packed)
 
 
 def count_sequences(state: AnyState, depth: int, limit: Limit | None) -> int:
@@ -71,9 +66,3 @@ def count_sequences(state: AnyState, depth: int, limit: Limit | None) -> int:
     search = Search(Table(1), 1)
     Budget(search, False, limit)
     return state._game.kernel.perft(search, state._packed, depth) or 0
-
-
-def next_level(level: set[StateT]) -> set[StateT]:
-    """The unfinished canonical positions one move later."""
-    children = {child for state in level for child in state._distinct_children()}
-    return {child for child in children if not child.is_over}

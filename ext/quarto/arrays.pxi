@@ -1,0 +1,178 @@
+# Quarto, as the loops over rows ask for it (core/rows.pxi). docs/learning.md lists the planes.
+
+ctypedef Quarto Packed
+
+cdef enum:
+    PLANE_COUNT = 13
+    ARRAY_SIZE = 16 * PLANE_COUNT
+    ACTION_WORDS = ACTION_COUNT // 64 + 1
+
+ARRAY_SHAPE = 4, 4, PLANE_COUNT
+FORMAT = b"quarto 1\n"  # stored positions are this, and then Quartos, little-endian
+
+
+cdef void find_legal(const Quarto* position, u64* legal) noexcept nogil:
+    memset(legal, 0, 8 * ACTION_WORDS)
+    if is_over(position):
+        return
+    cdef bint placing = position.hand != NO_PIECE
+    cdef u32 cells = position.empty if placing else 1 << NO_CELL
+    cdef u32 winning = winning_cells(position) if placing else 0
+    cdef u64 endings
+    cdef u32 cell, first
+    while cells:
+        cell = take_lowest(&cells)
+        endings, first = endings_of(position, winning >> cell & 1), ACTIONS_PER_CELL * cell
+        legal[first // 64] |= endings << first % 64
+        if first % 64 > 64 - ACTIONS_PER_CELL:
+            legal[first // 64 + 1] |= endings >> 64 - first % 64
+    first = ACTIONS_PER_CELL * NO_CELL + CALL
+    legal[first // 64] |= <u64>(position.mark == MISSED) << first % 64
+
+
+cdef inline Quarto packed_after(const Quarto* position, int action) noexcept nogil:
+    return play(position, action)
+
+
+cdef inline Quarto least_packed(const Quarto* position) noexcept nogil:
+    return least_position(position[0])
+
+
+cdef inline int options_of(const Quarto* position) noexcept nogil:
+    return position.rules << 8 | position.calls
+
+
+cdef inline int count_placed(const Quarto* position) noexcept nogil:
+    return 16 - count_bits(position.empty)
+
+
+cdef inline bint is_searchable(const Quarto* position) noexcept nogil:
+    return position.hand != NO_PIECE
+
+
+cdef inline (int, bint, int) standing_of(const Quarto* position) noexcept nogil:
+    """Player 0 gives the first piece, and so places the second."""
+    cdef int placer = count_placed(position) & 1, winner = placer ^ (position.mark == CLAIMED)
+    if position.mark >= CALLED:
+        return 1 - winner, True, winner
+    if position.hand == NO_PIECE and position.empty:  # the placer has yet to give
+        return placer, False, -1
+    return 1 - placer, position.empty == 0, -1
+
+
+cdef bint wins_at_once(const Quarto* position) noexcept nogil:
+    return position.hand != NO_PIECE and (position.mark == MISSED or winning_cells(position) != 0)
+
+
+cdef inline u64 piece_bytes(int piece) noexcept nogil:
+    """Five bytes, the lowest first: 1, and then the attributes from height to fill."""
+    return (piece * 0x0000000100804020ULL & 0x0000000101010100ULL) | 1
+
+
+cdef void write_planes(const Quarto* position, int viewer, u8* planes) noexcept nogil:
+    """No piece has an owner, so both players see the same."""
+    cdef u64 here, everywhere = 0 if position.hand == NO_PIECE else piece_bytes(position.hand)
+    cdef int cell
+    everywhere |= <u64>(position.rules & SQUARES != 0) << 40 | <u64>position.calls << 48
+    everywhere |= <u64>(position.mark == MISSED) << 56
+    for cell in range(16):
+        here = piece_bytes(piece_on(position.planes, cell)) ^ position.empty >> cell & 1
+        memcpy(planes + PLANE_COUNT * cell, &here, 8)
+        memcpy(planes + PLANE_COUNT * cell + 5, &everywhere, 8)
+
+
+cdef bint has_complete_line(const Quarto* position) noexcept nogil:
+    cdef const Rules* rules = rules_of(position)
+    cdef u32 line
+    for line in rules.pattern.lines[:rules.pattern.line_count]:
+        if not line & position.empty and shared_attributes(position.planes, line) & rules.counted:
+            return True
+    return False
+
+
+cdef bint is_lawful(const Quarto* position) noexcept nogil:
+    if not is_valid(position):
+        return False
+    if position.mark == QUIET:
+        return position.calls or not has_complete_line(position)
+    return (
+        has_complete_line(position)
+        and (position.calls or position.mark == CALLED)
+        and (position.hand != NO_PIECE) == (position.mark == MISSED)
+    )
+
+
+cdef inline int count_images(const Quarto* position) noexcept nogil:
+    """The counted attributes may change places among themselves, and so may the others."""
+    cdef int counted = count_bits(rules_of(position).counted)
+    cdef int orders = 24 if counted == 4 else 4 if counted == 2 else 6
+    return rules_of(position).pattern.map_count * orders * 16
+
+
+cdef Quarto image_of(
+    const Quarto* position, int symmetry, const int* actions, int count, short* mapped
+) noexcept nogil:
+    """From its lowest digit up, a symmetry flips attributes, reorders them, and maps the board."""
+    cdef const Rules* rules = rules_of(position)
+    cdef int bits[4]  # the counted attributes first
+    cdef int new_bits[4]
+    cdef int pieces[ACTIONS_PER_CELL]
+    cdef int cells[NO_CELL + 1]
+    cdef int index, piece, cell, action, counted = 0, flips = symmetry % 16
+    for index in range(4):
+        if rules.counted >> index & 1:
+            bits[counted] = index
+            counted += 1
+        else:
+            bits[3 - index + counted] = index
+    memcpy(new_bits, bits, sizeof(bits))
+    symmetry = reorder(new_bits + counted, 4 - counted, reorder(new_bits, counted, symmetry // 16))
+    for piece in range(16):
+        pieces[piece] = flips
+        for index in range(4):
+            pieces[piece] ^= (piece >> bits[index] & 1) << new_bits[index]
+    pieces[NOTHING], pieces[CALL], cells[NO_CELL] = NOTHING, CALL, NO_CELL
+
+    cdef Quarto image = position[0]
+    image.planes = image.empty = 0
+    for cell in range(16):
+        index = rules.pattern.maps[symmetry][cell]
+        cells[index] = cell
+        if position.empty >> index & 1:
+            image.empty |= 1 << cell
+        else:
+            image.planes |= planes_of(pieces[piece_on(position.planes, index)]) << cell
+    image.pool = pool_of(image.planes, image.empty)
+    if position.hand != NO_PIECE:
+        image.hand = pieces[position.hand]
+    for action in actions[:count]:
+        cell = cells[action // ACTIONS_PER_CELL]
+        mapped[action] = ACTIONS_PER_CELL * cell + pieces[action % ACTIONS_PER_CELL]
+    return image
+
+
+def rows_of_boards(bytes model not None, Py_ssize_t count, pieces not None):
+    """Rows with the model's options, from 17 bytes each: the cells and the hand, -1 where empty.
+
+    They have yet to pass `first_fault`, and a row with any other byte will not.
+    """
+    cdef Quarto start = unpack(model)
+    cdef const signed char* given = <signed char*>memory_of(pieces, 17 * count, PyBUF_SIMPLE)
+    cdef bytes results = new_rows(NULL, count)
+    cdef Quarto* out = first_row(results)
+    cdef int cell
+    with nogil:
+        for _ in range(count):
+            out[0] = Quarto(0, 0, 0, given[16], QUIET, start.rules, start.calls)
+            for cell in range(16):
+                if given[cell] == NO_PIECE:
+                    out.empty |= 1 << cell
+                elif 0 <= given[cell] < 16:
+                    out.planes |= planes_of(given[cell]) << cell
+                else:
+                    out.hand = 16
+            out.pool = pool_of(out.planes, out.empty)
+            if not out.calls and has_complete_line(out):
+                out.mark = CALLED
+            given, out = given + 17, out + 1
+    return results
