@@ -57,9 +57,9 @@ def test_a_level_sees_so_far_and_errs_beyond(level, sight):
     assert errors
 
 
-@pytest.mark.parametrize("level", [2, 5])
+@pytest.mark.parametrize("level", [2, 4, 5])
 def test_no_limit_hides_a_win_or_a_loss_in_one(level):
-    for state in late_games(10):
+    for state in [*late_games(10), *random_positions(Four(size=4), 4, 60, seed=1)]:
         after = state.play(player(level, limit=Limit(nodes=0)).choose(state))
         if wins_at_once(state):
             assert after.winner == state.player
@@ -88,6 +88,15 @@ def test_level_5_leaves_many_ways_to_go_wrong(start, plies, value):
         if len(ours) == 8:
             break
     assert fmean(ours) > (fmean(usual) + fmean(best)) / 2
+
+
+def test_a_loss_that_is_too_deep_for_traps_is_defended_by_estimate():
+    state = Four.beginner().play("R:a1,b1,a2")
+    looks = Solver(book=False).analyse(state, limit=Limit(nodes=0))
+    best = max(solution.estimate for solution in looks.values())
+    for seed in range(5):
+        chosen = player(seed=seed, limit=Limit(nodes=0)).decide(state)
+        assert chosen.value == -1 and looks[chosen.best_move].estimate > best - 0.05
 
 
 @pytest.mark.parametrize("start", ["quarto", SMALL_FOUR])

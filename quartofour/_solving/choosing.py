@@ -55,9 +55,10 @@ class Chooser:
         for plies in range(1, sight + 1):
             if plies % 2:
                 is_won, action = budget.ask(self._state, plies)
-                if is_won:
-                    actions = [next(self._reaching(budget, plies, actions), action)]
-                    break
+                if is_won is not False:
+                    found = next(self._reaching(budget, plies, actions), None)
+                    if is_won or found is not None:
+                        return self._unproven(action if found is None else found)
             elif (safe := next(self._reaching(budget, plies, actions), None)) is not None:
                 del actions[: actions.index(safe)]
         return self._unproven(actions[0])
@@ -84,6 +85,7 @@ class Chooser:
             others = []
         else:
             # Any move keeps a loss. The longest defences come first, and none loses at once.
+            actions = self._by_first_look(actions)
             equal = list(self._reaching(budget, (distance or 4) - 2, actions)) or [best]
             others = list(self._reaching(budget, 2, [a for a in actions if a not in equal]))
         candidates = {action: self._children[action] for action in equal + others}
@@ -91,7 +93,13 @@ class Chooser:
         action = best_trap(candidates, solution.value, budget, self._random)
         if action in others:
             solution = replace(solution, distance=None)
-        return self._playing(action, solution)
+        return self._playing(self._any_like(action), solution)
+
+    def _by_first_look(self, actions: list[int]) -> list[int]:
+        """The best-looking first, since the limit may leave time to sample only a few."""
+        look_ahead = self._state._game.look_ahead(self._state, for_every_move=True)
+        estimates = look_ahead.estimates() if look_ahead else {}
+        return sorted(actions, key=lambda action: -estimates.get(action, -1) // EQUAL_ESTIMATES)
 
     def _is_far_from_proof(self) -> bool:
         budget = self._budget(self._rest())
@@ -112,19 +120,23 @@ class Chooser:
 
     def _reaching(self, budget: Budget, plies: int, actions: list[int]) -> Iterator[int]:
         """The actions that are proven to win within odd plies, or to survive even ones."""
+        is_owed = plies <= PLAIN_SIGHT  # one such action is found even beyond the limit
         for action in actions:
-            if plies > PLAIN_SIGHT and budget.is_spent:
+            if not is_owed and budget.is_spent:
                 return
             answer = plies > 0 and reaches(budget, self._children[action], plies - 1)
             if answer is None:
                 return
             if not answer:
+                is_owed = False
                 yield action
 
     def _guess(self, best: int) -> int:
         """The search's best move so far, unless a tight limit has left it a plain blunder."""
         actions = [self._any_like(best), *self._children]
-        return next(self._reaching(self._budget(self._rest()), PLAIN_SIGHT, actions), actions[0])
+        budget = self._budget(self._rest())
+        sound = chain(self._reaching(budget, 1, actions), self._reaching(budget, 2, actions))
+        return next(sound, actions[0])
 
     def _any_like(self, action: int) -> int:
         """One of the actions that equal this one up to symmetry."""

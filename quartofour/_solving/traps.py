@@ -16,7 +16,10 @@ def reaches(budget: Budget, state: AnyState, plies: int) -> bool | None:
     """Whether the mover wins within odd plies, or survives even ones. None at the limit."""
     if state.is_over:
         return state.winner is None and plies % 2 == 0
-    return budget.ask(state, plies)[0]
+    answer = budget.ask(state, plies)[0]
+    if answer is None and plies == 1:  # the rules alone tell
+        return any(state._after(action).winner is not None for action in state._actions())
+    return answer
 
 
 class Trap:
@@ -40,11 +43,11 @@ class Trap:
             state = self._child._after(self.untried.pop())
             is_plain = reaches(budget, state, 1)
             is_wrong = is_plain or reaches(budget, state, plies)
+            self._tried += 1  # a reply that the limit leaves open counts as right
+            self._wrong += bool(is_wrong)
+            self._plainly_wrong += bool(is_plain)
             if is_wrong is None or budget.is_spent:
                 return False
-            self._tried += 1
-            self._wrong += is_wrong
-            self._plainly_wrong += bool(is_plain)
         return True
 
 
