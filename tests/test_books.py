@@ -7,7 +7,7 @@ import pytest
 from quartofour import Four, Limit, Quarto, Solver, parse, random_positions
 from quartofour._four.book import PROOF
 from quartofour._proofs.files import read_proof
-from quartofour._quarto.book import Book, path_of, write_book
+from quartofour._quarto.book import BOOKS, Book, path_of, write_book
 from tools import make_book
 
 from . import twin
@@ -45,7 +45,7 @@ def test_a_dead_line_is_searched():
 
 
 def test_the_books_are_small():
-    assert sum(path_of(squares).stat().st_size for squares in (0, 16)) < 2_000_000
+    assert sum(path_of(parse(name)).stat().st_size for name in BOOKS) < 2_000_000
 
 
 def test_making_a_book_resumes_after_a_torn_line(tmp_path, capsys):
@@ -58,7 +58,7 @@ def test_making_a_book_resumes_after_a_torn_line(tmp_path, capsys):
     write_book(tmp_path / "book.bin", entries)
     for state, entry in entries.items():
         assert Book(tmp_path / "book.bin").entry(state) == entry
-        assert Book(path_of(False)).entry(state).distance == entry.distance
+        assert Book(path_of(Quarto())).entry(state).distance == entry.distance
 
 
 def test_the_shipped_proof_holds():

@@ -21,6 +21,7 @@ from quartofour import Quarto, random_positions
 from quartofour._core.questions import DRAW, WIN
 from quartofour._kernels.search import Search, Table
 from quartofour._quarto.kernel import WEIGHTS, kernel
+from quartofour._quarto.packing import RULES_BYTE
 
 from .adam import Adam, Floats, softmax_by_group, sum_by_group
 
@@ -29,6 +30,7 @@ CELL_FEATURES = np.arange(FEATURES) < 32  # the rest judge the gift
 LARGEST = np.repeat([24, 127, 127, 127], 16)  # four lines' changes are summed in one byte
 FEWEST_CELLS, UPPER_CELLS, MOST_CELLS = 6, 9, 12
 MOST_SAMPLES = 12_000
+RULES_HELP = 'such as "quarto torus"; by default the plain game and squares'
 
 
 class Choice(NamedTuple):
@@ -67,7 +69,7 @@ def groups_of(choices: Group, attacking: bool, empties: int) -> list[Group]:
     return [cells, *gift_groups]
 
 
-def gather(squares: bool, seconds: float, generator: random.Random) -> Samples:
+def gather(start: Quarto, seconds: float, generator: random.Random) -> Samples:
     samples: Samples = defaultdict(list)
     table = Table(2**24)
     search = Search(table, 1)
@@ -92,7 +94,7 @@ def gather(squares: bool, seconds: float, generator: random.Random) -> Samples:
     while time.monotonic() < deadline:
         [empties] = generator.choices([12, 11, 10], [2, 4, 10])
         seed = generator.getrandbits(32)
-        [state] = random_positions(Quarto(squares=squares), 17 - empties, 1, seed=seed)
+        [state] = random_positions(start, 17 - empties, 1, seed=seed)
         walk(state, generator.random() < 0.5, empties)
     return samples
 
@@ -116,25 +118,34 @@ def fit(groups: list[Group], prior: Floats) -> Floats:
     return weights
 
 
-def fit_variant(squares: bool, rounds: int, seconds: float, seed: int) -> bytes:
-    generator = random.Random(seed)
-    table = np.fromfile(WEIGHTS, np.int8).reshape(2, 2, 17, FEATURES)
+def stored_weights() -> np.typing.NDArray[np.int8]:
+    """By rules, side and empty cells."""
+    return np.fromfile(WEIGHTS, np.int8).reshape(-1, 2, 17, FEATURES)
+
+
+def number_of(start: Quarto) -> int:
+    """As ext/quarto/patterns.pxi numbers the rules."""
+    return 4 * (start._packed[RULES_BYTE] >> 4) + 4 - len(start.attributes)
+
+
+def fit_variant(start: Quarto, rounds: int, seconds: float, seed: int) -> bytes:
+    generator, table = random.Random(seed), stored_weights()
     for _ in range(rounds):
-        samples = gather(squares, seconds, generator)
+        samples = gather(start, seconds, generator)
         for attacking in (False, True):
             weights = np.zeros(FEATURES, np.float32)
-            by_empties = table[int(squares), int(attacking)]
+            by_empties = table[number_of(start), int(attacking)]
             for empties in range(FEWEST_CELLS, MOST_CELLS + 1):
                 if groups := samples[attacking, empties]:
                     weights = fit(groups, weights)
-                    print(f"{squares=} {attacking=} {empties=}: {len(groups)} samples", flush=True)
+                    print(start.notation()[22:], f"{attacking=} {empties=}: {len(groups)} samples")
                 scaled = weights / max(np.max(np.abs(weights) / LARGEST), 1e-9)
                 by_empties[empties] = np.round((by_empties[empties] + scaled) / 2)  # fits are noisy
             # Earlier positions are too slow to sample. In the plain game, parity matters most.
             for empties in range(MOST_CELLS + 1, 17):
-                by_empties[empties] = by_empties[empties - (1 if squares else 2)]
+                by_empties[empties] = by_empties[empties - (2 if number_of(start) < 4 else 1)]
         kernel.set_weights(table.tobytes())
-    return bytes(table[int(squares)])
+    return bytes(table[number_of(start)])
 
 
 def main() -> None:
@@ -142,13 +153,17 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=2, help="default: %(default)s")
     parser.add_argument("--seconds", type=float, default=60, help="of sampling in each round")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("starts", nargs="*", type=Quarto.parse, metavar="RULES", help=RULES_HELP)
     options = parser.parse_args()
+    table = stored_weights()
     with ProcessPoolExecutor(2) as pool:
-        variants = [
-            pool.submit(fit_variant, squares, options.rounds, options.seconds, options.seed)
-            for squares in (False, True)
-        ]
-        WEIGHTS.write_bytes(b"".join(variant.result() for variant in variants))
+        fits = {
+            start: pool.submit(fit_variant, start, options.rounds, options.seconds, options.seed)
+            for start in options.starts or [Quarto(), Quarto(squares=True)]
+        }
+        for start, fitted in fits.items():
+            table[number_of(start)].flat = np.frombuffer(fitted.result(), np.int8)
+    WEIGHTS.write_bytes(table.tobytes())
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Compute Quarto's opening books, and write them to the package's data.
 
-Each position with four pieces placed is solved, and noted in a work file: after an interruption,
-the same command goes on from there. The earlier positions follow from those.
+Each position with the most pieces placed is solved, and noted in a work file: after an
+interruption, the same command goes on from there. The earlier positions follow from those.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from quartofour import Quarto, Solver, positions
-from quartofour._quarto.book import MOST_PIECES, Entry, path_of, write_book
+from quartofour._quarto.book import BOOKS, Entry, path_of, write_book
 
 from .kernels import ROOT
 
@@ -56,27 +56,28 @@ def outcome(entry: Entry) -> str:
     return "other wins" if entry.distance % 2 else "losses"
 
 
-def make_book(squares: bool, solver: Solver, work: Path) -> None:
-    start = Quarto(squares=squares)
-    levels = [set(positions(start, placed + 1)) for placed in range(MOST_PIECES + 1)]
+def make_book(start: Quarto, most_pieces: int, solver: Solver, work: Path) -> None:
+    levels = [set(positions(start, placed + 1)) for placed in range(most_pieces + 1)]
     entries = solve_level(levels[-1], solver, work)
     for level in reversed(levels[:-1]):
         entries |= {state: best_entry(state, entries) for state in level}
-    write_book(path_of(16 * squares), entries)
+    write_book(path_of(start), entries)
     for placed, level in enumerate(levels):
         counts = Counter(outcome(entries[state]) for state in level)
-        print(f"{squares=}, {placed} placed:", *(f"{n:,} {k};" for k, n in sorted(counts.items())))
+        print(f"{placed} placed:", *(f"{n:,} {k};" for k, n in sorted(counts.items())))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.make_book", description=__doc__)
     parser.add_argument("--threads", type=int, default=2, help="default: %(default)s")
     parser.add_argument("--work", type=Path, default=ROOT / "build" / "book.tsv", metavar="FILE")
+    parser.add_argument("--book", action="append", choices=BOOKS, dest="books", help="default: all")
     options = parser.parse_args()
     options.work.parent.mkdir(parents=True, exist_ok=True)
     solver = Solver(threads=options.threads, memory=2**31, book=False)
-    for squares in (False, True):
-        make_book(squares, solver, options.work)
+    for name in options.books or BOOKS:
+        print(f"the book for {name}")
+        make_book(Quarto.parse(name), BOOKS[name], solver, options.work)
 
 
 if __name__ == "__main__":

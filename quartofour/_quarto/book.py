@@ -1,4 +1,4 @@
-"""Quarto's opening book: every position with a piece in hand and up to four pieces placed.
+"""Quarto's opening books: every position with a piece in hand and only a few pieces placed.
 
 A file is one line that names its format, then three columns compressed together. They hold
 little-endian numbers, with a row for each canonical position in the order of the keys:
@@ -25,7 +25,9 @@ from .options import words_for
 from .packing import RULES_BYTE
 from .position import Quarto
 
-MOST_PIECES = 4
+# Each book's rules and its most pieces placed. Under any other rules, a search is quick enough.
+BOOKS = {"quarto": 4, "quarto squares": 4, "quarto torus": 3}
+MOST_PIECES = max(BOOKS.values())
 FORMAT = b"quartofour book 1\n"
 
 
@@ -34,8 +36,8 @@ class Entry(NamedTuple):
     distance: int
 
 
-def path_of(rules: int) -> Path:
-    return DATA / f"{'-'.join(words_for(rules)) or 'quarto'}-book.bin"
+def path_of(state: Quarto) -> Path:
+    return DATA / f"{'-'.join(words_for(state._packed[RULES_BYTE])) or 'quarto'}-book.bin"
 
 
 def write_book(path: Path, entries: dict[Quarto, Entry]) -> None:
@@ -67,7 +69,8 @@ class Book:
 
 @cache
 def book_for(rules: int) -> Book | None:
-    return Book(path_of(rules)) if path_of(rules).exists() else None
+    name = " ".join(["quarto", *words_for(rules)])
+    return Book(path_of(Quarto.parse(name))) if name in BOOKS else None
 
 
 def look_up(state: Quarto, plies: int) -> Answer | None:
