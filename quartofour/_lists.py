@@ -128,10 +128,10 @@ def find_header(lines: Lines) -> Header | None:
     held: list[Line] = []
     while numbered := lines.peek():
         line = numbered[1]
-        if line is not None and is_surely_position(line):
-            break
         if line and (header := take_header(lines, line)):
             return header
+        if line and is_surely_position(line):
+            break
         lines.drop(1)
         if line is None or not (is_blank(line) or is_comment(line)):
             held.append(numbered)

@@ -2,9 +2,11 @@
 
 import io
 import json
+import os
 import shlex
 import signal
 import subprocess
+import sys
 import tracemalloc
 
 import pytest
@@ -98,6 +100,7 @@ def test_bad_input_gets_one_line_and_status_2(arguments, cause, capsys):
     assert output == "" and cause in errors and errors.count("\n") == 1
 
 
+LONG_NOTE = "\nx,quarto" * 100
 LISTS = {
     "plain": (f"# café\n{WON_QUARTO}\n\n{FOUR}  # a note", [2, 4]),
     "commas": (f'Café\n\nid,Position,note\n1,{WON_QUARTO},"a\nb"\n,,\n2,"{FOUR}",é\n', [4, 7]),
@@ -105,6 +108,9 @@ LISTS = {
     "semicolons": (f'"POSITION";x\n{WON_QUARTO};1,5\n{FOUR};5" tall\n', [2, 3]),
     "tabs": (f"#\tposition\n1\t{WON_QUARTO}\n2\t{FOUR}\n", [2, 3]),
     "numbered": (f'id,position\n#1,{WON_QUARTO}\n# 2,quarto\n"#3","{FOUR}",2', [2, 4]),
+    "a note ends its line": (f'position,note\n{WON_QUARTO},"good move\n"\n"{FOUR}",x\n', [2, 4]),
+    "spaces": (f'id, note, position\n1, "a\nb" , {WON_QUARTO}\n2, "\n", "{FOUR}"\n', [2, 4]),
+    "a long note": (f'"a\nnote",position\n"{LONG_NOTE}",{WON_QUARTO}\n,"{FOUR}"', [3, 104]),
     "one column": (f"position\n{WON_QUARTO}\n{FOUR}\n", [2, 3]),
 }
 
@@ -147,6 +153,39 @@ def test_a_closed_stream_is_an_empty_one(command):
     result = subprocess.run(f"{shlex.join(COMMAND)} {command}", shell=True, capture_output=True)
     warning = b"quartofour: warning: the input has no positions\n" if "--file" in command else b""
     assert (result.returncode, result.stderr) == (0, warning)
+
+
+@pytest.mark.parametrize("text", ["", "# nothing\n", "id,position\n,\n"])
+def test_a_list_without_positions_gets_a_warning(objects, tmp_path, text):
+    (path := tmp_path / "list").write_text(text)
+    assert objects("solve", "--file", path) == [] and "has no positions" in objects.errors
+
+
+@pytest.mark.parametrize("flags", [["solve", "--file"], ["verify"], ["prove", "four", "--export"]])
+def test_escape_codes_in_a_name_are_spelled_out(flags, capsys):
+    assert main([*flags, "no/\x1b[2J\x9b\u202e"]) == 2
+    assert r"\x1b[2J\x9b\u202e" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("terminal", ["dumb", "xterm"])
+def test_progress_needs_no_escape_codes_and_a_dumb_terminal_gets_none(
+    terminal, capsys, monkeypatch
+):
+    monkeypatch.setenv("TERM", terminal)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert main(["solve", ENDLESS, "--seconds", "1", "--threads", "1"]) == 0
+    errors = capsys.readouterr().err
+    assert "\x1b" not in errors and bool(errors) == (terminal != "dumb")
+
+
+@pytest.mark.parametrize("command", ["play quarto", "perft four 1", "--help"])
+def test_a_pipe_that_nobody_reads_gives_status_0(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    streams = {"input": b"", "stdout": writer, "stderr": subprocess.PIPE}
+    result = subprocess.run([*COMMAND, *command.split()], **streams)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (0, b"")
 
 
 def test_an_overlong_line_is_not_held():

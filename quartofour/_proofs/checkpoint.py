@@ -40,6 +40,12 @@ TO_FORMAT_2 = """
     ALTER TABLE proof ADD COLUMN checksum INTEGER;
     ALTER TABLE findings ADD COLUMN checksum INTEGER;
 """
+COLUMNS = {
+    ("proof", 1): "position nodes seconds",
+    ("proof", 2): "position nodes seconds findings checksum",
+    ("findings", 1): "position lowest highest action leads",
+    ("findings", 2): "position lowest highest action leads checksum",
+}
 # Each commit is synced, and then copied from the WAL into the file itself.
 SETTINGS = "PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 1"
 SIGNS_OF_DAMAGE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -152,7 +158,7 @@ class Checkpoint:
         if database.execute("PRAGMA quick_check").fetchone()[0] != "ok":
             raise ValueError("its pages do not add up")
         self._version = database.execute("PRAGMA user_version").fetchone()[0]
-        [(self._position, nodes, seconds, *more)] = database.execute("SELECT * FROM proof")
+        [(self._position, nodes, seconds, *more)] = self._rows_of("proof")
         if not self._is_of_this_position():
             raise CheckpointError(
                 f"{self._path} is the checkpoint of another position: {quoted(self._position)}"
@@ -163,8 +169,6 @@ class Checkpoint:
             if checksum != checksum_of(self._position, nodes, seconds, count):
                 raise ValueError("its totals do not match their checksum")
             self._missing = count - found
-        elif self._version != 1 or more:
-            raise ValueError("its tables do not match its format")
         if type(nodes) is not int or not (
             0 <= nodes < 2**62 and seconds >= 0 and isfinite(seconds)
         ):
@@ -183,11 +187,17 @@ class Checkpoint:
     def _records(self) -> Iterator[tuple[int, Record]]:
         if self._version == 0 and not self._has_tables():
             return
-        rows = self._database.execute("SELECT * FROM findings ORDER BY rowid").fetchall()
-        for number, row in enumerate(rows, 1):
+        for number, row in enumerate(self._rows_of("findings"), 1):
             if self._version == VERSION and row[5:] != (checksum_of(*row[:5]),):
                 raise ValueError(f"finding {number} does not match its checksum")
             yield number, row[:5]
+
+    def _rows_of(self, table: str) -> list[Record]:
+        rows = self._database.execute(f"SELECT * FROM {table} ORDER BY rowid")
+        if " ".join(name for name, *_ in rows.description) != COLUMNS.get((table, self._version)):
+            rows.close()
+            raise ValueError("its tables do not match its format")
+        return rows.fetchall()
 
     def _try_to_prepare(self) -> bool:
         database = self._database
