@@ -1,5 +1,6 @@
 """What the tests of proofs share."""
 
+import os
 import sqlite3
 from contextlib import closing
 
@@ -13,6 +14,8 @@ from .helpers import ROOT
 SIZE_5 = "four size=5 shapes=1,2,3L"
 RELEASE = ROOT / "tests" / "release" / "0.1.0"
 HEADING = "# quartofour proof 1\nposition\tlowest\thighest\tkind\n"
+
+on_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX's links, signals or shell")
 
 
 @pytest.fixture

@@ -160,7 +160,9 @@ def test_only_unfinished_work_in_format_1_waits_for_a_reader(path, monkeypatch):
 
 
 def test_a_second_writer_is_refused_in_this_process_and_in_another(path):
-    (link := path.with_name("link.db")).symlink_to(path)
+    link = path
+    if os.name == "posix":
+        (link := path.with_name("link.db")).symlink_to(path)
     with closing(Checkpoint(path, parse(ENDLESS))):
         for name in (path, link):
             with pytest.raises(CheckpointError, match="another proof is using"):

@@ -15,6 +15,7 @@ from quartofour._cli import main
 from quartofour._core.lines import read_lines
 
 from .helpers import COMMAND, ENDLESS, LOST_QUARTO, WON_QUARTO, run
+from .proofs import on_posix
 
 FIELDS = {"position", "value", "bounds", "distance", "best_move", "pv", "nodes", "seconds"}
 FOUR = "RRg c1 size=4 shapes=1,2,3L"
@@ -148,6 +149,7 @@ def test_an_ambiguous_row_is_reported_and_not_guessed(objects, tmp_path, text, s
     assert [row["line"] for row in objects("solve", "--file", path, status=2)] == solved
 
 
+@on_posix
 @pytest.mark.parametrize("command", ["solve --file - <&-", "play quarto <&-", "solve quarto >&-"])
 def test_a_closed_stream_is_an_empty_one(command):
     result = subprocess.run(f"{shlex.join(COMMAND)} {command}", shell=True, capture_output=True)
@@ -206,6 +208,7 @@ def test_each_answer_comes_before_the_next_question_and_a_closed_pipe_is_quiet()
         assert (process.wait(), process.stderr.read()) == (0, "")
 
 
+@on_posix
 def test_ctrl_c_gives_status_130():
     def hear_interrupts():
         signal.signal(signal.SIGINT, signal.SIG_DFL)

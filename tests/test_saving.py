@@ -17,7 +17,7 @@ from quartofour._proofs import export
 from quartofour._proofs.checkpoint import Checkpoint
 
 from .helpers import COMMAND, ENDLESS, SMALL_FOUR
-from .proofs import HEADING, RELEASE, SIZE_5, findings_in, tiny_jobs, write_rows  # noqa: F401
+from .proofs import HEADING, RELEASE, SIZE_5, findings_in, on_posix, tiny_jobs, write_rows  # noqa: F401
 
 TINY = "four size=3"
 PROOF = gzip.decompress((RELEASE / "proof.tsv.gz").read_bytes())
@@ -30,7 +30,6 @@ STRANGERS = {
     "a remark": OWN + b"# took three hours\n",
     "a newer format": OWN.replace(b"proof 1", b"proof 2"),
 }
-on_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX's signals or pipes")
 
 
 def contents(folder):
@@ -100,6 +99,7 @@ def test_a_killed_checkpoint_is_moved_with_its_journal(tmp_path):
     assert findings_in(tmp_path / "b.old1.db") == []
 
 
+@on_posix
 @pytest.mark.parametrize("name", ["file/x", "missing/x", ".", "dangling", "loop", "x" * 300])
 def test_a_path_that_cannot_be_written_is_found_before_the_work(tmp_path, capsys, name):
     (tmp_path / "file").write_text("notes")
@@ -109,6 +109,7 @@ def test_a_path_that_cannot_be_written_is_found_before_the_work(tmp_path, capsys
     assert "cannot write" in capsys.readouterr().err
 
 
+@on_posix
 def test_a_write_is_synced_and_renamed_in_the_folder_behind_a_link(tmp_path, monkeypatch):
     """A rename from the link's own folder would fail if that were another file system."""
     (folder := tmp_path / "far").mkdir()

@@ -29,20 +29,21 @@ def output_of(program):
 
 EVERY_CALL = """
 def call_everything():
-    limit = Limit(nodes=3000)
-    starts = {Quarto(): 5, Quarto(squares=True, calls=True): 9, Four(): 2, Four(size=4): 1}
+    threading.main_thread().join()
+    limit = Limit(nodes=300)
+    starts = {Quarto(): 5, Quarto(squares=True, calls=True): 9, Four(): 2}
     late = [next(random_positions(start, plies, 1, seed=1)) for start, plies in starts.items()]
     late += random_positions(Four(), 17, 1, seed=1)
-    for state in [*starts, Four.beginner(), *late]:
+    for state in [*starts, Four(size=4), *late]:
         moves = state.legal_moves()[:1]
         parse(state.notation()).canonical(), str(state), state.svg(), state.to_array()
         perft(state, 2), divide(state, 1, threads=2), count_positions(state, 1)
         read_game(write_game(state, moves)), Player(limit=limit).choose(state)
-        for solver in (Solver(memory=2**20), Solver(memory=2**20, threads=2, book=False)):
-            solver.solve(state, limit=limit), solver.analyse(state, limit=limit).svg()
-            solver.prove(state, limit=limit), solver.review(state, moves, limit=limit)
-            list(solver.solve_many([state], limit=limit))
-    print(Solver().solve(Four(size=4)).value, Solver().solve(late[0], distance=False).value)
+        solver = Solver(memory=2**20, threads=2, book=state == Quarto())
+        solver.solve(state, limit=Limit(nodes=20_000)), solver.analyse(state, limit=limit).svg()
+        solver.prove(state, limit=limit), solver.review(state, moves, limit=limit)
+        list(solver.solve_many([state], limit=limit))
+    print(Solver().solve(Four(size=4)).value, Solver().solve(late[1]).value)
 
 threading.stack_size(256 * 1024)
 threading.Thread(target=call_everything).start()

@@ -93,9 +93,9 @@ def connected(address: str) -> Iterator[Any]:
         from distributed import Client
     except ImportError:
         raise ImportError("--scheduler needs Dask: pip install 'quartofour[dask]'") from None
-    for name in DASKS_LOGS:
-        logging.getLogger(name).handlers[:] = [logging.NullHandler()]
-        logging.getLogger(name).propagate = False
+    for name in [*DASKS_LOGS, *logging.root.manager.loggerDict]:
+        if name.startswith(DASKS_LOGS):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except Exception as error:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import cached_property
 from time import perf_counter
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from .._core.state import AnyState
 from .._kernels.search import NO_ACTION
 from .._solving.budget import SECONDS_BETWEEN_REPORTS
 from .._solving.engine import Engine
+from .._solving.estimates import first_estimate
 from .._solving.remote import WorkerError
 from .._solving.workers import Workers
 from .checkpoint import Checkpoint
@@ -72,6 +74,10 @@ class Prover:
     def seconds(self) -> float:
         """Earlier runs on the checkpoint included."""
         return self._earlier_seconds + perf_counter() - self._started
+
+    @cached_property
+    def _estimate(self) -> float | None:
+        return first_estimate(self._state)
 
     def resume(self, checkpoint: Checkpoint, *, needs_tree: bool) -> None:
         checkpoint.replay(self.tree.learn, is_value_enough=not needs_tree)
@@ -234,8 +240,9 @@ class Prover:
         pv = tuple(map(state._game.move_of, actions))
         bounds, best_move = (root.lowest, root.highest), pv[0] if pv else None
         work = self._nodes, self.seconds
+        estimate = None if root.is_settled else self._estimate
         return ProofSolution(
-            state, value_of(bounds), bounds, None, best_move, pv, *work, settled=self._settled()
+            state, value_of(bounds), bounds, None, best_move, pv, *work, estimate, self._settled()
         )
 
 

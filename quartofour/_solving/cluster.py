@@ -16,7 +16,8 @@ from .remote import VERSION_NAME, Settings, WorkerError, check_version, fitting_
 
 SECONDS_BETWEEN_LOOKS = 0.5
 SECONDS_BEFORE_WARNING = 3.0
-MOST_SECONDS_STALLED = 30.0
+SECONDS_TO_ASK_A_WORKER = 2.0
+MOST_SECONDS_SILENT = MOST_SECONDS_STALLED = 30.0
 
 log = logging.getLogger("quartofour")
 
@@ -39,6 +40,7 @@ class Cluster:
         self._workers: dict[str, dict[str, Any]] = {}
         self._versions: dict[str, object] = {}
         self._unwanted: SimpleQueue[Future[Any] | None] = SimpleQueue()
+        self._has_had_workers = False
         self._warnings: set[str] = set()
         self._answered_at = self._worked_at = self._checked_at = monotonic()
         threading.Thread(target=self._watch, name="quartofour", daemon=True).start()
@@ -63,16 +65,16 @@ class Cluster:
         if now > self._checked_at + SECONDS_BEFORE_WARNING:  # we were away, or the machine slept
             self._answered_at = self._worked_at = now
         self._checked_at = now
-        if now > self._answered_at + MOST_SECONDS_STALLED:
+        if now > self._answered_at + MOST_SECONDS_SILENT:
             raise WorkerError("Dask's scheduler does not answer")
         for worker in workers:
             self._warn_about(worker)
         if self.threads:
             self._worked_at = now
-        elif now > self._worked_at + MOST_SECONDS_STALLED and self._versions:
+        elif now > self._worked_at + MOST_SECONDS_STALLED and self._has_had_workers:
             state = "paused for lack of memory" if workers else "gone"
             raise WorkerError(f"all of Dask's workers are {state}")
-        elif now > self._worked_at + SECONDS_BEFORE_WARNING and not self._versions:
+        elif now > self._worked_at + SECONDS_BEFORE_WARNING and not self._has_had_workers:
             self._warn("waiting for Dask's first worker")
 
     def _warn_about(self, worker: dict[str, Any]) -> None:
@@ -106,8 +108,15 @@ class Cluster:
     def _look(self) -> None:
         self._workers = self._client.scheduler_info(n_workers=-1)["workers"]
         self._answered_at = monotonic()
+        self._has_had_workers |= bool(self._workers)
         if new := [address for address in self._workers if address not in self._versions]:
-            found = self._client.run(resolve_name, VERSION_NAME, workers=new, on_error="return")
+            found = self._client.run(
+                resolve_name,
+                VERSION_NAME,
+                workers=new,
+                on_error="return",
+                callback_timeout=SECONDS_TO_ASK_A_WORKER,
+            )
             self._versions |= {  # a worker that has just died is not at fault
                 address: version
                 for address, version in found.items()
