@@ -68,6 +68,13 @@ def test_a_finished_run_keeps_the_values_of_other_moves(tmp_path):
     assert contents(tmp_path)["a.old1.tsv"] == content
 
 
+def test_rows_that_are_read_but_not_exported_are_kept(tmp_path):
+    write_rows(path := tmp_path / "a.tsv", (TINY, 1, 1), ("RRg c1 size=3", -1, -1))
+    content = path.read_bytes()
+    Solver().prove(parse(TINY), known=path, export=path)
+    assert contents(tmp_path)["a.old1.tsv"] == content
+
+
 def test_an_unfinished_run_leaves_more_work_in_place_and_minds_the_new_name_too(tmp_path):
     (path := tmp_path / "a.tsv").write_bytes(PROOF)
     (tmp_path / "new-a.tsv").write_text("notes")

@@ -1,4 +1,4 @@
-"""Ctrl-C, however often it is pressed."""
+"""Ctrl-C, however often it is pressed, and the other signals that end a command."""
 
 import os
 import signal
@@ -11,6 +11,7 @@ from time import monotonic
 from .output import INTERRUPTED
 
 SECONDS_TO_TIDY_UP = 5.0
+ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 @contextmanager
@@ -38,6 +39,27 @@ def patient_interrupts() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@contextmanager
+def tidy_termination() -> Iterator[None]:
+    """A container, a batch system or a closed terminal ends the command as Ctrl-C would."""
+
+    def terminate(number: int, _: object) -> None:
+        for ending in endings:
+            signal.signal(ending, signal.SIG_IGN)
+        raise SystemExit(128 + number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    endings = [e for e in ENDINGS if is_main and signal.getsignal(e) == signal.SIG_DFL]
+    for ending in endings:
+        signal.signal(ending, terminate)
+    try:
+        yield
+    finally:
+        for ending in endings:
+            if signal.getsignal(ending) is terminate:
+                signal.signal(ending, signal.SIG_DFL)
 
 
 def is_interrupted() -> bool:

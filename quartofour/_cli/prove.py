@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import logging
-import signal
-import threading
 from argparse import Namespace
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
@@ -13,12 +11,12 @@ from typing import Any
 
 from .. import ProofSolution, Solver, WorkerError
 from .arguments import limit_of, read_position
+from .interrupts import tidy_termination
 from .output import StatusLine, fields_of, print_json, print_note, print_solution, work_of
 
 SECONDS_BETWEEN_LOG_LINES = 60
 SECONDS_TO_CONNECT, SECONDS_TO_DISCONNECT = 10, 2
 DASKS_LOGS = ("distributed", "tornado", "asyncio", "concurrent.futures")
-TERMINATED = 143
 
 
 def run(options: Namespace) -> int:
@@ -64,26 +62,6 @@ def print_result(solution: ProofSolution, options: Namespace) -> None:
 def settled_of(solution: ProofSolution) -> str:
     first, *deeper = (f"{settled}/{moves}" for settled, moves in solution.settled)
     return f"{first} moves" + (f" (below: {' '.join(deeper)})" if deeper else "")
-
-
-@contextmanager
-def tidy_termination() -> Iterator[None]:
-    """Containers and batch systems end a job with SIGTERM. The export is still written."""
-
-    def terminate(*_: object) -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        raise SystemExit(TERMINATED)
-
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
-        yield
-        return
-    signal.signal(signal.SIGTERM, terminate)
-    try:
-        yield
-    finally:
-        if signal.getsignal(signal.SIGTERM) is terminate:
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 @contextmanager

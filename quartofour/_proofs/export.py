@@ -8,12 +8,14 @@ from time import monotonic
 
 from .._core.errors import ProofError
 from .._core.locks import JOURNAL_SUFFIXES, LOCK_SUFFIX, beside, real_path
+from .._core.questions import Bounds
 from .._core.saving import OutputFile
 from .._core.state import AnyState
 from .files import MOST_LINES, Row, content_of, read_proof
 from .tree import Tree
 
 SECONDS_BETWEEN_EXPORTS = 300
+UNKNOWN = -1, 1
 
 log = logging.getLogger("quartofour")
 
@@ -59,7 +61,9 @@ class Export:
         if self._is_our_last(path):
             return True
         rows = rows_about(tree.root.state, path, allow_remarks=False)
-        return bool(rows and (knows_leaves(tree, rows) or settles_moves(tree, rows)))
+        return bool(
+            rows and (knows_leaves(tree, rows) or (settles_moves(tree, rows) and is_one_tree(rows)))
+        )
 
     def _is_our_last(self, path: Path) -> bool:
         try:
@@ -80,7 +84,12 @@ def rows_about(root: AnyState, path: Path, *, allow_remarks: bool) -> list[Row]:
 
 def knows_leaves(tree: Tree, rows: list[Row]) -> bool:
     """Whether the tree knows the root's claim, and that of every leaf."""
-    return all(tree.implies(row) for row in rows if row.is_leaf or row is rows[0])
+    known = tree.bounds_below_root()
+    return all(
+        implies(known.get(row.state.canonical(), UNKNOWN), row)
+        for row in rows
+        if row.is_leaf or row is rows[0]
+    )
 
 
 def settles_moves(tree: Tree, rows: list[Row]) -> bool:
@@ -88,9 +97,19 @@ def settles_moves(tree: Tree, rows: list[Row]) -> bool:
 
     Jobs are timed, so two proofs of the same values seldom have the same leaves.
     """
-    top = {tree.root.state, *tree.root.state._distinct_children()}
-    return all(
-        tree.implies(row) and tree.node_of(row.state.canonical()).is_settled
-        for row in rows
-        if row.state.canonical() in top
-    )
+    known, root = tree.bounds_below_root(), tree.root.state
+    top = {state: known.get(state, UNKNOWN) for state in (root, *root._distinct_children())}
+    pairs = ((top.get(row.state.canonical()), row) for row in rows)
+    return all(implies(bounds, row) and bounds[0] == bounds[1] for bounds, row in pairs if bounds)
+
+
+def is_one_tree(rows: list[Row]) -> bool:
+    """Whether each row but the root is the child of an inner one."""
+    children = {
+        child for row in rows if not row.is_leaf for child in row.state._distinct_children()
+    }
+    return all(row.state.canonical() in children for row in rows[1:])
+
+
+def implies(bounds: Bounds, row: Row) -> bool:
+    return row.lowest <= bounds[0] and bounds[1] <= row.highest

@@ -111,9 +111,13 @@ class Tree:
         narrows = finding.lowest > node.lowest or finding.highest < node.highest
         return node.lowest < node.highest and (narrows or finding.leads is not None)
 
-    def implies(self, row: Row) -> bool:
-        node = self.node_of(row.state.canonical())
-        return row.lowest <= node.lowest and node.highest <= row.highest
+    def bounds_below_root(self) -> dict[AnyState, tuple[int, int]]:
+        """Of the root and what hangs from it. A proof file may have told of others too."""
+        bounds, level = {}, {self.root}
+        while level:
+            bounds |= {node.state: (node.lowest, node.highest) for node in level}
+            level = {child for node in level for child in node.children or ()}
+        return bounds
 
     def check_root(self) -> None:
         """A root that is not split may still contradict what is known about its moves."""
