@@ -113,7 +113,8 @@ class Tree:
 
     def bounds_below_root(self) -> dict[AnyState, tuple[int, int]]:
         """Of the root and what hangs from it. A proof file may have told of others too."""
-        bounds, level = {}, {self.root}
+        bounds: dict[AnyState, tuple[int, int]] = {}
+        level = {self.root}
         while level:
             bounds |= {node.state: (node.lowest, node.highest) for node in level}
             level = {child for node in level for child in node.children or ()}
