@@ -1,5 +1,6 @@
 """The guards and the cache of tools/kernels.py."""
 
+import re
 import shutil
 
 import pytest
@@ -9,7 +10,7 @@ from tools import compilers, kernels
 pytest.importorskip("Cython")
 
 TOY = """
-cdef void step(int* count) {} nogil:
+cdef inline void step(int* count) {} nogil:
     count[0] += 1
 
 def walk():
@@ -20,7 +21,7 @@ def walk():
 """
 
 
-def test_a_missing_noexcept_stops_the_build(tmp_path, monkeypatch):
+def test_a_missing_noexcept_stops_the_build_and_inline_is_forced(tmp_path, monkeypatch):
     monkeypatch.setattr(kernels, "CACHE", tmp_path / "cache")
     source = tmp_path / "toy.pyx"
     source.write_text(TOY.format(""))
@@ -28,7 +29,9 @@ def test_a_missing_noexcept_stops_the_build(tmp_path, monkeypatch):
         kernels.translate("toy", source)
     assert list(kernels.CACHE.iterdir()) == []  # or a second try would pass
     source.write_text(TOY.format("noexcept"))
-    assert kernels.translate("toy", source).exists()
+    code = kernels.translate("toy", source).read_text(encoding="utf-8")
+    forced = re.findall(r"^static FORCE_INLINE .*?(\w+)\(", code, re.MULTILINE)
+    assert forced and all(name.endswith("_step") for name in forced)  # and none of Cython's own
 
 
 @pytest.mark.parametrize(

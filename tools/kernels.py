@@ -29,8 +29,7 @@ ROOT = Path(__file__).resolve().parent.parent
 EXT, PACKAGE = ROOT / "ext", ROOT / "quartofour" / "_kernels"
 CACHE = Path(os.environ.get("QUARTOFOUR_CACHE") or ROOT / "build" / "kernels").resolve()
 
-# Python's collector of cycles would take a quarter of Cython's time.
-CYTHON = "import gc; gc.disable(); from Cython.Compiler.Main import main; main(command_line=True)"
+TRANSLATOR = Path(__file__).with_name("translate.py")
 DIRECTIVES = (
     "boundscheck=False,wraparound=False,cdivision=True,auto_pickle=False,binding=False,"
     "freethreading_compatible=True"
@@ -40,7 +39,7 @@ FLAGS = [
     *("-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"),  # so no C++ library is needed
     "-ffp-contract=off",  # so that every processor rounds alike, and searches the same nodes
 ]
-FAST = ["-O3", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+FAST = ["-O3", "-DFORCE_INLINE=__attribute__((always_inline))"]
 # These parts of GCC's -O3 take an eighth of its time, and save the kernels no instructions.
 GCC_SAVINGS = [
     *("-fno-ipa-cp-clone", "-fno-unswitch-loops", "-fno-split-loops", "-fno-split-paths"),
@@ -83,7 +82,7 @@ def modules(compiler: Compiler, builds: Sequence[str] = ()) -> list[Module]:
 
 
 def digest(words: Iterable[str], files: Iterable[Path]) -> str:
-    parts = [*(word.encode() for word in words), *(file.read_bytes() for file in sorted(files))]
+    parts = [*(word.encode() for word in words), *sorted(file.read_bytes() for file in files)]
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:20]
 
 
@@ -115,9 +114,9 @@ def translate(unit: str, source: Path) -> Path:
     """One C++ file serves all the builds of a unit, on every platform."""
     files = {source, *source.parent.glob("*.pxi"), *EXT.glob("core/*.pxi"), *EXT.glob("*/*.pxd")}
     options = ["-3", "--cplus", "-X", DIRECTIVES, "--module-name", f"quartofour._kernels.{unit}"]
-    product = CACHE / f"{unit}-{digest([version('Cython'), *options], files)}.cpp"
+    product = CACHE / f"{unit}-{digest([version('Cython'), *options], {TRANSLATOR, *files})}.cpp"
     name = source.relative_to(EXT) if source.is_relative_to(EXT) else source
-    return make(product, [sys.executable, "-c", CYTHON, *options, "-I.", str(name), "-o"])
+    return make(product, [sys.executable, str(TRANSLATOR), *options, "-I.", str(name), "-o"])
 
 
 @cache
