@@ -55,7 +55,7 @@ def masked(choice: Choice, mask: np.typing.NDArray[np.bool_]) -> Choice:
 
 def groups_of(choices: Group, attacking: bool, empties: int) -> list[Group]:
     """The decisions in a position: one of a move, or near the end one of a cell and of a gift."""
-    if empties >= UPPER_CELLS:
+    if empties >= UPPER_CELLS + attacking:
         return [choices]
     cells, gift_groups = [], []
     by_cell = sorted(choices, key=lambda choice: choice.action // 18)

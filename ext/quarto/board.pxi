@@ -35,7 +35,7 @@ cdef Bytes32 HALVES
 cdef Bytes16 SWAPS[4]
 
 
-cdef inline Lines traits_of(int piece, const Lines& lines) noexcept nogil:
+cdef inline Lines traits_of(u32 piece, const Lines& lines) noexcept nogil:
     return as_wide_as(TRAITS[piece], lines)
 
 
@@ -51,11 +51,11 @@ cdef inline Bytes16 unite(const Gather[Lines]& gather, Lines lines) noexcept nog
     return merge_halves(united)
 
 
-cdef inline Lines shared_after(const Board[Lines]& board, int cell, int piece) noexcept nogil:
+cdef inline Lines shared_after(const Board[Lines]& board, u32 cell, u32 piece) noexcept nogil:
     return board.shared & (traits_of(piece, board.shared) | board.geometry.apart[cell])
 
 
-cdef inline Board[Lines] place(const Board[Lines]& board, int cell, int piece) noexcept nogil:
+cdef inline Board[Lines] place(const Board[Lines]& board, u32 cell, u32 piece) noexcept nogil:
     cdef Board[Lines] after = board
     after.shared = shared_after(board, cell, piece)
     after.spare = board.spare - (~board.geometry.apart[cell] & 4)
@@ -126,7 +126,7 @@ cdef inline Bytes32 safe_gifts(
     return shuffle(as_bytes(shorts(pieces)), HALVES) & twice(dangers.vacant) & ~unsafe
 
 
-cdef inline u32 gifts_at(Bytes32& gifts, int cell) noexcept nogil:
+cdef inline u32 gifts_at(Bytes32& gifts, size_t cell) noexcept nogil:
     return <u8>gifts[cell] | <u8>gifts[16 + cell] << 8
 
 

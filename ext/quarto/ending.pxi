@@ -37,7 +37,7 @@ cdef enum:  # the sets of gaps that each byte fetches, for its cell c = a ^ j
     OTHER_PAIR_OF_CELLS
     FETCH_COUNT
 
-cdef u16 RANK_OF_BYTE[2][256]      # the two add up to a set's rank among the sets of four
+cdef u16 RANKS[1 << 16]            # [set of four]: its place among those sets
 cdef LastPieces LAST_PIECES[1820]  # [rank]
 cdef Bytes16 FOURSOMES[1820]       # [rank]: leaves a line with four gaps the traits of all four
 cdef Step STEPS[3]                 # [n]: x is p ^ n + 1, and y and q follow in the cycle 1, 2, 3
@@ -45,18 +45,14 @@ cdef Bytes32 FETCHES[FETCH_COUNT]
 cdef Bytes32 FIRST_NIBBLES
 
 
-cdef inline int rank_of_four(u32 members) noexcept nogil:
-    return RANK_OF_BYTE[0][members & 255] + RANK_OF_BYTE[1][members >> 8]
-
-
-cdef inline Gather[Lines]* gaps_gather(const Geometry[Lines]* geometry, int rank) noexcept nogil:
+cdef inline Gather[Lines]* gaps_gather(const Geometry[Lines]* geometry, size_t rank) noexcept nogil:
     """For four empty cells: byte s gathers the lines whose gaps are the subset s of them."""
     return <Gather[Lines]*>geometry.by_gaps + rank
 
 
-cdef inline Bytes16 lines_by_gaps(const Board[Lines]& board, int cell, int hand) noexcept nogil:
+cdef inline Bytes16 lines_by_gaps(const Board[Lines]& board, u32 cell, u32 hand) noexcept nogil:
     """The traits of the lines after a fifth-last placement, by their set of gaps."""
-    cdef int rank = rank_of_four(board.empty ^ 1 << cell)
+    cdef size_t rank = RANKS[board.empty ^ 1U << cell]
     return unite(gaps_gather(board.geometry, rank)[0], shared_after(board, cell, hand))
 
 
@@ -68,7 +64,7 @@ cdef inline Lines spread(const Bytes32& table, Lines masks) noexcept nogil:
     return shuffle(as_wide_as(table, masks), masks)
 
 
-cdef inline bint ending_succeeds(Lines lines, int pool_rank, bint attacking) noexcept nogil:
+cdef inline bint ending_succeeds(Lines lines, size_t pool_rank, bint attacking) noexcept nogil:
     cdef const LastPieces* pieces = LAST_PIECES + pool_rank
     if attacking:
         lines = lines & in_each_half(FOURSOMES[pool_rank], lines)
@@ -180,10 +176,7 @@ cdef void set_up_endings() noexcept nogil:
     cdef u32 members = 15
     cdef int rank, n, byte, a, j, c
     for rank in range(1820):
-        # The sets of one upper byte are adjacent, and their lower bytes are those of any other.
-        if not RANK_OF_BYTE[1][members >> 8] and members >> 8:
-            RANK_OF_BYTE[1][members >> 8] = rank
-        RANK_OF_BYTE[0][members & 255] = rank - RANK_OF_BYTE[1][members >> 8]
+        RANKS[members] = rank
         set_up_last_pieces(rank, members)
         members = next_set_of_four(members)
     for n in range(3):

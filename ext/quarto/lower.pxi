@@ -2,26 +2,26 @@
 # search.pxi gives the question. The routines that name a side are built for it alone.
 
 cdef inline bint either_ending_succeeds(
-    const Board[Lines]& board, int hand, int first, int last, bint attacking
+    const Board[Lines]& board, u32 hand, u32 first, u32 last, bint attacking
 ) noexcept nogil:
     """After the fifth-last placement, on one of two cells."""
-    cdef int pool_rank = rank_of_four(board.pool ^ 1 << hand)
+    cdef size_t pool_rank = RANKS[board.pool ^ 1U << hand]
     cdef Bytes16 lines = lines_by_gaps(board, first, hand)
     if HAS_WIDE_VECTORS:
         return ending_succeeds(join(lines, lines_by_gaps(board, last, hand)), pool_rank, attacking)
     return ending_succeeds(lines, pool_rank, attacking)
 
 
-cdef bint ending_is_won(const Board[Lines]& board, int hand, int first, int last) noexcept nogil:
+cdef bint ending_is_won(const Board[Lines]& board, u32 hand, u32 first, u32 last) noexcept nogil:
     return either_ending_succeeds(board, hand, first, last, True)
 
 
-cdef bint ending_is_held(const Board[Lines]& board, int hand, int first, int last) noexcept nogil:
+cdef bint ending_is_held(const Board[Lines]& board, u32 hand, u32 first, u32 last) noexcept nogil:
     return either_ending_succeeds(board, hand, first, last, False)
 
 
 cdef inline bint try_ending(
-    const Board[Lines]& board, int hand, int first, int last, bint attacking
+    const Board[Lines]& board, u32 hand, u32 first, u32 last, bint attacking
 ) noexcept nogil:
     if attacking:
         return ending_is_won(board, hand, first, last)
@@ -32,7 +32,7 @@ cdef inline bint last_five_succeed(
     Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, bint attacking
 ) noexcept nogil:
     cdef u32 cells = cells_with_gifts(gifts)
-    cdef int first, last
+    cdef u32 first, last
     worker.nodes += 1
     while cells:
         worker.nodes += 1
@@ -54,7 +54,7 @@ cdef inline bint last_six_succeed(
     cdef Board[Lines] after
     cdef Dangers dangers
     cdef u32 pieces
-    cdef int cell, piece
+    cdef u32 cell, piece
     for _ in range(count_bits(cells_with_gifts(gifts))):
         cell = take_best_cell(queue)
         after, pieces = place(board, cell, hand), gifts_at(gifts, cell)
@@ -120,8 +120,7 @@ cdef inline bint some_gift_succeeds(
         count += 1
     while count:
         piece = take_least(scores, &count) & 15
-        worker.nodes += 1
-        if not lower_succeeds(worker, board, piece, replies[piece], plies - 1):
+        if not reply_succeeds(worker, board, piece, replies[piece], plies - 1):
             return True
     return False
 

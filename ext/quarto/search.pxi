@@ -9,7 +9,7 @@
 # The piece in hand is always safe: giving any other loses, so only safe gifts are tried.
 
 cdef enum:
-    UPPER_CELLS = 9       # from this many empty cells: one order for all moves
+    UPPER_CELLS = 9       # from this many empty cells, or one more for the attacker: one order
     KEYED_CELLS = 10      # from this many: the table, and above it, threads split the moves
     STEERED_CELLS = 12    # from this many: the defender steers towards what the table knows
     POLL_NODES = 1000
@@ -148,7 +148,7 @@ cdef int succeeds(
 ) noexcept nogil:
     cdef Bytes32 gifts = safe_gifts(dangers_of(board), board, hand)
     cdef int empties = count_bits(board.empty), answer
-    if empties < UPPER_CELLS or plies <= 2:
+    if empties < UPPER_CELLS + (plies & 1) or plies <= 2:
         if empties == 5 and plies >= 4:
             return last_five_succeed(worker, board, hand, gifts, plies == 5)
         return reply_succeeds(worker, board, hand, gifts, plies)
