@@ -19,6 +19,7 @@ import numpy as np
 
 from quartofour import Batch, Four, Quarto, Solver, State
 
+from .release import FIRST_RELEASE, release_python
 from .single_states import rate
 
 STARTS: dict[str, State] = {"Quarto": Quarto(), "FOUR": Four()}
@@ -136,13 +137,15 @@ def time_scaling(count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.batches", description=__doc__)
-    parser.add_argument("--release", metavar="PYTHON", help="an interpreter with release 0.1.0")
+    parser.add_argument(
+        "--release", default=FIRST_RELEASE, help="a commit to install, or a Python that has it"
+    )
     parser.add_argument("--scale", type=float, default=1, help="of all the work; default: 1")
     options = parser.parse_args()
+    release = release_python(options.release)
     time_self_play(options.scale)
     time_labels(options.scale)
-    if options.release:
-        time_single_states(options.release, options.scale / 2)
+    time_single_states(release, options.scale / 2)
     for count in (100_000, 1_000_000):
         time_scaling(int(count * options.scale))
 

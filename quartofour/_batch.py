@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
+MOST_BYTES_KEPT = 2**21  # a larger batch finds its legal actions anew, and stays small
+
 RowT = TypeVar("RowT", bound=AnyState, covariant=True)
 
 
@@ -37,9 +39,10 @@ class Batch(Sequence[RowT], Generic[RowT]):
     fault.
     """
 
-    __slots__ = ("_model", "_rows", "_standings")
+    __slots__ = ("_legal", "_model", "_rows", "_standings")
     _model: RowT  # any position with the options, which even an empty batch has
     _rows: bytes
+    _legal: bytes | None  # these two are found when first needed
     _standings: NDArray[np.int8] | None
 
     def __new__(cls, states: Iterable[RowT]) -> Batch[RowT]:
@@ -143,13 +146,15 @@ class Batch(Sequence[RowT], Generic[RowT]):
 
     def action_mask(self) -> NDArray[np.bool_]:
         masks = new_array((len(self), self._model.ACTION_COUNT), "bool", "the masks")
-        self._kernel.write_masks(self._rows, masks)
+        self._kernel.write_masks(self._rows, self._legal_sets(), masks)
         return masks
 
     def random_actions(self, seed: int | np.random.Generator | None = None) -> NDArray[np.int64]:
         """One of each position's legal actions, all equally likely; -1 where the game is over."""
         actions = new_array((len(self),), "int64", "the actions")
-        self._kernel.write_random_actions(self._rows, random_seed(seed), actions)
+        self._kernel.write_random_actions(
+            self._rows, self._legal_sets(), random_seed(seed), actions
+        )
         return actions
 
     def play(self, actions: ArrayLike) -> Batch[RowT]:
@@ -160,7 +165,7 @@ class Batch(Sequence[RowT], Generic[RowT]):
         given = as_array("actions", actions)
         numbers = whole_numbers("actions", given, len(self))
         checked_count(self._model, len(self))
-        played = self._kernel.play_rows(self._rows, numbers)
+        played = self._kernel.play_rows(self._rows, self._legal_sets(), numbers)
         if isinstance(played, bytes):
             return batch_of(self._model, played)
         try:
@@ -176,10 +181,8 @@ class Batch(Sequence[RowT], Generic[RowT]):
         check_state(state)
         self._check_options(state)
         chosen = truth_values("mask", mask, len(self))
-        checked_count(state, 2 * len(self))
-        rows = self._records().copy()
-        rows[chosen] = batch_of(state, state._packed)._records()
-        return batch_of(self._model, rows.tobytes())
+        checked_count(state, len(self))
+        return batch_of(self._model, self._kernel.replace_rows(self._rows, chosen, state._packed))
 
     def canonical(self) -> Batch[RowT]:
         checked_count(self._model, len(self))
@@ -276,6 +279,11 @@ class Batch(Sequence[RowT], Generic[RowT]):
         checked_count(self._model, 2 * len(rows))
         return rows
 
+    def _legal_sets(self) -> bytes | None:
+        if self._legal is None and len(self) * self._kernel.LEGAL_BYTES <= MOST_BYTES_KEPT:
+            object.__setattr__(self, "_legal", self._kernel.legal_sets(self._rows))
+        return self._legal
+
     def _standing(self, part: int) -> NDArray[np.int8]:
         if (standings := self._standings) is None:
             standings = new_array((3, len(self)), "int8", "the results")
@@ -298,6 +306,7 @@ def batch_of(model: StateT, rows: bytes) -> Batch[StateT]:
     batch: Batch[StateT] = object.__new__(Batch)
     object.__setattr__(batch, "_model", model)
     object.__setattr__(batch, "_rows", rows)
+    object.__setattr__(batch, "_legal", None)
     object.__setattr__(batch, "_standings", None)
     return batch
 

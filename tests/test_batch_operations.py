@@ -63,6 +63,16 @@ def test_each_row_plays_as_its_state(start):
     assert list(restarted) == [parse(start) if state.is_over else state for state in batch]
 
 
+@pytest.mark.parametrize("start", ["quarto squares calls", "four"])
+def test_a_batch_too_large_to_keep_its_actions_does_the_same(start, monkeypatch):
+    small = mixture(start)
+    mask, actions = small.action_mask(), small.random_actions(1)
+    monkeypatch.setattr("quartofour._batch.MOST_BYTES_KEPT", 0)
+    large = small[:]
+    assert np.array_equal(large.action_mask(), mask) and large.play(actions) == small.play(actions)
+    assert np.array_equal(large.random_actions(1), actions) and large._legal is None
+
+
 @pytest.mark.parametrize("text", [WON_QUARTO, "0123/..../..../.... 4 calls missed", ENDLESS])
 def test_only_legal_actions_play(text):
     batch, played = Batch([state := parse(text)]), []
@@ -304,7 +314,7 @@ def test_what_the_memory_cannot_hold_is_refused(monkeypatch):
     "call",
     [
         lambda: Batch.random(Four(), 20, 10**6, quiet=True),
-        lambda: Four._game.kernel.next_level(Batch.random(Four(), 6, 10**4)._rows * 50, 10**8),
+        lambda: positions(Four(), 5),
         lambda: Solver().label(Batch.repeat(parse(ENDLESS), 9)),
         lambda: Solver(threads=2).label(Batch.repeat(parse(ENDLESS), 9), actions=True),
     ],

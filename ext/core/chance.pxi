@@ -8,10 +8,8 @@ cdef inline u64 next_random(u64* stream) noexcept nogil:
     return bits ^ bits >> 31
 
 
-cdef int random_action(const Packed* position, u64* stream) noexcept nogil:
-    cdef u64 legal[ACTION_WORDS]
+cdef int random_action(const u64* legal, u64* stream) noexcept nogil:
     cdef int word, count = 0
-    find_legal(position, legal)
     for word in range(ACTION_WORDS):
         count += count_bits(legal[word])
     if not count:
@@ -21,33 +19,39 @@ cdef int random_action(const Packed* position, u64* stream) noexcept nogil:
     while skipped >= count_bits(legal[word]):
         skipped -= count_bits(legal[word])
         word += 1
-    cdef u64 bits = legal[word]
-    for _ in range(skipped):
-        bits &= bits - 1
-    return 64 * word + lowest_bit(bits)
+    cdef int level, below, is_above, bit = 0
+    for level in reversed(range(6)):  # halve the word, with no branch
+        below = count_bits(legal[word] >> bit & (1ULL << (1 << level)) - 1)
+        is_above = skipped >= below
+        skipped, bit = skipped - (below & -is_above), bit + (is_above << level)
+    return 64 * word + bit
 
 
 cdef bint play_randomly(Packed* position, int plies, u64* stream) noexcept nogil:
     """Returns whether the game goes on afterwards."""
+    cdef u64 legal[ACTION_WORDS]
     cdef int action
     for _ in range(plies):
-        action = random_action(position, stream)
+        find_legal(position, legal)
+        action = random_action(legal, stream)
         if action == NO_ACTION:
             return False
         position[0] = packed_after(position, action)
     return not standing_of(position)[1]
 
 
-def write_random_actions(bytes rows not None, u64 seed, array not None):
+def write_random_actions(bytes rows not None, bytes known, u64 seed, array not None):
     cdef Py_ssize_t row, count = count_rows(rows)
     cdef const Packed* given = first_row(rows)
     cdef long long* out = <long long*>memory_of(array, 8 * count)
+    cdef const u64* sets = known_sets(known, count)
+    cdef u64 spare[ACTION_WORDS]
     cdef u64 stream
     with nogil:
         for row in range(count):
             heed_interrupt(row)
             stream = next_random(&seed)
-            out[row] = random_action(given + row, &stream)
+            out[row] = random_action(legal_set(given, row, sets, spare), &stream)
 
 
 def random_rows(

@@ -15,6 +15,26 @@ from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
 
 ROW_BYTES = sizeof(Packed)
+LEGAL_BYTES = 8 * ACTION_WORDS
+
+
+cdef inline void spread_bits(const void* bits, int count, u8* out) noexcept nogil:
+    """A byte for each bit. It reads whole words of 32 bits."""
+    cdef Lanes sources = lanes(0)
+    cdef Bytes32 copies
+    cdef Bytes32 spread[1]
+    cdef u32 word = 0
+    cdef int index
+    for index in range(4):
+        sources[index] = 0x0101010101010101ULL * index
+    for index in range((count + 31) // 32):
+        memcpy(&word, <const u8*>bits + 4 * index, 4)
+        copies = shuffle(as_bytes(lanes(word)), as_bytes(sources))
+        spread[0] = ~is_zero(copies & as_bytes(lanes(0x8040201008040201ULL))) & 1
+        if index < count // 32:
+            memcpy(out + 32 * index, spread, 32)
+        else:
+            memcpy(out + 32 * index, spread, count % 32)
 
 
 cdef Py_ssize_t count_rows(bytes rows) except -1:
@@ -69,6 +89,32 @@ cdef int list_legal(const Packed* position, int* actions) noexcept nogil:
     return count
 
 
+cdef const u64* known_sets(bytes known, Py_ssize_t count) except? NULL:
+    """What `legal_sets` gave for these rows, or NULL for None."""
+    return <u64*>memory_of(known, 8 * ACTION_WORDS * count, PyBUF_SIMPLE)
+
+
+cdef inline const u64* legal_set(
+    const Packed* rows, Py_ssize_t row, const u64* known, u64* spare
+) noexcept nogil:
+    if known:
+        return known + ACTION_WORDS * row
+    find_legal(rows + row, spare)
+    return spare
+
+
+def legal_sets(bytes rows not None):
+    """Each row's actions, for the loops that take `known`: a step would find them three times."""
+    cdef Py_ssize_t row, count = count_rows(rows)
+    cdef const Packed* given = first_row(rows)
+    cdef bytes results = PyBytes_FromStringAndSize(NULL, 8 * ACTION_WORDS * count)
+    cdef u64* out = <u64*>PyBytes_AsString(results)
+    with nogil:
+        for row in range(count):
+            find_legal(given + row, out + ACTION_WORDS * row)
+    return results
+
+
 def standing(bytes packed not None):
     """The player to move, whether the game is over, and the winner."""
     cdef Packed position = unpack(packed)
@@ -120,40 +166,33 @@ def write_arrays(bytes rows not None, players, array not None):
             write_planes(given + row, viewers[row] & 1 if viewers else -1, out + ARRAY_SIZE * row)
 
 
-def write_masks(bytes rows not None, array not None):
+def write_masks(bytes rows not None, bytes known, array not None):
     cdef Py_ssize_t row, count = count_rows(rows)
     cdef const Packed* given = first_row(rows)
     cdef u8* out = <u8*>memory_of(array, ACTION_COUNT * count)
-    cdef u64 legal[ACTION_WORDS]
-    cdef u64 bits
-    cdef int word
+    cdef const u64* sets = known_sets(known, count)
+    cdef u64 spare[ACTION_WORDS]
     with nogil:
         for row in range(count):
             heed_interrupt(row)
-            find_legal(given + row, legal)
-            memset(out, 0, ACTION_COUNT)
-            for word in range(ACTION_WORDS):
-                bits = legal[word]
-                while bits:
-                    out[64 * word + lowest_bit(bits)] = 1
-                    bits &= bits - 1
-            out += ACTION_COUNT
+            spread_bits(legal_set(given, row, sets, spare), ACTION_COUNT, out + ACTION_COUNT * row)
 
 
-def play_rows(bytes rows not None, actions not None):
+def play_rows(bytes rows not None, bytes known, actions not None):
     """The rows after their 64-bit actions, or the number of the first whose action is illegal."""
     cdef Py_ssize_t row, fault = -1, count = count_rows(rows)
     cdef const Packed* given = first_row(rows)
     cdef const long long* chosen = <long long*>memory_of(actions, 8 * count, PyBUF_SIMPLE)
     cdef bytes results = new_rows(NULL, count)
     cdef Packed* out = first_row(results)
-    cdef u64 legal[ACTION_WORDS]
+    cdef const u64* sets = known_sets(known, count)
+    cdef const u64* legal
+    cdef u64 spare[ACTION_WORDS]
     cdef long long action
     with nogil:
         for row in range(count):
             heed_interrupt(row)
-            action = chosen[row]
-            find_legal(given + row, legal)
+            action, legal = chosen[row], legal_set(given, row, sets, spare)
             if 0 <= action < ACTION_COUNT and legal[action >> 6] >> (action & 63) & 1:
                 out[row] = packed_after(given + row, action)
             elif action == NO_ACTION and standing_of(given + row)[1]:
@@ -162,6 +201,19 @@ def play_rows(bytes rows not None, actions not None):
                 fault = row
                 break
     return results if fault < 0 else fault
+
+
+def replace_rows(bytes rows not None, mask not None, bytes packed not None):
+    cdef Py_ssize_t row, count = count_rows(rows)
+    cdef const Packed* given = first_row(rows)
+    cdef const u8* chosen = <u8*>memory_of(mask, count, PyBUF_SIMPLE)
+    cdef Packed position = unpack(packed)
+    cdef bytes results = new_rows(NULL, count)
+    cdef Packed* out = first_row(results)
+    with nogil:
+        for row in range(count):
+            out[row] = position if chosen[row] else given[row]
+    return results
 
 
 def transform_rows(bytes rows not None, symmetries not None, array not None):

@@ -18,15 +18,27 @@ cdef struct Record:
     Placed pieces[32]    # [16 * player + piece]
 
 
-cdef (int, int) box_of(const Record* record) noexcept nogil:
-    cdef int index, width = 0, height = 0
+cdef inline u32 placed_slots(const Record* record) noexcept nogil:
+    """A loop over this set has no branch that is hard to foresee, unlike one over all slots."""
+    cdef u32 slots = 0
+    cdef int index
+    for index in reversed(range(32)):
+        slots += slots + (record.pieces[index].form != 0)
+    return slots
+
+
+cdef inline (int, int) box_around(const Record* record, u32 slots) noexcept nogil:
+    cdef int width = 0, height = 0
     cdef Placed piece
-    for index in range(32):
-        piece = record.pieces[index]
-        if piece.form:
-            width = max(width, piece.x + form_width(piece.form))
-            height = max(height, piece.y + form_height(piece.form))
+    while slots:
+        piece = record.pieces[take_lowest(&slots)]
+        width = max(width, piece.x + form_width(piece.form))
+        height = max(height, piece.y + form_height(piece.form))
     return width, height
+
+
+cdef (int, int) box_of(const Record* record) noexcept nogil:
+    return box_around(record, placed_slots(record))
 
 
 cdef bint is_valid(const Record* record) noexcept nogil:
@@ -52,19 +64,23 @@ cdef inline int player_of(const Record* record) noexcept nogil:
 cdef Board board_of(const Record* record) noexcept nogil:
     cdef Board board
     cdef Placed piece
-    cdef u128 near
-    cdef u32 hands = 0x11111111U * record.shapes
+    cdef u128 cells
+    cdef u32 slots = placed_slots(record), hands = 0x11111111U * record.shapes & ~slots
     cdef int index, player = player_of(record)
     memset(&board, 0, sizeof(board))
     board.size = record.size
-    board.width, board.height = box_of(record)
+    board.width, board.height = box_around(record, slots)
     cdef int origin = FRAME * margin(board.height) + margin(board.width)
-    for index in range(32):
+    while slots:
+        index = take_lowest(&slots)
         piece = record.pieces[index]
-        if piece.form:
-            near = put_form(&board, piece.form, origin + FRAME * piece.y + piece.x)
-            board.near_colour[index >> 2 & 3] |= near
-            hands &= ~(1U << index)
+        cells = form_cells(piece.form, origin + FRAME * piece.y + piece.x)
+        board.near_colour[index >> 2 & 3] |= cells
+        board.near_shape[index & 3] |= cells
+    for index in range(4):
+        board.occupied |= board.near_shape[index]
+        board.near_colour[index] = on_or_beside(board.near_colour[index])
+        board.near_shape[index] = on_or_beside(board.near_shape[index])
     board.mine, board.theirs = <u16>(hands >> 16 * player), <u16>(hands >> 16 * (1 - player))
     board.allowed = board.mine
     if record.last != NO_LAST:
@@ -81,10 +97,11 @@ cdef Record record_after(const Record* record, int action) noexcept nogil:
     cdef int x = action % FRAME - MARGIN, y = action % FRAME_CELLS // FRAME - MARGIN
     cdef int colour = action // FRAME_CELLS // FORM_COUNT
     cdef Record after = record[0]
-    for index in range(32):
-        if after.pieces[index].form:
-            after.pieces[index].x -= min(x, 0)
-            after.pieces[index].y -= min(y, 0)
+    cdef u32 slots = placed_slots(record) if (x | y) < 0 else 0
+    while slots:
+        index = take_lowest(&slots)
+        after.pieces[index].x -= min(x, 0)
+        after.pieces[index].y -= min(y, 0)
     after.last = 16 * player_of(record) + 4 * colour + shape_of_form(form)
     after.pieces[after.last] = Placed(form, max(x, 0), max(y, 0))
     return after

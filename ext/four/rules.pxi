@@ -73,10 +73,17 @@ cdef inline int margin(int extent) noexcept nogil:
     return 2 if extent <= FRAME - 4 else 1
 
 
+cdef inline u128 form_cells(int form, int corner) noexcept nogil:
+    return <u128>(form & 3 | form >> 2 << FRAME) << corner
+
+
+cdef inline u128 on_or_beside(u128 cells) noexcept nogil:
+    return cells | cells << 1 | cells >> 1 | cells << FRAME | cells >> FRAME
+
+
 cdef inline u128 put_form(Board* board, int form, int corner) noexcept nogil:
     """Add a piece without its colour. Returns the cells on or beside it."""
-    cdef u128 cells = <u128>(form & 3 | form >> 2 << FRAME) << corner
-    cdef u128 near = cells | cells << 1 | cells >> 1 | cells << FRAME | cells >> FRAME
+    cdef u128 cells = form_cells(form, corner), near = on_or_beside(cells)
     board.occupied |= cells
     board.near_shape[shape_of_form(form)] |= near
     return near
@@ -154,11 +161,6 @@ cdef inline int count_for(const Board* board, u32 pieces, u32 weights) noexcept 
                 )
         total += count * (weights >> 8 * colour & 255)
     return total
-
-
-cdef inline int count_placements(const Board* board) noexcept nogil:
-    """Not for the start, where a piece has nothing to touch."""
-    return count_for(board, board.allowed, 0x01010101)
 
 
 cdef inline u128 slid(u128 cells, int shift) noexcept nogil:

@@ -12,22 +12,23 @@ FORMAT = b"quarto 1\n"  # stored positions are this, and then Quartos, little-en
 
 
 cdef void find_legal(const Quarto* position, u64* legal) noexcept nogil:
-    memset(legal, 0, 8 * ACTION_WORDS)
-    if is_over(position):
-        return
     cdef bint placing = position.hand != NO_PIECE
-    cdef u32 cells = position.empty if placing else 1 << NO_CELL
+    cdef u32 cells = 0 if is_over(position) else position.empty if placing else 1 << NO_CELL
     cdef u32 winning = winning_cells(position) if placing else 0
-    cdef u64 endings
+    cdef u64 endings[4]  # [whether the cell is open + 2 * whether it completes a line]
+    endings[0] = endings[2] = 0
+    endings[1], endings[3] = endings_of(position, False), endings_of(position, True)
+    cdef u64 here, found[ACTION_WORDS]
     cdef u32 cell, first
-    while cells:
-        cell = take_lowest(&cells)
-        endings, first = endings_of(position, winning >> cell & 1), ACTIONS_PER_CELL * cell
-        legal[first // 64] |= endings << first % 64
+    memset(found, 0, sizeof(found))
+    for cell in range(NO_CELL):  # the compiler unrolls it, and then no branch is left
+        here, first = endings[cells >> cell & 1 | winning << 1 >> cell & 2], ACTIONS_PER_CELL * cell
+        found[first // 64] |= here << first % 64
         if first % 64 > 64 - ACTIONS_PER_CELL:
-            legal[first // 64 + 1] |= endings >> 64 - first % 64
-    first = ACTIONS_PER_CELL * NO_CELL + CALL
-    legal[first // 64] |= <u64>(position.mark == MISSED) << first % 64
+            found[first // 64 + 1] |= here >> 64 - first % 64
+    here = endings[cells >> NO_CELL] | <u64>(position.mark == MISSED) << CALL
+    found[ACTION_WORDS - 1] |= here << ACTIONS_PER_CELL * NO_CELL % 64
+    memcpy(legal, found, sizeof(found))
 
 
 cdef inline Quarto packed_after(const Quarto* position, int action) noexcept nogil:

@@ -62,12 +62,19 @@ cdef inline int shared_attributes(u64 planes, u32 cells) noexcept nogil:
 cdef u32 winning_cells(const Quarto* position) noexcept nogil:
     """The cells where the piece in hand completes a line."""
     cdef const Rules* rules = rules_of(position)
-    cdef u64 filled_by_hand = position.planes | planes_of(position.hand) * position.empty
-    cdef u32 line, gaps, cells = 0
-    for line in rules.pattern.lines[:rules.pattern.line_count]:
-        gaps = line & position.empty
-        if count_bits(gaps) == 1 and shared_attributes(filled_by_hand, line) & rules.counted:
-            cells |= gaps
+    cdef u64 unlike_hand = position.planes ^ planes_of(position.hand) * (ALL_CELLS ^ position.empty)
+    unlike_hand |= planes_of(15 ^ rules.counted) * ALL_CELLS
+    cdef const u32* lines
+    cdef u32 line, gaps, is_alike, cells = 0
+    cdef int first, index, attribute
+    for first in range(0, rules.pattern.line_count, 16):  # no branch, so it compiles to vectors
+        lines = rules.pattern.lines + first
+        for index in range(16):
+            line, is_alike = lines[index], 0  # past the last line it is empty
+            gaps = line & position.empty
+            for attribute in range(4):
+                is_alike |= line & <u32>(unlike_hand >> 16 * attribute) == 0
+            cells |= gaps & -(is_alike & (gaps & (gaps - 1) == 0))
     return cells
 
 

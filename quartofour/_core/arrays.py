@@ -25,7 +25,8 @@ def new_array(shape: tuple[int, ...], dtype: str, what: str) -> NDArray[Any]:
 def as_array(name: str, values: Any) -> NDArray[Any]:
     import numpy as np
 
-    if isinstance(values, np.ndarray) and np.any(hidden := getattr(values, "mask", False)):
+    hidden = getattr(values, "mask", None) if isinstance(values, np.ndarray) else None
+    if hidden is not None and np.any(hidden):
         raise ValueError(f"row {np.flatnonzero(hidden)[0]}: {name} is masked there")
     try:
         return np.asarray(values)
@@ -93,4 +94,6 @@ def random_seed(seed: Any) -> int:
             raise TypeError(f"seed must be a whole number or a NumPy Generator, not {kind}")
         if (seed := operator.index(seed)) < 0:
             raise ValueError(f"seed must be at least 0, not {seed}")
-    return int(np.random.default_rng(seed).integers(2**64, dtype=np.uint64))
+    # This is much quicker than `integers`. Some generators give only 32 bits at a time.
+    draw = np.random.default_rng(seed).bit_generator.random_raw
+    return (int(draw()) << 32 ^ int(draw())) % 2**64

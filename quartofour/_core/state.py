@@ -118,7 +118,7 @@ class State(ABC, Generic[MoveT]):
         import numpy as np
 
         mask = np.empty(self.ACTION_COUNT, np.bool_)
-        self._game.kernel.write_masks(self._packed, mask)
+        self._game.kernel.write_masks(self._packed, None, mask)
         return mask
 
     def canonical(self) -> Self:

@@ -217,7 +217,7 @@ class Labeller:
 
     def _mark_actions_unproven(self) -> None:
         if (values := self._columns[-1]) is not None:
-            self._whole.model._game.kernel.write_masks(self._whole.rows, values)
+            self._whole.model._game.kernel.write_masks(self._whole.rows, None, values)
             values += Labels.ILLEGAL  # a mask's 1 becomes UNPROVEN
 
     def _fill_the_rest(self) -> None:

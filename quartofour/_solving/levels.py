@@ -43,8 +43,8 @@ def first_crowded_depth(state: AnyState, depth: int, most: int) -> int | None:
     rows = state._packed * isqrt(2 * EXPECTED_REPEATS * most)
     actions = array("q", [0]) * (len(rows) // kernel.ROW_BYTES)
     for done in range(1, depth + 1):
-        kernel.write_random_actions(rows, done, actions)
-        later = kernel.play_rows(rows, actions)
+        kernel.write_random_actions(rows, None, done, actions)
+        later = kernel.play_rows(rows, None, actions)
         assert isinstance(later, bytes)
         rows, standings = later, bytearray(3 * len(actions))
         kernel.write_standings(rows, standings)
