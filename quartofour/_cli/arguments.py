@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
@@ -242,9 +241,3 @@ def limit_of(options: Namespace) -> Limit | None:
     if options.seconds is None and options.nodes is None:
         return None
     return Limit(seconds=options.seconds, nodes=options.nodes)
-
-
-def check_writable(path: Path) -> None:
-    """Fail before the work, not after it."""
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise ValueError(f"cannot write {path}: it is a folder, or its folder is missing or locked")
