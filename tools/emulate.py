@@ -52,19 +52,15 @@ def install_emulator(system: System) -> None:
         run([*apt, "install", "--yes", "--no-install-recommends", *system.packages])
 
 
-def pip_install(system: System, prefix: Path, *arguments: str) -> None:
-    command = [sys.executable, "-m", "pip", "install", "--upgrade", "--only-binary=:all:"]
-    command += [f"--platform={tag}" for tag in system.wheel_tags]
-    run([*command, "--target", str(prefix / system.site_packages), *arguments])
-
-
 def install_python(system: System, prefix: Path) -> None:
     record = prefix / "libraries.txt"
     if not (prefix / system.python).exists():
         command = ["micromamba", "create", "--yes", "--prefix", str(prefix), "-c", "conda-forge"]
         run([*command, "--platform", system.conda_platform, f"python={VERSION}"])
     if not record.exists() or record.read_text().split() != LIBRARIES:
-        pip_install(system, prefix, *LIBRARIES)
+        command = [sys.executable, "-m", "pip", "install", "--upgrade", "--only-binary=:all:"]
+        command += [f"--platform={tag}" for tag in system.wheel_tags]
+        run([*command, "--target", str(prefix / system.site_packages), *LIBRARIES])
         record.write_text("\n".join(LIBRARIES))
 
 
@@ -80,10 +76,11 @@ def launcher(system: System, prefix: Path) -> list[str]:
     return [str(script)]
 
 
-def copy_tests(folder: Path) -> None:
-    """All but the package's code, so that only the wheel can be imported."""
+def make_checkout(folder: Path, wheel: Path) -> None:
+    """A copy of the project, with the wheel's package in place of its own."""
     shutil.rmtree(folder, ignore_errors=True)
-    for name in ("benchmarks", "docs", "examples", "seeds", "tests", "tools"):
+    shutil.unpack_archive(wheel, folder, "zip")
+    for name in ("benchmarks", "docs", "examples", "ext", "seeds", "tests", "tools"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("README.md", "pyproject.toml"):
         shutil.copy(ROOT / name, folder)
@@ -94,8 +91,7 @@ def passes(name: str, pytest_arguments: list[str]) -> bool:
     prefix = home / f"python{VERSION}"
     install_emulator(system)
     install_python(system, prefix)
-    pip_install(system, prefix, "--no-deps", str(wheels.build_wheel(name, home)))
-    copy_tests(home / "checkout")
+    make_checkout(home / "checkout", wheels.build_wheel(name, home))
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "QUARTO"))}
     environment |= {"WINEPREFIX": str(home / "wine"), "WINEDEBUG": "-all"}
     environment["WINEDLLOVERRIDES"] = "ucrtbase=n,b"  # Wine's own C library lacks what NumPy needs
