@@ -1,6 +1,10 @@
+import ctypes
 import os
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing.pool import Pool
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 import quartofour
@@ -16,3 +20,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# Under Wine 8 a pool of processes hangs on its pipes, whatever it runs.
+if os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+    for pool in ProcessPoolExecutor, Pool:
+        pool.__init__ = lambda *_, **__: pytest.skip("pools of processes hang under Wine")
+    del Pool.__del__
