@@ -309,6 +309,11 @@ def test_what_the_memory_cannot_hold_is_refused(monkeypatch):
         positions(Quarto(), 9)
 
 
+def test_finished_games_do_not_hide_a_crowded_depth():
+    # With 7 pieces placed there are about 5 × 10⁸ classes, and with 8 about 4 × 10⁹.
+    assert levels.first_crowded_depth(Quarto(), 12, 10**9) == 9
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no alarm signal")
 @pytest.mark.parametrize(
     "call",

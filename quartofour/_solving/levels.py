@@ -48,11 +48,14 @@ def first_crowded_depth(state: AnyState, depth: int, most: int) -> int | None:
         assert isinstance(later, bytes)
         rows, standings = later, bytearray(3 * len(actions))
         kernel.write_standings(rows, standings)
-        unfinished = len(actions) - standings.count(1, len(actions), 2 * len(actions))
+        is_over = standings[len(actions) : 2 * len(actions)]
+        unfinished = is_over.count(0)
         expected = unfinished**2 / (2 * most)
         if expected < EXPECTED_REPEATS / 2:
             break  # too few games go on to tell
-        repeats = len(actions) - len(kernel.unique_rows(rows)) // kernel.ROW_BYTES
+        # Games that end early are often alike. They must not count, so they all become the start.
+        distinct = kernel.unique_rows(kernel.replace_rows(rows, is_over, state._packed))
+        repeats = unfinished + (1 in is_over) - len(distinct) // kernel.ROW_BYTES
         if repeats < expected / 2:
             return done
     return None
