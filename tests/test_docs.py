@@ -1,6 +1,7 @@
 """The examples in the README and the manual. `sh` blocks run; `console` blocks are too long to."""
 
 import doctest
+import os
 import re
 import shlex
 import subprocess
@@ -19,9 +20,13 @@ def pages_with(text):
 
 @pages_with(">>>")
 def test_python_examples(page):
+    imports = " ".join(re.findall(r">>> (?:from|import) .*", page.read_text(encoding="utf-8")))
+    for extra in re.findall("distributed|pettingzoo|pyspiel", imports):
+        pytest.importorskip(extra)
     assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
 
 
+@pytest.mark.skipif(os.name != "posix", reason="they are for POSIX's shell")
 @pages_with("```sh")
 def test_shell_examples(page, tmp_path):
     blocks = re.findall(r"```sh\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
