@@ -1,7 +1,7 @@
 # Proof-number search, above the small subtrees. A wrong first guess near the root is costly, so
 # each branch keeps an estimate of the work that either answer would take, starting from a
 # network's, and the search turns to another move when the estimate grows. The evaluation judges
-# the moves of large positions, and gives a second opinion on any other move before it is tried.
+# the moves of large positions, and gives a second opinion on other costly moves in their turn.
 #
 # A move succeeds if its branch fails. So, for a position:
 #
@@ -10,7 +10,7 @@
 #
 # The estimates only steer. An answer comes from the `answer` fields alone.
 
-from libc.math cimport INFINITY, exp
+from libc.math cimport INFINITY, exp, sqrt
 from libc.stdlib cimport free, malloc
 
 
@@ -20,7 +20,8 @@ cdef enum:
     POLL_NODES = 25
     SMALL_WORK = 500   # a smaller estimate goes to the depth-first search,
     SMALL_NODES = 240  # for at most so many nodes
-    LARGE_WORK = 20000
+    MIDDLING_WORK = 1500  # a larger move gets the evaluation's second opinion,
+    LARGE_WORK = 80000    # and a larger position gets it for all its moves
     WORK_OF_A_NODE = 26 * OUTPUT_ONE // 10  # its log: the evaluation's costs are in nodes
 
 cdef float PATIENCE = 1.3  # a move is left when it looks this many times as costly as the next
@@ -92,14 +93,6 @@ cdef Branch evaluated_branch(const Board* after, int move, int plies) noexcept n
     return branch
 
 
-cdef inline Branch evaluate_move(
-    Worker* worker, const Position[Spots]& position, int move, int plies
-) noexcept nogil:
-    cdef Layout after = layout_after(&scratch_of(worker).layouts[plies], position, move)
-    worker.nodes += 1
-    return evaluated_branch(&after.board, move, plies)
-
-
 cdef inline Branch judged_branch(
     Worker* worker, const Position[Spots]& position, int move, int plies
 ) noexcept nogil:
@@ -108,6 +101,20 @@ cdef inline Branch judged_branch(
         move, plies, output(hidden, ODDS, move), output(hidden, COST_IF_GOOD, move),
         output(hidden, COST_IF_BAD, move),
     )
+
+
+cdef Branch evaluate_move(
+    Worker* worker, const Position[Spots]& position, int move, int plies
+) noexcept nogil:
+    """The two networks err differently, so their mean is best. But wide sets slow the small one."""
+    cdef Layout after = layout_after(&scratch_of(worker).layouts[plies], position, move)
+    cdef Branch branch = evaluated_branch(&after.board, move, plies), judged
+    worker.nodes += 1
+    if Spots is not Wide:
+        judged = judged_branch(worker, position, move, plies)
+        branch.to_succeed = sqrt(<double>branch.to_succeed * judged.to_succeed)
+        branch.to_fail = sqrt(<double>branch.to_fail * judged.to_fail)
+    return branch
 
 
 cdef bint sprout(
@@ -122,7 +129,7 @@ cdef bint sprout(
     branch.count = branch.unsettled = count
     scratch_of(worker).branches += count
     for index in range(count):
-        if Spots is Wide or work_of(branch) > LARGE_WORK:  # wide sets make the small network slow
+        if Spots is Wide or work_of(branch) > LARGE_WORK:
             branch.replies[index] = evaluate_move(worker, position, moves[index], plies)
         else:
             branch.replies[index] = judged_branch(worker, position, moves[index], plies)
@@ -170,6 +177,7 @@ cdef int work_on_replies(
     cdef int* moves = scratch_of(worker).moves[plies]
     if not branch.replies:
         find_useful_moves(position, by_colour)
+        drop_idle_moves(worker, position, by_colour, plies)
         if not sprout(worker, position, branch, plies, moves, list_moves(by_colour, moves)):
             return UNKNOWN
 
@@ -181,7 +189,7 @@ cdef int work_on_replies(
     cdef bint looks_lost
     while branch.unsettled:
         reply = sum_up(branch, &second_best)
-        if not reply.is_evaluated and not reply.replies and work_of(reply) > SMALL_WORK:
+        if not reply.is_evaluated and not reply.replies and work_of(reply) > MIDDLING_WORK:
             reply[0] = evaluate_move(worker, position, reply.move, plies)
             continue
         if worker.depth == 0:

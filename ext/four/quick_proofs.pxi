@@ -4,6 +4,7 @@
 
 cdef enum:
     QUICK_MOVES = 3
+    MANY_PLACEMENTS = 3  # of one piece: enough to repay a quick proof against all of them
 
 # A plan has bit 16 * (n - 1) + piece if that piece wins the hand game within n of one's own moves.
 # An entry is plan << 16 | check. Plans depend on no board, so all searches share them for good.
@@ -163,14 +164,40 @@ cdef int quick_win(
     return move
 
 
+cdef inline int quick_moves(int plies) noexcept nogil:
+    """The longest quick win that answers a question. Any win is a way to survive."""
+    return min((plies + 1) >> 1, <int>QUICK_MOVES) if plies & 1 else <int>QUICK_MOVES
+
+
 cdef inline int short_win(
     Worker* worker, const Position[Spots]& position, int plies
 ) noexcept nogil:
-    """A move that answers the question at once, or NO_MOVE. Any win is a way to survive."""
+    """A move that answers the question at once, or NO_MOVE."""
     cdef int move = immediate_win(position)
     if move != NO_MOVE or plies == 1:
         return move
     cdef Spots zone[4]
-    cdef int moves = min((plies + 1) >> 1, <int>QUICK_MOVES) if plies & 1 else <int>QUICK_MOVES
     memset(zone, 0, sizeof(zone))
-    return quick_win(worker, position, moves, zone)
+    return quick_win(worker, position, quick_moves(plies), zone)
+
+
+cdef void drop_idle_moves(
+    Worker* worker, const Position[Spots]& position, Spots* moves, int plies
+) noexcept nogil:
+    """Remove the moves that fail since they do nothing against a quick win of the opponent.
+
+    If the opponent wins once a piece is thrown away, the same win follows each placement of that
+    piece outside the win's zone, as in `quick_win`. The win is short enough for the horizon.
+    """
+    cdef Position[Spots] passed = position
+    cdef Spots zone[4]
+    cdef Lanes counts
+    cdef int colour, shape
+    for colour in range(4):
+        counts = counts_by_shape(moves[colour])
+        for shape in range(4):
+            if counts[shape] >= MANY_PLACEMENTS:
+                pass_turn(&passed, position, 4 * colour + shape)
+                memset(zone, 0, sizeof(zone))
+                if quick_win(worker, passed, quick_moves(plies - 1), zone) != NO_MOVE:
+                    moves[colour] = moves[colour] & (zone[colour] | LANES_OF[15 ^ 1 << shape])
