@@ -122,8 +122,8 @@ class Training:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.train_four", description=__doc__)
     default = "default: %(default)s"
-    parser.add_argument("--rounds", type=int, default=40, help=f"in all; {default}")
-    parser.add_argument("--games", type=int, default=4000, help=f"a round; {default}")
+    parser.add_argument("--rounds", type=int, default=28, help=f"in all; {default}")
+    parser.add_argument("--games", type=int, default=2800, help=f"a round; {default}")
     parser.add_argument("--folder", type=Path, default=Path("build/four-training"), help=default)
     parser.add_argument("--out", type=Path, default=EVALUATION, help="default: the package's file")
     options = parser.parse_args()

@@ -35,13 +35,15 @@ cdef inline void carry_places(
         counts[shape] += 1
 
 
-cdef inline Layout layout_after(
-    const Layout* layout, const Position[Spots]& position, int move
-) noexcept nogil:
-    cdef int place = position.numbering.places[move >> 2]
-    cdef int x = (place >> 3) % GRID, y = (place >> 3) // GRID
+cdef inline int on_grid(const Position[Spots]& position, int move) noexcept nogil:
+    """The move in a form that no renumbering changes: 4 * its spot's place + its colour."""
+    return 4 * position.numbering.places[move >> 2] + (move & 3)
+
+
+cdef Layout layout_after(const Layout* layout, int grid_move) noexcept nogil:
+    cdef int x = (grid_move >> 5) % GRID, y = (grid_move >> 5) // GRID
     cdef int placement = (
-        FRAME_CELLS * (FORM_COUNT * (move & 3) + (place & 7))
+        FRAME_CELLS * (FORM_COUNT * (grid_move & 3) + (grid_move >> 2 & 7))
         + FRAME * (y - layout.top + margin(layout.board.height))
         + x - layout.left + margin(layout.board.width)
     )

@@ -1,7 +1,7 @@
 # Proof-number search, above the small subtrees. A wrong first guess near the root is costly, so
 # each branch keeps an estimate of the work that either answer would take, starting from a
-# network's, and the search turns to another move when the estimate grows. The evaluation judges
-# the moves of large positions, and gives a second opinion on other costly moves in their turn.
+# network's, and the search turns to another move when the estimate grows. The evaluation gives
+# a second opinion on costly moves.
 #
 # A move succeeds if its branch fails. So, for a position:
 #
@@ -20,7 +20,7 @@ cdef enum:
     POLL_NODES = 25
     SMALL_WORK = 500   # a smaller estimate goes to the depth-first search,
     SMALL_NODES = 240  # for at most so many nodes
-    MIDDLING_WORK = 1500  # a larger move gets the evaluation's second opinion,
+    MIDDLING_WORK = 2500  # a larger move gets the evaluation's second opinion,
     LARGE_WORK = 80000    # and a larger position gets it for all its moves
     WORK_OF_A_NODE = 26 * OUTPUT_ONE // 10  # its log: the evaluation's costs are in nodes
 
@@ -82,17 +82,6 @@ cdef inline float work_of(const Branch* branch) noexcept nogil:
     return min(branch.to_succeed, branch.to_fail)
 
 
-cdef Branch evaluated_branch(const Board* after, int move, int plies) noexcept nogil:
-    cdef Judgement judgement = judge(after)
-    cdef int scale = OUTPUT_ONE // UNIT
-    cdef Branch branch = new_branch(
-        move, plies, -scale * judgement.odds, scale * judgement.if_lost + WORK_OF_A_NODE,
-        scale * judgement.if_won + WORK_OF_A_NODE,
-    )
-    branch.is_evaluated = True
-    return branch
-
-
 cdef inline Branch judged_branch(
     Worker* worker, const Position[Spots]& position, int move, int plies
 ) noexcept nogil:
@@ -103,37 +92,29 @@ cdef inline Branch judged_branch(
     )
 
 
-cdef Branch evaluate_move(
+cdef Branch evaluated_branch(
     Worker* worker, const Position[Spots]& position, int move, int plies
 ) noexcept nogil:
-    """The two networks err differently, so their mean is best. But wide sets slow the small one."""
-    cdef Layout after = layout_after(&scratch_of(worker).layouts[plies], position, move)
-    cdef Branch branch = evaluated_branch(&after.board, move, plies), judged
+    cdef Layout after = layout_after(&scratch_of(worker).layouts[plies], on_grid(position, move))
+    cdef Judgement judgement = judge(&after.board)
+    cdef int scale = OUTPUT_ONE // UNIT
+    cdef Branch branch = new_branch(
+        move, plies, -scale * judgement.odds, scale * judgement.if_lost + WORK_OF_A_NODE,
+        scale * judgement.if_won + WORK_OF_A_NODE,
+    )
+    branch.is_evaluated = True
     worker.nodes += 1
-    if Spots is not Wide:
-        judged = judged_branch(worker, position, move, plies)
-        branch.to_succeed = sqrt(<double>branch.to_succeed * judged.to_succeed)
-        branch.to_fail = sqrt(<double>branch.to_fail * judged.to_fail)
     return branch
 
 
-cdef bint sprout(
-    Worker* worker, const Position[Spots]& position, Branch* branch, int plies, const int* moves,
-    int count,
+cdef inline void add_second_opinion(
+    Worker* worker, const Position[Spots]& position, Branch* branch, int plies
 ) noexcept nogil:
-    cdef int index
-    branch.replies = <Branch*>malloc(max(count, 1) * sizeof(Branch))
-    if not branch.replies:
-        run_out_of_memory(worker)
-        return False
-    branch.count = branch.unsettled = count
-    scratch_of(worker).branches += count
-    for index in range(count):
-        if Spots is Wide or work_of(branch) > LARGE_WORK:
-            branch.replies[index] = evaluate_move(worker, position, moves[index], plies)
-        else:
-            branch.replies[index] = judged_branch(worker, position, moves[index], plies)
-    return True
+    """The two networks err differently, so their mean is better than either."""
+    cdef Branch second = evaluated_branch(worker, position, branch.move, plies)
+    branch.to_succeed = sqrt(<double>branch.to_succeed * second.to_succeed)
+    branch.to_fail = sqrt(<double>branch.to_fail * second.to_fail)
+    branch.is_evaluated = True
 
 
 cdef inline Branch* sum_up(Branch* branch, float* second_best) noexcept nogil:
@@ -148,6 +129,30 @@ cdef inline Branch* sum_up(Branch* branch, float* second_best) noexcept nogil:
         least = min(least, to_fail)
     branch.to_succeed, branch.to_fail, second_best[0] = least, total, second
     return &branch.replies[best]
+
+
+cdef bint sprout(
+    Worker* worker, const Position[Spots]& position, Branch* branch, int plies, const int* moves,
+    int count,
+) noexcept nogil:
+    cdef int index
+    branch.replies = <Branch*>malloc(max(count, 1) * sizeof(Branch))
+    if not branch.replies:
+        run_out_of_memory(worker)
+        return False
+    branch.count = branch.unsettled = count
+    scratch_of(worker).branches += count
+    for index in range(count):
+        if Spots is Wide:  # which would slow the small network
+            branch.replies[index] = evaluated_branch(worker, position, moves[index], plies)
+        else:
+            branch.replies[index] = judged_branch(worker, position, moves[index], plies)
+    cdef float expected = work_of(branch), second_best
+    if Spots is not Wide and count:
+        sum_up(branch, &second_best)
+        for index in range(count if max(expected, work_of(branch)) > LARGE_WORK else 0):
+            add_second_opinion(worker, position, &branch.replies[index], plies)
+    return True
 
 
 cdef Branch* free_reply(
@@ -177,7 +182,8 @@ cdef int work_on_replies(
     cdef int* moves = scratch_of(worker).moves[plies]
     if not branch.replies:
         find_useful_moves(position, by_colour)
-        drop_idle_moves(worker, position, by_colour, plies)
+        if branch.to_fail < branch.to_succeed:
+            drop_idle_moves(worker, position, by_colour, plies)
         if not sprout(worker, position, branch, plies, moves, list_moves(by_colour, moves)):
             return UNKNOWN
 
@@ -185,12 +191,11 @@ cdef int work_on_replies(
     cdef Branch* reply
     cdef float second_best, limit
     cdef Branch* last
-    cdef Layout* layouts = scratch_of(worker).layouts
     cdef bint looks_lost
     while branch.unsettled:
         reply = sum_up(branch, &second_best)
         if not reply.is_evaluated and not reply.replies and work_of(reply) > MIDDLING_WORK:
-            reply[0] = evaluate_move(worker, position, reply.move, plies)
+            add_second_opinion(worker, position, reply, plies)
             continue
         if worker.depth == 0:
             worker.action = action_of_move(&scratch_of(worker).listing, reply.move)
@@ -204,9 +209,9 @@ cdef int work_on_replies(
         if looks_lost and has_company(worker):
             reply, limit = free_reply(worker, position, branch, reply, plies), INFINITY
         play(&after, position, reply.move)
-        layouts[plies - 1] = layout_after(&layouts[plies], position, reply.move)
         explore(
-            worker, &after, reply, plies - 1, fail_limit - branch.to_fail + reply.to_succeed, limit
+            worker, &after, reply, on_grid(position, reply.move), plies - 1,
+            fail_limit - branch.to_fail + reply.to_succeed, limit,
         )
         if scratch_of(worker).branches * sizeof(Branch) > worker.team.spare_memory:
             forget_replies(worker, reply)
@@ -222,8 +227,8 @@ cdef int work_on_replies(
 
 
 cdef void explore(
-    Worker* worker, Position[Spots]* position, Branch* branch, int plies, float succeed_limit,
-    float fail_limit,
+    Worker* worker, Position[Spots]* position, Branch* branch, int grid_move, int plies,
+    float succeed_limit, float fail_limit,
 ) noexcept nogil:
     cdef Scratch* scratch = scratch_of(worker)
     cdef u64 before = worker.nodes
@@ -241,6 +246,7 @@ cdef void explore(
     cdef Key key = key_of(position[0], plies)
     answer = probe(worker.table, key)
     if answer == UNKNOWN:
+        scratch.layouts[plies] = layout_after(&scratch.layouts[plies + 1], grid_move)
         enter(worker, key)
         answer = in_fewest_parts(worker, position[0], &exploration)
         if answer != UNKNOWN:

@@ -4,7 +4,7 @@
 
 cdef enum:
     QUICK_MOVES = 3
-    MANY_PLACEMENTS = 3  # of one piece: enough to repay a quick proof against all of them
+    MANY_PLACEMENTS = 4  # of one piece: enough to repay a quick proof against all of them
 
 # A plan has bit 16 * (n - 1) + piece if that piece wins the hand game within n of one's own moves.
 # An entry is plan << 16 | check. Plans depend on no board, so all searches share them for good.
@@ -121,6 +121,13 @@ cdef inline int crowding_move(
     return NO_MOVE
 
 
+cdef inline void clear_zone(Spots* zone, const Position[Spots]& position) noexcept nogil:
+    """Quicker than `memset`, which compilers turn into a slow string instruction."""
+    cdef int colour
+    for colour in range(4):
+        zone[colour] = position.touching & LANES_OF[0]
+
+
 cdef int quick_win(
     Worker* worker, const Position[Spots]& position, int moves, Spots* zone
 ) noexcept nogil:
@@ -151,7 +158,7 @@ cdef int quick_win(
         if first_spot(spots, piece & 3) != last_spot(spots, piece & 3):
             replied = after
             pass_turn(&replied, after, piece)
-            memset(inner_zone, 0, sizeof(inner_zone))
+            clear_zone(inner_zone, position)
             if quick_win(worker, replied, moves - 1, inner_zone) != NO_MOVE:
                 spots = spots & inner_zone[piece >> 2]
                 for colour in range(4):
@@ -177,7 +184,7 @@ cdef inline int short_win(
     if move != NO_MOVE or plies == 1:
         return move
     cdef Spots zone[4]
-    memset(zone, 0, sizeof(zone))
+    clear_zone(zone, position)
     return quick_win(worker, position, quick_moves(plies), zone)
 
 
@@ -198,6 +205,6 @@ cdef void drop_idle_moves(
         for shape in range(4):
             if counts[shape] >= MANY_PLACEMENTS:
                 pass_turn(&passed, position, 4 * colour + shape)
-                memset(zone, 0, sizeof(zone))
+                clear_zone(zone, position)
                 if quick_win(worker, passed, quick_moves(plies - 1), zone) != NO_MOVE:
                     moves[colour] = moves[colour] & (zone[colour] | LANES_OF[15 ^ 1 << shape])
