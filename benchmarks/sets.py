@@ -12,6 +12,8 @@ GRADED = (
     *("quarto-8", "quarto-6", "quarto-5", "quarto-4", "quarto-3", "squares-6", "squares-4"),
     *("four7-10", "four7-8", "four9-16", "four9-14"),
 )
+OTHER_RULES = ("torus-5", "squares-torus-3")
+GOOD_PLAY = {f"four9-good-{placed}": placed for placed in (12, 13, 14)}
 EMPTY_BOARDS = {
     "quarto-empty": "..../..../..../.... 0",
     "squares-empty": "..../..../..../.... 0 squares",
@@ -25,7 +27,7 @@ PERFT_COUNTS = {
     "bb/.b/.Y/.Y a1 size=5": 11_199_769,
 }
 DEFAULT_SETS = (*GRADED, "four-perft")
-ALL_SETS = (*DEFAULT_SETS, *EMPTY_BOARDS)
+ALL_SETS = (*DEFAULT_SETS, *OTHER_RULES, *GOOD_PLAY, *EMPTY_BOARDS)
 
 
 @dataclass(frozen=True)
