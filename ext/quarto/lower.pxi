@@ -39,8 +39,9 @@ cdef inline bint last_five_succeed(
         first, last = lowest_bit(cells), bit_length(cells) - 1
         if try_ending(board, hand, first, last, attacking):
             return True
-        if not HAS_WIDE_VECTORS and last != first and try_ending(board, hand, last, last, attacking):
-            return True
+        if not HAS_WIDE_VECTORS and last != first:  # a narrow vector took only the first
+            if try_ending(board, hand, last, last, attacking):
+                return True
         cells &= (cells - 1) & ~(1 << last)
     return False
 
