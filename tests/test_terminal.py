@@ -99,7 +99,12 @@ def test_a_move_that_shifts_the_labels_is_also_named_in_the_new_ones(play, monke
     output = play("four", "R:c3 d3")
     assert "plays G:y0,z0,z1" in output and "now on a1,b1,b2" in output
     assert " 1  .  . [g][g] .  ." in output and " 2  .  .  . [g] R  R" in output
-    assert output.count("labels have moved") == 1
+    assert output.count("labels have moved") == 2 and "now on a1,b1." in output
+    assert "labels have moved" not in play(["four", "--two-players"], "r B1 a1", "G:c1", "resign")
+
+
+def test_resigning_leaves_the_game_and_prints_it(play):
+    assert play(["quarto", "--two-players"], ":7", "resign", "b2:c").endswith("quarto\n:7\n")
 
 
 def test_levels_and_seeds(play):

@@ -29,8 +29,8 @@ class Board(Protocol):
     def summarise_moves(self, state: Any) -> list[str]:
         """The legal moves in a few lines."""
 
-    def remark_on(self, state: Any, move: Any) -> str | None:
-        """What one must know to find this move on the next board."""
+    def remark_on(self, state: Any, move: str) -> str | None:
+        """What one must know to find a move, as it was written, on the next board."""
 
 
 BOARDS: dict[type, Board] = {Quarto: quarto_board, Four: four_board}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 
 from rich.text import Text
@@ -9,6 +10,7 @@ from rich.text import Text
 from .. import Four, FourMove, FourPiece
 
 MOVES_FILTER = "Y 2 b1"
+CELL_NAME = re.compile("[a-z]-?[0-9]+")
 COLOURS = {"R": "red", "G": "green", "B": "blue", "Y": "yellow"}
 
 
@@ -70,8 +72,9 @@ def summarise_moves(state: Four) -> list[str]:
     return lines
 
 
-def remark_on(state: Four, move: FourMove) -> str | None:
+def remark_on(state: Four, move: str) -> str | None:
     placed = state.play(move).last
-    if placed is None or placed.cells == move.cells:
+    written = set(CELL_NAME.findall(move.lower()))
+    if placed is None or written == {cell_name(*cell) for cell in placed.cells}:
         return None
     return f"The labels have moved: that piece is now on {cell_names(placed.cells)}."

@@ -104,7 +104,7 @@ class Game:
         match text.lower().split():
             case []:
                 pass
-            case ["quit" | "exit" | "q"]:
+            case ["quit" | "exit" | "q" | "resign"]:
                 return False
             case ["help" | "?"]:
                 self._help()
@@ -124,14 +124,14 @@ class Game:
 
     def _try_move(self, text: str) -> None:
         try:
-            self._make(self._state.move(text))
+            self._make(text)
         except (NotationError, IllegalMoveError) as error:
             self._screen.say(str(error))
 
-    def _make(self, move: Move) -> None:
-        after, remark = self._state.play(move), self._board.remark_on(self._state, move)
+    def _make(self, text: str) -> None:
+        move, remark = self._state.move(text), self._board.remark_on(self._state, text)
         self._moves.append(move)
-        self._states.append(after)
+        self._states.append(self._state.play(move))
         if remark:
             self._screen.say(remark)
 
@@ -145,7 +145,7 @@ class Game:
             self._screen.say(f"The solver plays {move}.")
         else:
             self._screen.say(f"The solver plays {move}{judgement_of(solution, 'it')}.")
-        self._make(move)
+        self._make(str(move))
 
     def _hint(self) -> None:
         with StatusLine() as status:

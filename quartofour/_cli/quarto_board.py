@@ -102,5 +102,5 @@ def summarise_moves(state: Quarto) -> list[str]:
     return [f"{name}: {' '.join(words)}" for name, words in choices.items() if words]
 
 
-def remark_on(state: Quarto, move: QuartoMove) -> str | None:
+def remark_on(state: Quarto, move: str) -> str | None:
     return None
