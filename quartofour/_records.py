@@ -17,6 +17,8 @@ FORMAT = 1
 HEADER = re.compile(r"#\s*quartofour\s+game\s+(\S+)", re.IGNORECASE)
 CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)  # of a game that was pasted from a chat
 JSON_START = re.compile(r"^[ \t]*[{\[]", re.MULTILINE)
+# Moves may follow the start on its line, since no position holds a colon.
+FIRST_MOVE = re.compile(r"(?:^|\s)(?=(?:1[.)]\s+)?\w{0,2}:)")
 LONGEST_GAME = 100_000
 
 
@@ -60,8 +62,12 @@ def read_own(text: str) -> tuple[Quarto | Four, str]:
             lines.append((number, content))
     if not lines:
         raise NotationError("the game is empty; expected a position, and its moves on a new line")
+    (number, first), *later = lines
+    position, *moves = FIRST_MOVE.split(first, maxsplit=1)
     try:
-        start = parse(lines[0][1])
+        if not position:
+            raise NotationError("it holds moves; put the game's name, such as quarto, before them")
+        start = parse(position)
     except (NotationError, InvalidPositionError) as error:
-        raise type(error)(f"line {lines[0][0]} must be the start position: {error}") from None
-    return start, "\n".join(content for _, content in lines[1:])
+        raise type(error)(f"line {number} must be the start position: {error}") from None
+    return start, "\n".join(moves + [content for _, content in later])

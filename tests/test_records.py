@@ -56,6 +56,8 @@ def test_every_stage_of_a_game_reads_back(start):
     "text",
     [
         TEXT.partition("\n")[2],
+        "quarto squares :7 b2:c a1:3",
+        "quarto squares 1. :7 2. b2:c\n3. a1:3",
         f"```text\n{TEXT}```\n",
         "\ufeff" + TEXT.replace("\n", "\r\n"),
         "\n# a title\n  quarto squares # a note\r\r1. :7 b2:c # careful\n2. a1:3 Resign",
@@ -96,6 +98,7 @@ def test_a_download_may_be_in_a_list_and_hold_objects():
         ("# quartofour game 2\nquarto\n", "format 2"),
         (TEXT + TEXT, "line 4"),
         ("# a note\n:7 b2:c", "line 2 must be the start"),
+        ("1. R:a1", "put the game's name"),
         ("quarto\n:7 pass", "move 2"),
         ("quarto\n" + " " * 100_000, "100,000"),
         ('{"header"', "JSON"),
