@@ -185,6 +185,22 @@ def test_files_and_positions_are_read(client):
 
 
 @pytest.mark.parametrize(
+    ("start", "played", "text", "expected"),
+    [
+        ("quarto squares", [":7"], "b2:c a1:3", [":7", "b2:c", "a1:3"]),
+        ("quarto squares", [":7"], "1. :5 2. b2:c", [":5", "b2:c"]),
+        ("012./..../..../.... 3 calls", [], "d1!", ["d1!"]),
+        ("four-beginner", ["B:a1"], "R2,0,0 G1,-1,0", ["R:a1,b1", "G:z1"]),
+    ],
+)
+def test_moves_alone_go_on_from_the_line_on_show(client, start, played, text, expected):
+    shown = {"start": start, "moves": played}
+    game = ask(client, "read", text=text, shown=shown)
+    assert (parse(game["start"]), game["moves"]) == (parse(start), expected)
+    assert ask(client, "read", text=WON, shown=shown) == {"start": WON, "moves": []}
+
+
+@pytest.mark.parametrize(
     ("options", "draft", "expected"),
     [
         ({"torus": True}, None, "quarto torus attributes=height,fill"),

@@ -133,8 +133,9 @@ def test_both_games_are_played_by_keyboard_and_the_solver_answers(visit):
         page.keyboard.press(key)
     says(page, "#announcer", "The solver: ")
     expect(page.locator(".record .move")).to_have_count(3)
-    page.keyboard.press("z")
-    expect(button(page, re.compile("Move 1:"))).to_have_attribute("aria-current", "step")
+    for key, move in ("z", 1), ("Shift+Z", 3), ("Z", 1), ("Y", 3):  # the last two with Caps Lock
+        page.keyboard.press(key)
+        expect(button(page, re.compile(f"Move {move}:"))).to_have_attribute("aria-current", "step")
 
 
 def test_four_stays_still_and_gives_the_rule_against_a_move(visit):
@@ -165,6 +166,24 @@ def test_a_phone_shows_the_piece_at_one_tap_and_lays_it_at_the_next(visit):
     cell(page, "G6").tap()
     has_moves(page, "R:a1,b1 G:a0")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_no_size_of_window_hides_what_a_player_needs(visit):
+    def edges(locator):
+        box = locator.bounding_box()
+        return box["x"] + box["width"], box["y"] + box["height"]
+
+    page = visit(f"{WON} torus calls", device={"viewport": {"width": 375, "height": 700}})
+    assert edges(page.locator(".pool"))[1] <= 700
+    page.set_viewport_size({"width": 700, "height": 900})
+    assert edges(page.locator("#games small"))[0] <= page.locator("#menu").bounding_box()["x"]
+
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.evaluate(FOLLOW_LINK, "#" + urlencode({"start": WON, "moves": "b1:7"}))
+    button(page, "Review the game").click()
+    page.get_by_role("switch", name="Analysis").check()
+    says(page, ".verdict", "A draw")
+    assert edges(button(page, re.compile("Better")))[1] <= edges(page.locator("#panels"))[1]
 
 
 def test_a_line_is_called_or_claimed(visit):
@@ -283,6 +302,12 @@ def test_files_open_and_text_stays_text(visit):
     says(page, "dialog [role=alert]", "<img")
     file = {"name": "game.txt", "mimeType": "text/plain", "buffer": "four\nR:a1".encode("utf-16")}
     page.locator("input[type=file]").set_input_files(file)
+    has_moves(page, "R:a1")
+    button(page, "Open").click()
+    page.get_by_role("textbox").fill("G:b1,c1")
+    page.get_by_role("dialog").get_by_role("button", name="Open").click()
+    has_moves(page, "R:a1 G:b1,c1")
+    page.go_back()
     has_moves(page, "R:a1")
     button(page, "Rules").click()
     says(page, "dialog", "Stephen Tavener")

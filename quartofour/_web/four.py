@@ -16,12 +16,12 @@ from .view import View
 Cell = tuple[int, int]
 
 CELL_NAMES = re.compile(r"\b([a-z])(-?[0-9]+)(?:,[a-z]-?[0-9]+)*\b")
+NO_PIECES = "- -"  # the notation of the start, without options
 FARTHEST = 25  # of a row or column that the page may send: there is a letter for each
 
 
 class FourView(View):
     NAME = "four"
-    EMPTY = "- -"
     state: Four
 
     def __init__(self, state: Four, origin: Cell | None = None) -> None:
@@ -135,6 +135,6 @@ def position_of(start: Four, pieces: list[FourPiece], last: FourPiece) -> Four:
     [last_cell] = moved(last.cells[:1], -rows.start, -columns.start)
     try:
         words = f"{text} {label(*last_cell).lower()}"
-        return Four.parse(start.notation().replace(FourView.EMPTY, words))
+        return Four.parse(start.notation().replace(NO_PIECES, words))
     except InvalidPositionError as error:
         raise InvalidPositionError(relabelled(str(error), (rows.start, columns.start))) from None

@@ -13,7 +13,6 @@ MISSED = " missed"
 
 class QuartoView(View):
     NAME = "quarto"
-    EMPTY = "..../..../..../.... -"
     state: Quarto
 
     def __init__(self, state: Quarto) -> None:

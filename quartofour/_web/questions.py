@@ -1,9 +1,17 @@
 """The questions about the rules, which are answered at once."""
 
-from quartofour import parse, read_game
+import re
+from typing import Any
+
+from quartofour import Move, State, parse, read_game
 
 from .fields import Json, field
 from .line import VIEWS, Line
+
+# After any number: one with a colon, Quarto's last, or Abstract Play's. No position begins so.
+BEGINS_WITH_MOVE = re.compile(
+    r"\s*(\d+[.)]\s+)?(\w{0,2}:|([a-d][1-4]!?|!)\s*$|[RGBY][1-4](\([1-3]\))?,)", re.IGNORECASE
+)
 
 
 def start(request: Json) -> Json:
@@ -25,16 +33,37 @@ def play(request: Json) -> Json:
 
 
 def read(request: Json) -> Json:
-    """The start and moves of a game file, of Abstract Play's download, or of a position."""
+    """The start and moves of a game file, of Abstract Play's download, or of a position.
+
+    Moves alone go on from the line that is `shown`.
+    """
     text = field(request, "text", str)
+    if request.get("shown") is not None and BEGINS_WITH_MOVE.match(text):
+        first, moves = continued(Line.read(field(request, "shown", dict)), text)
+    else:
+        first, moves = game_in(text)
+    return {"start": first.notation(), "moves": [str(move) for move in moves]}
+
+
+def game_in(text: str) -> tuple[State[Any], list[Move]]:
     try:
-        first, moves = read_game(text)
+        return read_game(text)
     except ValueError as error:
         try:
-            first, moves = parse(text), []  # its rows may stand on separate lines
+            return parse(text), []  # its rows may stand on separate lines
         except ValueError:
             raise error from None
-    return {"start": first.notation(), "moves": [str(move) for move in moves]}
+
+
+def continued(line: Line, text: str) -> tuple[State[Any], list[Move]]:
+    """Moves that do not fit the line's end may be a whole game from its start."""
+    try:
+        return line.start, line.moves + read_game(f"{line.end.state.notation()}\n{text}")[1]
+    except ValueError as error:
+        try:
+            return read_game(f"{line.start.notation()}\n{text}")
+        except ValueError:
+            raise error from None
 
 
 def set_up(request: Json) -> Json:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Self
 
-from quartofour import IllegalMoveError, Move, State
+from quartofour import IllegalMoveError, Move, State, write_game
 
 from .fields import Json
 
@@ -12,7 +12,6 @@ class View(ABC):
     """A position as the page draws it."""
 
     NAME: ClassVar[str]
-    EMPTY: ClassVar[str]  # the notation of the start, without options
     state: State[Any]
 
     @abstractmethod
@@ -53,9 +52,8 @@ class View(ABC):
         return move
 
     def short_notation(self) -> str:
-        notation = self.state.notation()
-        rest = notation.removeprefix(self.EMPTY)
-        return notation if rest == notation else self.NAME + rest
+        """As in a game file, where a start has its name."""
+        return write_game(self.state, []).splitlines()[1]
 
     def move(self, move: Move) -> Json:
         return {"text": str(move), **self.move_parts(move)}

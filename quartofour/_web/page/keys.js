@@ -14,15 +14,21 @@ const GAME_KEYS = {
   End: (session) => session.go(session.node.end),
   z: (session) => session.go(session.undone),
   y: (session) => session.go(session.redone),
-  Z: (session) => session.go(session.redone),
   a: (session) => session.toggleAnalysis(),
 };
 
+/** Letters are small whatever Caps Lock says, but Z with Shift redoes. @param {KeyboardEvent} event */
+function keyOf({ key, shiftKey }) {
+  const name = key.length === 1 ? key.toLowerCase() : key;
+  return name === "z" && shiftKey ? "y" : name;
+}
+
 /** Says whether the key was of use. @type {(view: View, event: KeyboardEvent) => boolean} */
 export function press(view, event) {
-  const { key, target } = event;
+  const { target } = event;
+  const key = keyOf(event);
   const isCommand = event.ctrlKey || event.metaKey;
-  if (event.altKey || (isCommand && !/^[zy]$/i.test(key))) return false;
+  if (event.altKey || (isCommand && !/^[zy]$/.test(key))) return false;
   if (document.querySelector("dialog[open]") || target instanceof HTMLSelectElement) return false;
   if (steer(event) || view.board.press?.(key)) return true;
   if (key === "?") openRules(view.session.node.position.game);

@@ -69,8 +69,8 @@ export const start = (start) => ask("start", { start, moves: [] });
 /** @type {(line: Line, attempts: Attempt[]) => Promise<{steps: Step[], refusal: string | null}>} */
 export const play = (line, attempts) => ask("play", { ...line, attempts });
 
-/** @type {(text: string) => Promise<Line>} */
-export const read = (text) => ask("read", { text });
+/** Moves without a start go on from `shown`. @type {(text: string, shown?: Line) => Promise<Line>} */
+export const read = (text, shown) => ask("read", { text, shown });
 
 /** @type {(game: string, options: object, draft?: object) => Promise<Step>} */
 export const setUp = (game, options, draft) => ask("set-up", { game, options, draft });

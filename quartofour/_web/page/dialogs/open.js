@@ -14,7 +14,8 @@ const FAILURE = "That cannot be opened";
 export async function openText(app, text) {
   const link = text.trim().match(/^http\S*(#start=\S+)$/);
   if (link) return app.openAddress(link[1]);
-  return app.open(await server.read(text), undefined, app.view?.session.isAnalysing);
+  const session = app.view?.session;
+  return app.open(await server.read(text, session?.node.line), undefined, session?.isAnalysing);
 }
 
 /** @type {(app: App, file: File) => Promise<void>} */
@@ -42,7 +43,7 @@ export function openOpen(app) {
     html(
       "label",
       { class: "field" },
-      html("span", {}, "Paste a position, a game, or a download from Abstract Play"),
+      html("span", {}, "Paste a position, a game, moves, or a download from Abstract Play"),
       html("textarea", { id: "pasted", rows: 6, spellcheck: "false", placeholder: EXAMPLE }),
     ),
     html(

@@ -88,7 +88,12 @@ export function board(layout) {
       svg(
         "g",
         { class: classes({ ghost: true, refused: ghost?.isRefused }) },
-        ghost && [pieceShape(ghost.piece), ghost.isRefused && cross(ghost.piece.cells)],
+        ghost && [
+          pieceShape(ghost.piece),
+          ghost.isRefused
+            ? cross(ghost.piece.cells)
+            : svg("path", { class: "edge", d: outline(ghost.piece.cells) }),
+        ],
         ghost?.value && spotMark({ cells: ghost.piece.cells, value: ghost.value }),
       ),
       svg("rect", { class: "cursor", width: CELL, height: CELL, rx: 6, ...focusedCell() }),
