@@ -71,6 +71,15 @@ def test_a_limit_of_nodes_repeats_and_the_colours_do_not_count():
     assert estimate(swapped, 0) == estimate(MIDDLE, 0)
 
 
+def test_a_limit_that_is_never_reached_costs_a_short_proof_nothing():
+    for state in random_positions(Four(), 16, 5, seed=8):
+        free, stoppable = (
+            Solver().solve(state, distance=False, limit=limit)
+            for limit in (None, Limit(stop=threading.Event()))
+        )
+        assert stoppable.nodes == free.nodes
+
+
 def test_a_stop_leaves_an_estimate_and_progress_has_one():
     stop, seen = threading.Event(), []
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,9 @@ class RowSums(torch.autograd.Function):
         return functional.embedding_bag(torch.from_numpy(users), slopes, starts, mode="sum"), None
 
 
+sum_rows: Callable[[Tensor, NDArray[np.uint16]], Tensor] = RowSums.apply
+
+
 class Model(nn.Module):
     def __init__(self) -> None:
         super().__init__()
@@ -57,8 +60,8 @@ class Model(nn.Module):
     def forward(self, rows: NDArray[np.uint16]) -> Tensor:
         """For each position's features: the log odds, and the log nodes if won and if lost."""
         split = 4 * COLOUR_FEATURES
-        board = RowSums.apply(self.of_board, rows[:, split:])
-        colours = RowSums.apply(self.of_colour, rows[:, :split].reshape(-1, COLOUR_FEATURES))
+        board = sum_rows(self.of_board, rows[:, split:])
+        colours = sum_rows(self.of_colour, rows[:, :split].reshape(-1, COLOUR_FEATURES))
         colours = clipped(colours.view(-1, 4, WIDTH) + board[:, None, :WIDTH])
         pooled = torch.cat([colours.sum(1), clipped(board[:, WIDTH:])], 1)
         outputs: Tensor = self.outputs(clipped(self.second(clipped(self.first(pooled)))))

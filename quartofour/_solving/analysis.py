@@ -13,6 +13,7 @@ from .._core.limit import MOST_NODES
 from .._core.solution import Solution
 from .._core.state import AnyState, Move, MoveT, State
 from .budget import Budget
+from .estimates import LOOK_BEFORE_A_PROOF
 from .knowledge import Knowledge
 
 FIRST_ROUND_NODES = 2000
@@ -73,7 +74,7 @@ class Analyser(Generic[MoveT]):
         look_ahead = self._look_ahead if self._budget.is_limited else None
         for nodes_each, due in self._rounds(lambda known: known.lacks_value, first_nodes):
             if look_ahead:
-                self._prove_and_look(look_ahead, due, nodes_each)
+                self._look_and_prove(look_ahead, due, nodes_each)
             else:
                 for knowledge in due:
                     self._take(Knowledge.find_value, knowledge, nodes_each)
@@ -95,35 +96,37 @@ class Analyser(Generic[MoveT]):
         self, step: Callable[[Knowledge, Budget], None], knowledge: Knowledge, most_nodes: float
     ) -> None:
         budget = self._budget
-        nodes, seconds = self._work[knowledge]
-        nodes, seconds = nodes - budget.nodes, seconds - budget.seconds
+        nodes, seconds = budget.nodes, budget.seconds
         budget.allow(most_nodes)
         step(knowledge, budget)
-        self._work[knowledge] = nodes + budget.nodes, seconds + budget.seconds
+        self._charge(knowledge, nodes, seconds)
         budget.report()
 
-    def _prove_and_look(self, look_ahead: LookAhead, due: list[Knowledge], nodes_each: int) -> None:
+    def _look_and_prove(self, look_ahead: LookAhead, due: list[Knowledge], nodes_each: int) -> None:
         """One round. The likely moves come first and get more, and hopeless proofs wait."""
         budget = self._budget
-        budget.allow(nodes_each * len(due) / 4, LOOK_AHEAD_SHARE)
+        costs = {known: self._state._game.nodes_to_prove(known.state) or 0 for known in due}
         nodes, seconds = budget.nodes, budget.seconds
+        most_nodes = min(nodes_each * len(due) / 4, LOOK_BEFORE_A_PROOF * sum(costs.values()))
+        budget.allow(most_nodes, LOOK_AHEAD_SHARE)
         budget.grow(look_ahead)
         estimates = look_ahead.estimates()
         chances = {known: (1 + estimates[self._first_actions[known]]) / 2 for known in due}
         due = sorted(due, key=lambda knowledge: -chances[knowledge])
-        earlier_nodes, earlier_seconds = self._work[due[0]]  # which took most of the look-ahead
-        self._work[due[0]] = (
-            earlier_nodes + budget.nodes - nodes,
-            earlier_seconds + budget.seconds - seconds,
-        )
+        self._charge(due[0], nodes, seconds)  # the likeliest move took most of the look-ahead
         for knowledge in due:
-            state = knowledge.state
             allowed = nodes_each * max(LEAST_WEIGHT, chances[knowledge] / chances[due[0]])
-            reach = FARTHEST_REACH * allowed
-            if budget.is_in_book(state) or (state._game.nodes_to_prove(state) or 0) <= reach:
+            if costs[knowledge] <= FARTHEST_REACH * allowed or budget.is_in_book(knowledge.state):
                 self._take(Knowledge.find_value, knowledge, allowed)
             if not knowledge.lacks_value:
                 look_ahead.settle(self._first_actions[knowledge], knowledge.lowest < 0)
+
+    def _charge(self, knowledge: Knowledge, nodes_before: int, seconds_before: float) -> None:
+        nodes, seconds = self._work[knowledge]
+        self._work[knowledge] = (
+            nodes + self._budget.nodes - nodes_before,
+            seconds + self._budget.seconds - seconds_before,
+        )
 
     def solutions(self) -> Analysis[MoveT]:
         estimates = self._look_ahead.estimates() if self._look_ahead else {}

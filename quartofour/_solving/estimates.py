@@ -11,8 +11,8 @@ from .knowledge import Knowledge
 # be far off, so the proof always has some.
 PROOF_SHARES = ((2, 0.85), (20, 0.6), (500, 0.25))
 LEAST_PROOF_SHARE = 0.04
-LONG_PROOF = 10**5  # nodes; a shorter one is tried before any look-ahead
-LOOK_BEFORE_A_PROOF = 1 / 32  # of its expected nodes, at most
+LONG_PROOF = 10**7  # nodes; a shorter one is tried before any look-ahead
+LOOK_BEFORE_A_PROOF = 1 / 500  # of its expected nodes, at most
 
 
 def proof_share(nodes_to_prove: float, budget: Budget) -> float:
