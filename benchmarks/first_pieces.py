@@ -20,7 +20,7 @@ def main() -> None:
             known = Solver().solve(state, distance=False, limit=Limit(nodes=0)).value
             assert estimate is not None
             truth = {None: "unproven", -1: "proven to win", 1: "proven to lose"}[known]
-            print(f"{name}, {state.pieces[0].shape}: about {(1 - estimate) / 2:.0%}; {truth}")
+            print(f"{name}, {state.pieces[0].shape}: {(1 - estimate) / 2:.1%} estimated; {truth}")
 
 
 if __name__ == "__main__":
