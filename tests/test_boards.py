@@ -82,6 +82,28 @@ def test_what_cannot_be_read_names_its_cause(cell, options, error, cause):
         Quarto.from_board([cell] + [None] * 15, **options)
 
 
+def test_a_board_may_be_bytes():
+    board = bytes(255 if piece is None else piece for piece in STATE.board)
+    assert Quarto.from_board(board, STATE.hand, empty=255) == STATE
+
+
+@pytest.mark.parametrize("board", [dict.fromkeys(range(16)), set(range(16))])
+def test_keys_are_not_taken_for_pieces(board):
+    with pytest.raises(TypeError, match="expected a board"):
+        Quarto.from_board(board)
+
+
+def test_a_table_is_read_by_its_values():
+    class DataFrame:
+        def __iter__(self):
+            return iter(range(4))
+
+        def to_numpy(self):
+            return np.array(STATE.board, float).reshape(4, 4)
+
+    assert Quarto.from_board(DataFrame(), STATE.hand) == STATE
+
+
 def test_a_move_takes_a_pieces_name():
     for piece in range(16):
         text = name(piece, ("Ts", "Dl", "Qr", "Hf"))

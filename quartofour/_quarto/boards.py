@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import permutations
 from typing import Any
 
@@ -119,8 +119,10 @@ def is_sequence(value: Any) -> bool:
 
 
 def flatten(board: Any) -> list[Any]:
-    if not is_sequence(board):
+    if not (is_sequence(board) or isinstance(board, bytes)) or isinstance(board, Mapping | set):
         raise TypeError(f"expected a board of 4×4 or 16 numbers, not {type(board).__name__}")
+    if hasattr(board, "to_numpy"):  # to iterate over a table gives the names of its columns
+        board = board.to_numpy()
     cells = list(board.tolist() if hasattr(board, "tolist") else board)
     if len(cells) == 4 and all(map(is_sequence, cells)):
         rows = [list(row) for row in cells]
