@@ -18,7 +18,7 @@ from ._parse import parse
 LINES_BEFORE_HEADER = 10
 LINES_IN_A_ROW = 1000
 ENDS_IN_LIST = re.compile(r"(shapes|attributes)\s*=\s*\w+\s*$", re.IGNORECASE)
-STARTS_WITH_ITEM = re.compile(r"\s*(1|2|3L|4O|height|colou?r|shape|fill)(\s|$)", re.IGNORECASE)
+STARTS_WITH_ITEM = re.compile(r"\s*(1|2|3L|4O|height|colou?r|shape|fill)([\s#]|$)", re.IGNORECASE)
 
 Line = tuple[int, str | None]  # None for one that is too long
 
@@ -175,7 +175,9 @@ def entry_of_row(number: int, row: Row, header: Header) -> ListedPosition:
     if header.delimiter == "," and not is_quoted and (option := ENDS_IN_LIST.search(position)):
         # The commas in an option lack their quotes. That is clear only if the columns add up.
         parts = list(takewhile(STARTS_WITH_ITEM.match, rest))
-        if parts and len(parts) != len(row.fields) - header.columns:
+        extra = len(row.fields) - header.columns
+        may_be_misspelt = option[1].lower() == "attributes" and extra > 0 and rest[0].strip()
+        if (parts or may_be_misspelt) and len(parts) != extra:
             error = f"its {option[1]} may run into the next column; put them in quotes"
             return ListedPosition(number, None, error)
         position = ",".join([position, *parts])

@@ -141,12 +141,21 @@ def test_bad_lines_are_reported_and_the_rest_solved(objects, tmp_path, header):
     [
         ("position,score\nfour size=4 shapes=1,2\n", []),
         ("position,x,y\nfour size=4 shapes=1,2,3L,a\n", []),
+        ("position,kind\nquarto attributes=height,shape\n", []),
+        ("id,position\n1,quarto attributes=height,shap\n2,quarto attributes=fill,\n", [3]),
         ('position\tnote\nquarto\t"a\nquarto calls\tb\nquarto\t"c\n', [3]),
     ],
 )
 def test_an_ambiguous_row_is_reported_and_not_guessed(objects, tmp_path, text, solved):
     (path := tmp_path / "list").write_text(text)
     assert [row["line"] for row in objects("solve", "--file", path, status=2)] == solved
+
+
+@pytest.mark.parametrize("ending", ["", " # two", "#two"])
+def test_attributes_need_no_quotes_where_the_columns_add_up(objects, tmp_path, ending):
+    (path := tmp_path / "list").write_text(f"position,x\nquarto attributes=shape,fill{ending},a\n")
+    [row] = objects("solve", "--file", path, "--nodes", "0")
+    assert row["position"].endswith(" attributes=shape,fill")
 
 
 @on_posix
