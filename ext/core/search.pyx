@@ -32,7 +32,7 @@ cdef double SECONDS_BETWEEN_REPORTS = 0.05
 
 # Threads far beyond the processors add no speed, and starve the one that hears an interrupt.
 processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-cdef int MOST_WORKERS = max(16, 2 * (processors or 1))
+MOST_WORKERS = max(16, 2 * (processors or 1))
 
 MOST_THREADS = 1024
 globals()["NO_ACTION"] = NO_ACTION

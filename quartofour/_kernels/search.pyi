@@ -1,6 +1,7 @@
 from collections.abc import Callable
 
 MOST_THREADS: int
+MOST_WORKERS: int
 NO_ACTION: int
 
 class Table:
