@@ -296,6 +296,15 @@ def test_an_analysis_draws_itself_in_a_notebook(position):
     assert rows[10:] == ([[f"{len(analysis) - 10} more", None]] if len(analysis) > 10 else [])
 
 
+def test_the_captions_of_fours_moves_fit_their_panels():
+    analysis = Solver().analyse(parse("R a1"), limit=Limit(nodes=0))
+    panels = [part for part in ElementTree.fromstring(analysis.svg()) if len(part) > 2]
+    assert len(panels) == len(analysis)
+    for (move, solution), (frame, _, *lines) in zip(analysis.items(), panels, strict=True):
+        assert " ".join(line.text for line in lines) == f"{move} {solution.verdict}"
+        assert max(6.5 * len(line.text) for line in lines) < float(frame.get("width"))
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -1,5 +1,6 @@
 """FOUR: each cell has its letter, in upper case for player 0, and the last piece a thick edge."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from .._core.solution import Solution
@@ -10,6 +11,7 @@ from .position import Four
 
 CELL, EDGE = 32, 28
 SMALL, PER_ROW = 0.45, 6  # the boards of an analysis
+LETTER, LINE = 7, 17  # the room for their captions
 FILLS = {"R": "#f08a80", "G": "#86cf92", "B": "#8ab4f0", "Y": "#f5dd72"}
 
 
@@ -53,16 +55,19 @@ def draw(state: Four, values: Mapping[FourMove, Solution]) -> str:
     parts.append(label(EDGE, bottom - 18, state._caption(), anchor="start"))
     width = max(2 * EDGE + CELL * len(columns), EDGE + 8 * len(state._caption()))
 
-    across = max(round(SMALL * CELL * len(columns)), 100) + 16
-    down = round(SMALL * CELL * len(rows)) + 52
+    captions = {move: [str(move), *re.split(r" (?=\()", values[move].verdict)] for move in values}
+    letters = max((len(line) for lines in captions.values() for line in lines), default=0)
+    small_height = round(SMALL * CELL * len(rows))
+    across = max(round(SMALL * CELL * len(columns)), LETTER * letters) + 16
+    down = small_height + 18 + LINE * max(map(len, captions.values()), default=0)
     for index, (move, solution) in enumerate(values.items()):
         played = FourPiece(player=state.player, colour=move.colour, cells=move.cells)
         panel = [
             box(0, 0, across - 6, down - 6, VALUE_FILLS[solution.value]),
             moved(5, 5, [board_parts([*pieces, played], rows, columns)], SMALL),
-            label(5, down - 35, str(move), 12, "start"),
-            label(5, down - 18, solution.verdict, 12, "start"),
         ]
+        for number, line in enumerate(captions[move], 1):
+            panel.append(label(5, small_height + LINE * number, line, 12, "start"))
         x, y = EDGE + across * (index % PER_ROW), bottom + down * (index // PER_ROW)
         parts.append(moved(x, y, panel))
         width = max(width, x + across + EDGE)
