@@ -101,7 +101,8 @@ class Batch(Sequence[RowT], Generic[RowT]):
     def from_boards(boards: Any, hands: Any = None, **options: Any) -> Batch[Quarto]:
         """Quarto's positions from N boards, (N, 4, 4) or (N, 16), and N hands.
 
-        The numbers and the options are those of `Quarto.from_board`.
+        The numbers and the options are those of `Quarto.from_board`. With one more axis, a cell
+        or a hand is four bits.
         """
         return batch_of(*read_boards(boards, hands, options))
 
@@ -273,6 +274,8 @@ class Batch(Sequence[RowT], Generic[RowT]):
             if given.shape != (len(self),):
                 raise IndexError(f"a mask needs the shape ({len(self)},), not {given.shape}")
             return given
+        if given.ndim != 1:
+            raise TypeError("an index must be a whole number, a slice, a mask or a flat list")
         rows = whole_numbers("indices", given, None)
         for place in ((rows < -len(self)) | (rows >= len(self))).nonzero()[0][:1]:
             raise IndexError(f"there is no row {given[place]} in a batch of {len(self):,}")

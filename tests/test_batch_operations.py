@@ -259,6 +259,23 @@ def test_boards_are_read_with_any_naming():
     assert Batch.from_boards(boards, hands) == batch[np.arange(5000) % 50]
 
 
+@pytest.mark.parametrize(("dtype", "empty"), [("i1", -1), (">f4", np.nan), ("O", None)])
+def test_boards_of_bits(dtype, empty):
+    def bits_of(piece):
+        return [empty] * 4 if piece is None else [piece >> bit & 1 for bit in (3, 2, 1, 0)]
+
+    batch = Batch.random(Quarto(), 7, 30, seed=1)
+    boards = np.array([list(map(bits_of, state.board)) for state in batch], dtype, order="F")
+    hands = np.array([bits_of(state.hand) for state in batch], dtype)
+    assert Batch.from_boards(boards[::-1], hands[::-1]) == batch[::-1]
+    assert Batch.from_boards(boards.reshape(-1, 4, 4, 4), [state.hand for state in batch]) == batch
+    is_empty = [[[piece is None] * 4 for piece in state.board] for state in batch]
+    assert Batch.from_boards(np.ma.array(boards, mask=is_empty), hands) == batch
+    boards[7, 0] = 0, 1, 2, 0
+    with pytest.raises(InvalidPositionError, match="row 7: a1 holds"):
+        Batch.from_boards(boards, hands)
+
+
 @pytest.mark.parametrize(
     ("board", "hand", "message"),
     [
@@ -293,6 +310,10 @@ def test_a_quarto_position_takes_sixteen_bytes():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert 16 <= peak / len(batch) < 17
+
+
+def test_every_system_tells_its_free_memory():
+    assert memory.ALWAYS_FITS < memory.spare_memory() < memory.UNKNOWN_MEMORY
 
 
 def test_what_the_memory_cannot_hold_is_refused(monkeypatch):

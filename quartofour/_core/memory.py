@@ -7,14 +7,21 @@ from contextlib import suppress
 from pathlib import Path
 
 ALWAYS_FITS = 2**25
-UNKNOWN_MEMORY = 2**40  # Windows does not say, but it refuses an allocation that it cannot keep
+UNKNOWN_MEMORY = 2**60
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def spare_memory() -> int:
     """The most bytes that this process can hope to get."""
     bounds = [UNKNOWN_MEMORY]
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        import ctypes
+
+        # MEMORYSTATUSEX: its own size and the load, all the memory, the free memory, and five more.
+        status = (ctypes.c_uint64 * 8)(64)
+        if ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
+            bounds.append(status[2])
+    else:
         import resource
 
         bounds += [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]

@@ -23,18 +23,22 @@ def read_boards(boards: Any, hands: Any, options: dict[str, Any]) -> tuple[Quart
 
     model = Quarto.from_board([None] * 16, **options)
     boards = cells_of("boards", boards)
-    if boards.shape[1:] not in ((4, 4), (16,)) and boards.shape != (0,):
-        raise ValueError(f"boards must have the shape (N, 4, 4) or (N, 16), not {boards.shape}")
+    has_bits = boards.shape[1:] in ((4, 4, 4), (16, 4))
+    if not has_bits and boards.shape[1:] not in ((4, 4), (16,)) and boards.shape != (0,):
+        raise ValueError(
+            "boards must have the shape (N, 4, 4) or (N, 16), and for bits a last axis of 4 "
+            f"more, not {boards.shape}"
+        )
     pieces = new_array((len(boards), 17), "int8", "the boards")
     pieces[:, 16] = kernel.NO_PIECE
-    if hands is not None:
-        check_length("hands", hands := cells_of("hands", hands), len(boards))
+    if hands is not None and (hands := cells_of("hands", hands)).shape != (len(boards), 4):
+        check_length("hands", hands, len(boards))
     reader = Reader(options.get("empty", -1), options.get("pieces"))
     for start in range(0, len(boards), ROWS_AT_ONCE):
         part = slice(start, start + ROWS_AT_ONCE)
-        pieces[part, :16] = reader.pieces_in(boards[part]).reshape(-1, 16)
+        pieces[part, :16] = reader.pieces_in(boards[part], has_bits).reshape(-1, 16)
         if hands is not None:
-            pieces[part, 16] = reader.pieces_in(hands[part])
+            pieces[part, 16] = reader.pieces_in(hands[part], hands.ndim == 2)
         if np.any(pieces[part] == NOT_A_PIECE):
             pieces = pieces[: part.stop]
             break
@@ -67,10 +71,12 @@ class Reader:
     def __init__(self, empty: Any, pieces: Any) -> None:
         self._labels, self._empty = labels_for(empty, pieces), plain(empty)
 
-    def pieces_in(self, cells: NDArray[Any]) -> NDArray[Any]:
+    def pieces_in(self, cells: NDArray[Any], has_bits: bool) -> NDArray[Any]:
         """Each distinct value is read once. A masked cell is empty."""
         import numpy as np
 
+        if has_bits:
+            return self._pieces_of_bits(cells.reshape(-1, 4))
         values = np.asarray(cells)
         if values.dtype.kind == "O":
             pieces = np.frompyfunc(self._piece_of, 1, 1)(values).astype(np.int8)
@@ -79,6 +85,15 @@ class Reader:
             pieces = np.array(list(map(self._piece_of, distinct)), np.int8)
             pieces = pieces[np.searchsorted(distinct, values)]
         return np.where(np.ma.getmask(cells), kernel.NO_PIECE, pieces)
+
+    def _pieces_of_bits(self, bits: NDArray[Any]) -> NDArray[Any]:
+        import numpy as np
+
+        if bits.dtype.kind == "O" or np.ma.is_masked(bits):
+            return np.array(list(map(self._piece_of, bits.tolist())), np.int8)
+        keys = np.ascontiguousarray(bits).view(f"V{4 * bits.itemsize}").ravel()
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        return np.array(list(map(self._piece_of, bits[firsts].tolist())), np.int8)[places]
 
     def _piece_of(self, given: Any) -> int:
         value = plain(given)
