@@ -124,7 +124,7 @@ def test_positions_that_differ_only_in_what_touches_have_different_keys():
     lost = parse("GGYY../G..bgr/.rbb.r/...RBB/RggRBY/..g..." + options)
     assert [(s.value, s.distance) for s in map(Solver().solve, (won, lost))] == [(1, 5), (-1, 4)]
     (won_key, *won_rest), (lost_key, *lost_rest) = (
-        four.kernel.table_key(SEARCH, state._packed, []) for state in (won, lost)
+        four.kernel.table_key(SEARCH, state._packed) for state in (won, lost)
     )
     assert won_rest == lost_rest  # the numbering, the open spots and the hands
     assert won_key != lost_key

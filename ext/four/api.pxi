@@ -111,27 +111,15 @@ def nodes_to_prove(bytes packed not None):
     return exp(likely_cost(judge(&board)) / <double>UNIT) if board.width else INFINITY
 
 
-def table_key(search, bytes packed not None, list line not None):
-    """The key, open spots and hands of the position that a line of actions leads to."""
+def table_key(search, bytes packed not None):
+    """The key, open spots and hands of a position, as the root of a search."""
     cdef Question question = question_of(packed, LONGEST_GAME + 1)
     cdef Scratch* scratch = prepare_scratch(team_of(search).workers, &question.record)
     if not scratch:
         raise MemoryError
-    cdef Position[Wide] position, child
-    cdef Record record = question.record
-    cdef Wide legal[4]
-    cdef int move, colour
-    number_spots(&position, &scratch.wide, &scratch.listing, &record, &scratch.coverage, NULL)
-    for action in line:
-        for colour in range(4):
-            legal[colour] = legal_spots(position, colour)
-        for move in scratch.moves[0][:list_moves(legal, scratch.moves[0])]:
-            if action_of_move(&scratch.listing, move) == action:
-                play(&child, position, move)
-                position = child
-                break
-        else:
-            raise ValueError(f"action {action} is illegal in the frame of the first position")
+    cdef Position[Wide] position
+    cdef const Record* record = &question.record
+    number_spots(&position, &scratch.wide, &scratch.listing, record, &scratch.coverage, NULL)
     tidy(&position)
     cdef Key key = key_of(position, LONGEST_GAME + 1)
     spots = (<const char*>position.open)[:sizeof(position.open)]
