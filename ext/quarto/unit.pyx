@@ -27,6 +27,7 @@ include "../core/rows.pxi"
 include "../core/chance.pxi"
 include "../core/classes.pxi"
 include "../core/labels.pxi"
+include "../core/values.pxi"
 
 set_up_rules()
 set_up_boards()

@@ -15,7 +15,7 @@ from .._kernels.search import Search, Table
 from .analysis import Analyser, Analysis
 from .budget import Budget
 from .estimates import Estimator
-from .knowledge import Knowledge, plain_value
+from .knowledge import Knowledge
 
 
 class Engine:
@@ -39,11 +39,13 @@ class Engine:
         progress: Progress | None = None,
     ) -> Solution:
         search, game = self._take_search(), state._game
+        is_plain = not distance and limit is None and progress is None
+        if is_plain and not (self.book and game.look_up(state, WIN)):
+            found = game.kernel.plain_value(search, state._packed, game.CAN_DRAW)
+            if found:
+                self._idle_searches.append(search)
+                return plain_solution(state, *found)
         try:
-            is_plain = not distance and limit is None and progress is None
-            if is_plain and game.is_searchable(state):  # noqa: SIM102
-                if not (self.book and game.look_up(state, WIN)):
-                    return plain_value(search, state)
             budget, knowledge = Budget(search, self.book, limit), Knowledge(state)
             estimator = Estimator(knowledge, budget)
             if progress is not None:
@@ -105,3 +107,16 @@ class Engine:
     def _give_back(self, search: Search) -> None:
         search.begin(0, 0, None)  # lets go of the caller's objects
         self._idle_searches.append(search)
+
+
+def plain_solution(
+    state: AnyState, value: int, action: int, nodes: int, seconds: float
+) -> Solution:
+    """A frozen class sets its fields slowly, and a small solve would feel that."""
+    move, solution = state._game.move_of(action), object.__new__(Solution)
+    parts = solution.__dict__
+    parts["state"], parts["nodes"], parts["seconds"] = state, nodes, seconds
+    parts["value"] = parts["estimate"] = value
+    parts["bounds"], parts["distance"] = (value, value), None
+    parts["best_move"], parts["pv"] = move, (move,)
+    return solution

@@ -2,40 +2,11 @@
 
 from __future__ import annotations
 
-from math import inf
-from time import perf_counter
-
-from .._core.limit import MOST_NODES
 from .._core.questions import bounds_by_answer, bounds_by_rules, plies_for, value_of
 from .._core.solution import Solution
 from .._core.state import AnyState
-from .._kernels.search import NO_ACTION, Search
+from .._kernels.search import NO_ACTION
 from .budget import Budget
-
-
-def plain_value(search: Search, state: AnyState) -> Solution:
-    """The value with no limit, book or report. It is quicker than `Knowledge` in small solves."""
-    started, game = perf_counter(), state._game
-    search.begin(inf, MOST_NODES, None)
-    value = 1  # the highest that is still possible
-    while True:
-        is_reached, action = game.kernel.ask(search, state._packed, plies_for(value))
-        if is_reached or (value := bounds_by_answer(state, value, False)[1]) < 0:
-            break
-    move = game.move_of(action if action != NO_ACTION else state._actions()[0])
-    solution = object.__new__(Solution)  # a frozen class sets its fields slowly
-    solution.__dict__.update(
-        state=state,
-        value=value,
-        bounds=(value, value),
-        distance=None,
-        best_move=move,
-        pv=(move,),
-        nodes=search.nodes,
-        seconds=perf_counter() - started,
-        estimate=value,
-    )
-    return solution
 
 
 class Knowledge:
