@@ -173,6 +173,18 @@ def test_a_refusal_names_cells_as_the_table_does(client, colour, cells, reason):
     assert reason in ask(client, "play", start="four", moves=moves, attempts=[attempt])["refusal"]
 
 
+@pytest.mark.parametrize(
+    ("moves", "cell", "give", "reason"),
+    [
+        ([], 0, None, "no piece is in hand, so the move only gives one"),
+        ([":7"], None, 3, "a piece is in hand and must be placed first"),
+    ],
+)
+def test_a_refusal_in_quarto_holds_no_notation(client, moves, cell, give, reason):
+    attempt = {"cell": cell, "give": give, "call": False}
+    assert ask(client, "play", start="quarto", moves=moves, attempts=[attempt])["refusal"] == reason
+
+
 def test_files_and_positions_are_read(client):
     download = {
         "header": {"game": {"name": "Four", "variants": ["Learning game"]}},
@@ -181,6 +193,7 @@ def test_files_and_positions_are_read(client):
     game = ask(client, "read", text=json.dumps(download))
     assert (parse(game["start"]), game["moves"]) == (Four.beginner(), ["R:a1,b1", "G:z1"])
     assert ask(client, "read", text=WON.replace("/", "\n")) == {"start": WON, "moves": []}
+    assert ask(client, "read", text=f'"{WON}"\n') == {"start": WON, "moves": []}
     assert "move 2" in ask(client, "read", text="quarto\n:7 b2:7")["error"]
 
 

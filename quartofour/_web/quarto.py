@@ -1,5 +1,6 @@
 """Quarto for the page."""
 
+import re
 from typing import Self
 
 from quartofour import Quarto, QuartoMove
@@ -9,6 +10,8 @@ from .view import View
 
 SWITCHES = ("squares", "torus", "calls")
 MISSED = " missed"
+EXAMPLE = re.compile(r", as in \S+$")
+PIECE_IN_HAND = re.compile("piece [0-9a-f](?= is in hand and)")
 
 
 class QuartoView(View):
@@ -52,6 +55,10 @@ class QuartoView(View):
     def move_of(self, parts: Json) -> QuartoMove:
         cell, give = optional_index(parts, "cell"), optional_index(parts, "give")
         return QuartoMove(cell=cell, give=give, call=field(parts, "call", bool))
+
+    def reworded(self, message: str) -> str:
+        """The page shows neither notation nor the pieces' numbers."""
+        return PIECE_IN_HAND.sub("a piece", EXAMPLE.sub("", message))
 
 
 def optional_index(data: Json, name: str) -> int | None:

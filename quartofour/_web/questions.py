@@ -50,7 +50,8 @@ def game_in(text: str) -> tuple[State[Any], list[Move]]:
         return read_game(text)
     except ValueError as error:
         try:
-            return parse(text), []  # its rows may stand on separate lines
+            # Its rows may stand on separate lines, and a command line has it in quotes.
+            return parse(text.strip().strip("\"'")), []
         except ValueError:
             raise error from None
 

@@ -37,7 +37,7 @@ class View(ABC):
         """The move with these parts, whether it is legal or not."""
 
     def reworded(self, message: str) -> str:
-        """The library's message, in the page's names for the cells."""
+        """The library's message, in the page's terms."""
         return message
 
     def legal(self, attempt: str | Json) -> Move:
