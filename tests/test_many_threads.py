@@ -2,10 +2,12 @@
 
 import os
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from quartofour import Limit, Solver, parse
+from quartofour import Four, Limit, Solver, parse
+from quartofour._proofs import prover
 
 MOST_WORKERS = max(16, 2 * (os.cpu_count() or 1))  # as the manual states
 
@@ -22,3 +24,31 @@ def test_only_a_few_threads_for_each_processor_start():
     solver = Solver(threads=Solver.MOST_THREADS, book=False)
     solver.solve(parse("..../..../..../.... 0"), limit=Limit(stop=stop), progress=count_threads)
     assert counts[0] < max(counts) < counts[0] + MOST_WORKERS
+
+
+def test_only_a_few_positions_are_solved_side_by_side():
+    before, stop = threading.active_count(), threading.Event()
+
+    def states():
+        yield from [Four()] * 3 * MOST_WORKERS
+        counts.append(threading.active_count())
+        stop.set()
+
+    counts, solver = [], Solver(threads=Solver.MOST_THREADS)
+    assert len(list(solver.solve_many(states(), limit=Limit(stop=stop)))) == 3 * MOST_WORKERS
+    assert before < counts[0] <= before + MOST_WORKERS
+
+
+def test_a_proof_starts_no_job_after_its_time(monkeypatch):
+    class SecondForEachJob(ThreadPoolExecutor):
+        def submit(self, *job):
+            jobs.append(job)
+            return super().submit(*job)
+
+    jobs = []
+    monkeypatch.setattr(prover, "perf_counter", lambda: len(jobs))
+    monkeypatch.setattr(prover, "seconds_for", lambda *_: 0.01)
+    with SecondForEachJob(1) as executor:
+        limit = Limit(seconds=3)
+        Solver(memory=2**20).prove(Four(), executor=executor, workers=100, limit=limit)
+    assert len(jobs) == 3

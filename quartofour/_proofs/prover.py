@@ -106,8 +106,8 @@ class Prover:
         try:
             while not self.tree.root.is_settled and not is_stopped(self._limit):
                 seconds, nodes = deadline - perf_counter(), most_nodes - self._nodes
-                if seconds > 0 and nodes > 0:
-                    self._fill(workers, seconds, nodes)
+                if nodes > 0:
+                    self._fill(workers, deadline, nodes)
                 if not self._running or seconds < -SECONDS_BETWEEN_REPORTS:
                     break
                 self._collect(workers, workers.wait(self._running))
@@ -151,13 +151,13 @@ class Prover:
         limit = Limit(seconds=PROBE_SECONDS)
         return run_job(self._engine.one_thread(), Job(state, 1), limit)[0].leads or []
 
-    def _fill(self, workers: Workers, seconds: float, nodes: int) -> None:
+    def _fill(self, workers: Workers, deadline: float, nodes: int) -> None:
         """Give each idle worker a job. As the end nears, jobs shrink so that all have one."""
         count = workers.count
         most_work = min(max(self.tree.root.work / JOBS_PER_WORKER / count, SMALL_WORK), LARGE_WORK)
         while len(self._running) < count and not is_stopped(self._limit):
             found = self.tree.next_question({question.node for question in self._running.values()})
-            if found is None:
+            if found is None or (seconds := deadline - perf_counter()) <= 0:
                 return
             node, target = found
             limit = Limit(

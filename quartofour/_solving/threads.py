@@ -9,6 +9,8 @@ from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from .._kernels.search import MOST_WORKERS
+
 T = TypeVar("T")
 Task = tuple[Future[Any], Callable[[], object]]
 
@@ -22,13 +24,13 @@ class Threads:
 
     def __init__(self, count: int) -> None:
         self.closed = threading.Event()
-        self._count = count
+        self.count = min(count, MOST_WORKERS)  # more would starve the thread that hands out work
         self._tasks: SimpleQueue[Task | None] = SimpleQueue()
         self._threads: list[threading.Thread] = []
         self._end = weakref.finalize(self, end, self.closed, self._tasks, self._threads)
 
     def submit(self, task: Callable[[], T]) -> Future[T]:
-        if len(self._threads) < self._count:
+        if len(self._threads) < self.count:
             thread = threading.Thread(
                 None, serve, "quartofour", [self._tasks, self.closed], daemon=True
             )
@@ -36,7 +38,7 @@ class Threads:
                 thread.start()
                 self._threads.append(thread)
             except RuntimeError:  # fewer threads give the same answers
-                self._count = len(self._threads)
+                self.count = len(self._threads)
         future: Future[T] = Future()
         if self._threads and not self.closed.is_set():
             self._tasks.put((future, task))

@@ -79,7 +79,7 @@ class OwnThreads(Workers):
 
     def __init__(self, engine: Engine, count: int) -> None:
         super().__init__()
-        self._engine, self._count, self._threads = engine.one_thread(), count, Threads(count)
+        self._engine, self._threads = engine.one_thread(), Threads(count)
 
     def __exit__(self, *_: object) -> None:
         try:
@@ -89,7 +89,7 @@ class OwnThreads(Workers):
 
     @property
     def count(self) -> int:
-        return self._count
+        return self._threads.count or 1  # without a thread, the caller does the work
 
     def submit(self, work: Work[T, R], item: T, limit: Limit | None) -> Future[R]:
         unwanted = threading.Event()
