@@ -13,7 +13,11 @@ class InvalidPositionError(ValueError):
 
 
 class IllegalMoveError(ValueError):
-    """A move that the position does not allow."""
+    """A move that the position does not allow. From a state, `reason` is the rule alone."""
+
+    def __init__(self, reason: str = "", *, move: object = None) -> None:
+        super().__init__(reason if move is None else f"{move} is illegal: {reason}")
+        self.reason = reason
 
 
 class CheckpointError(ValueError):

@@ -224,7 +224,7 @@ class State(ABC, Generic[MoveT]):
             packed = self._game.kernel.after(self._packed, action)
             if packed is None:
                 reason = self._reason(self._game.move_of(action))
-                raise IllegalMoveError(f"action {action} is illegal: {reason}")
+                raise IllegalMoveError(reason, move=f"action {action}")
             return action, packed
         elif not isinstance(move, Move):
             raise TypeError(f"expected a move, its text or its action, not {type(move).__name__}")
@@ -233,7 +233,7 @@ class State(ABC, Generic[MoveT]):
         action = self._game.action_of(self, move)
         packed = self._game.kernel.after(self._packed, action)
         if packed is None:
-            raise IllegalMoveError(f"{move} is illegal: {self._reason(move)}")
+            raise IllegalMoveError(self._reason(move), move=move)
         return action, packed
 
     def _reason(self, move: Move) -> str:

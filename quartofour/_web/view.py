@@ -47,8 +47,7 @@ class View(ABC):
                 attempt if isinstance(attempt, str) else self.move_of(attempt)
             )
         except IllegalMoveError as error:
-            reason = str(error).split(" is illegal: ", 1)[-1]
-            raise IllegalMoveError(self.reworded(reason)) from None
+            raise IllegalMoveError(self.reworded(error.reason)) from None
         return move
 
     def short_notation(self) -> str:
