@@ -43,15 +43,15 @@ class Solver:
         self._engine = Engine(int(threads), whole_number("memory", memory, 1), bool(book))
 
     def __repr__(self) -> str:
-        return "Solver(threads={threads}, memory={memory}, book={book})".format(
-            **self.__getstate__()
-        )
+        engine = self._engine
+        return f"Solver(threads={engine.threads}, memory={engine.memory}, book={engine.book})"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self._engine, name) for name in ("threads", "memory", "book")}
+        settings = {name: getattr(self._engine, name) for name in ("threads", "memory", "book")}
+        return self.__dict__ | {"_engine": settings}
 
-    def __setstate__(self, settings: dict[str, Any]) -> None:
-        Solver.__init__(self, **settings)
+    def __setstate__(self, parts: dict[str, Any]) -> None:
+        self.__dict__.update(parts, _engine=Engine(**parts["_engine"]))
 
     def solve(
         self,

@@ -2,6 +2,7 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
@@ -204,3 +205,18 @@ def test_solutions_survive_pickling():
 def test_bad_arguments_name_their_cause(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+def test_an_analysis_is_copied_as_any_dict_is():
+    for state in (parse(WON_QUARTO), parse("0123/..../..../.... -")):
+        analysis = SOLVER.analyse(state)
+        assert type(analysis)(analysis) == analysis == dict(analysis)
+        assert pickle.loads(pickle.dumps(analysis)).svg() == analysis.svg()
+
+
+def test_a_copied_solver_keeps_a_subclasss_attributes():
+    class Named(Solver):
+        name = None
+
+    (solver := Named(threads=2)).name = "mine"
+    assert (copy(solver).name, repr(copy(solver))) == ("mine", repr(solver))

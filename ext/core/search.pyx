@@ -80,10 +80,15 @@ cdef class Table:
             unmap_pages(self.entries.words, self.entries.buckets * BUCKET_BYTES)
 
     def clear(self):
-        cdef u64 index
+        cdef u64* bucket = self.entries.words
+        cdef u64* end = bucket + BUCKET_SIZE * load_shared(&self.entries.buckets_in_use)
         with nogil:
-            for index in range(BUCKET_SIZE * load_shared(&self.entries.buckets_in_use)):
-                store_shared(self.entries.words + index, 0)
+            while bucket < end:  # whole words, since another thread may be searching
+                store_shared(bucket, 0)
+                store_shared(bucket + 1, 0)
+                store_shared(bucket + 2, 0)
+                store_shared(bucket + 3, 0)
+                bucket += BUCKET_SIZE
         store_shared(&self.entries.stores, 0)
         store_shared(&self.entries.buckets_in_use, min(<u64>FIRST_BUCKETS, self.entries.buckets))
 

@@ -14,6 +14,7 @@ cdef cppclass Geometry[T]:  # a pattern, laid out in a vector
     T apart[16]  # [cell], all ones for the lines that do not pass through it
     T start_spare
     Gather[T] by_cell
+    Row alignment[1]      # so that no Gather below straddles more cache lines than it must
     T by_gaps[4 * 1820]   # a Gather for each set of four empty cells; see ending.pxi
     u8 bytes[MOST_LINES]  # [line]
 

@@ -5,44 +5,18 @@
 #
 #     for some safe p,  for every a and q,  q wins at once or some b is good.
 #
-# Pieces and cells are numbered 0 to 3, so the others are p ^ 1, p ^ 2 and p ^ 3, and likewise for
-# a. The formula takes one step for each q, and works on all the rest at once:
-#
-#     byte 4 * a + j    the cell a ^ j; j = 0 repeats j = 3
-#     bit p             a truth about x
-#     bit 4 + p         the same about y
-#
-# A wide vector works on two endings, one in each half.
+# Byte 4 * p + a of a vector stands for one p and a, each numbered 0 to 3. The other pieces are then
+# p ^ 1, p ^ 2 and p ^ 3, and the other cells likewise, so that one step serves all sixteen. A
+# wide vector works on two endings, one in each half.
 
-cdef cppclass LastPieces:  # for four pieces, by the lower and upper nibble of a line's traits
-    Bytes16 singles_and_triples[2]  # bit i: piece i shares a trait; bit 4 + i: all but i do
-    Bytes16 pairs[2]                # bit 2 * (k - 1): 0 and k do; the next bit: the other two do
+cdef u16 RANK_OF_BYTE[2][256]             # the two add up to a set's rank among the sets of four
+cdef u32 TRAITS_OF_FOUR[1820]             # [rank]: a byte for each of those pieces
+cdef Bytes32 RELATIVE_GAPS[16]            # [set of offsets]: the set of the cells a ^ offset
+cdef Bytes32 RELATIVE_PIECE[4]            # [offset]: the piece p ^ offset
 
-cdef cppclass Step:  # tables that turn those masks into truths about x and y, for one q
-    Bytes32 single   # x fits
-    Bytes32 with_p   # x and p do
-    Bytes32 with_q   # x and q do
-    Bytes32 triple   # x, p and q do
 
-cdef enum:  # the sets of gaps that each byte fetches, for its cell c = a ^ j
-    ONLY_A
-    ONLY_C
-    A_AND_C
-    NEITHER_A_NOR_C
-    ALL_BUT_C
-    ALL_BUT_A
-    ALL_FOUR
-    NEXT_CELL  # and the bytes of the two other cells
-    CELL_AFTER_NEXT
-    OTHER_PAIR_OF_CELLS
-    FETCH_COUNT
-
-cdef u16 RANKS[1 << 16]            # [set of four]: its place among those sets
-cdef LastPieces LAST_PIECES[1820]  # [rank]
-cdef Bytes16 FOURSOMES[1820]       # [rank]: leaves a line with four gaps the traits of all four
-cdef Step STEPS[3]                 # [n]: x is p ^ n + 1, and y and q follow in the cycle 1, 2, 3
-cdef Bytes32 FETCHES[FETCH_COUNT]
-cdef Bytes32 FIRST_NIBBLES
+cdef inline size_t rank_of_four(u32 cells) noexcept nogil:
+    return <size_t>RANK_OF_BYTE[0][cells & 255] + RANK_OF_BYTE[1][cells >> 8]
 
 
 cdef inline Gather[Lines]* gaps_gather(const Geometry[Lines]* geometry, size_t rank) noexcept nogil:
@@ -52,63 +26,54 @@ cdef inline Gather[Lines]* gaps_gather(const Geometry[Lines]* geometry, size_t r
 
 cdef inline Bytes16 lines_by_gaps(const Board[Lines]& board, u32 cell, u32 hand) noexcept nogil:
     """The traits of the lines after a fifth-last placement, by their set of gaps."""
-    cdef size_t rank = RANKS[board.empty ^ 1U << cell]
+    cdef size_t rank = rank_of_four(board.empty ^ 1 << cell)
     return unite(gaps_gather(board.geometry, rank)[0], shared_after(board, cell, hand))
 
 
-cdef inline Lines fetch(Lines source, int what) noexcept nogil:
-    return shuffle(source, as_wide_as(FETCHES[what], source))
+cdef inline Lines with_gaps(Lines lines, int offsets) noexcept nogil:
+    return shuffle(lines, as_wide_as(RELATIVE_GAPS[offsets], lines))
 
 
-cdef inline Lines spread(const Bytes32& table, Lines masks) noexcept nogil:
-    return shuffle(as_wide_as(table, masks), masks)
+cdef inline Lines after_first(Lines lines, int offsets, Lines p) noexcept nogil:
+    """The traits of the lines that have these gaps once p is on a."""
+    return with_gaps(lines, offsets) | with_gaps(lines, offsets | 1) & p
 
 
-cdef inline bint ending_succeeds(Lines lines, size_t pool_rank, bint attacking) noexcept nogil:
-    cdef const LastPieces* pieces = LAST_PIECES + pool_rank
-    if attacking:
-        lines = lines & in_each_half(FOURSOMES[pool_rank], lines)
-    cdef Lines lower = lines & 15, upper = high_nibbles(lines)
-    cdef Lines singles = (
-        look_up(pieces.singles_and_triples[0], lower)
-        | look_up(pieces.singles_and_triples[1], upper)
-    )
-    cdef Lines pairs = look_up(pieces.pairs[0], lower) | look_up(pieces.pairs[1], upper)
-    cdef Lines triples = high_nibbles(singles)
-    cdef Lines single = fetch(singles, ONLY_C) & 15, triple = fetch(triples, ALL_BUT_C)
-    cdef Lines alone[3]     # x wins on the byte's cell, without q
-    cdef Lines together[3]  # x and q win on the two cells other than the byte's
-    cdef Lines two, at_c, at_d, hot, sure, in_the_end, good, succeeding = ~fetch(singles, ONLY_A)
-    cdef Step* step
-    cdef int n
-    for n in range(3):
-        step, two = STEPS + n, shift_right(pairs, 2 * n) & 15
-        alone[n] = spread(step.single, single) | spread(step.with_p, fetch(two, A_AND_C))
-        together[n] = spread(step.with_q, fetch(two, NEITHER_A_NOR_C))
-        together[n] = together[n] | spread(step.triple, triple)
-    for n in range(3):
-        # Here a byte's cell is c. Then d is the next one, and b the one after that.
-        if attacking:
-            # One piece must be safe, and the other must win on whichever cell is left.
-            at_c = alone[n] | fetch(together[n], NEXT_CELL)
-            at_d = fetch(alone[n], NEXT_CELL) | together[n]
-            hot, sure = at_c | at_d, at_c & at_d
-            in_the_end = fetch(together[(n + 1) % 3], CELL_AFTER_NEXT) | (
-                fetch(triples, ALL_BUT_A) | fetch(triples, ALL_FOUR)
-            )
-            good = ~hot & (shift_right(sure, 4) | in_the_end)
-            good = good | ~shift_right(hot, 4) & (sure | in_the_end)
-        else:
-            # One safe piece is enough, because the last placement is the giver's own.
-            hot = alone[n] | together[n]
-            hot = hot | fetch(hot, NEXT_CELL)
-            good = ~(hot & shift_right(hot, 4))
-        good = good | alone[(n + 2) % 3]  # q wins at once
-        good = good | shift_right(good, 8)
-        succeeding = succeeding & (good | shift_right(good, 16))
-    succeeding = succeeding & shift_right(succeeding, 32)
-    succeeding = succeeding & fetch(succeeding, OTHER_PAIR_OF_CELLS)
-    return any_bit(succeeding & as_wide_as(FIRST_NIBBLES, lines))
+cdef inline bint ending_succeeds(Lines lines, u32 pool, bint attacking) noexcept nogil:
+    cdef Lines listed = as_wide_as(quads(TRAITS_OF_FOUR[rank_of_four(pool)]), lines)
+    cdef Lines traits[4]  # [offset]
+    cdef int offset
+    for offset in range(4):
+        traits[offset] = shuffle(listed, as_wide_as(RELATIVE_PIECE[offset], lines))
+    cdef Lines p = traits[0]
+    cdef Lines one_gap[3]  # [b]: the traits of the lines whose one gap is b
+    cdef Lines two_gaps[3]  # [b]: of those whose gaps are the two cells other than b
+    cdef Lines three_gaps = after_first(lines, 14, p)
+    cdef Lines q, x, y, at_c, at_d, hot, both, good, danger
+    cdef Lines fails = with_gaps(lines, 1) & p
+    cdef int b, c, d, given
+    for b in range(3):
+        one_gap[b] = after_first(lines, 2 << b, p)
+        two_gaps[b] = after_first(lines, 14 ^ 2 << b, p)
+    for given in range(3):
+        q = traits[1 + given]
+        x, y = traits[1 + (given + 1) % 3], traits[1 + (given + 2) % 3]
+        good = (one_gap[0] | one_gap[1] | one_gap[2]) & q
+        danger = as_wide_as(bytes32(-1), lines)
+        for b in range(3):
+            c, d = (b + 1) % 3, (b + 2) % 3
+            if attacking:
+                # One piece must be safe, and the other must win on whichever cell is left.
+                at_c, at_d = one_gap[c] | two_gaps[d] & q, one_gap[d] | two_gaps[c] & q
+                hot, both = at_c | at_d, (two_gaps[b] | three_gaps & q) & (x & y)
+                good = good | is_zero(hot & x) & (minimum(at_c & y, at_d & y) | both)
+                good = good | is_zero(hot & y) & (minimum(at_c & x, at_d & x) | both)
+            else:
+                # One safe piece is enough, because the last placement is the giver's own.
+                hot = (one_gap[c] | one_gap[d]) | (two_gaps[c] | two_gaps[d]) & q
+                danger = minimum(danger, minimum(hot & x, hot & y))
+        fails = fails | (is_zero(good) if attacking else is_zero(good) & danger)
+    return any_zero_quad(fails)
 
 
 cdef inline u32 next_set_of_four(u32 members) noexcept nogil:
@@ -129,69 +94,20 @@ cdef void set_up_gaps(Geometry[Lines]* geometry, const Pattern* pattern) noexcep
         empty = next_set_of_four(empty)
 
 
-cdef inline int pair_bit(int piece, int offset) noexcept nogil:
-    """Of the pair of a piece and that piece ^ offset."""
-    return 2 * (offset - 1) + (piece != 0 and piece != offset)
-
-
-cdef void set_up_last_pieces(int rank, u32 pool) noexcept nogil:
-    cdef LastPieces* pieces = LAST_PIECES + rank
-    cdef int listed[4]
-    cdef int trait, piece, offset, nibble, having, triples, pairs, of_all = 0
-    for piece in range(4):
-        listed[piece] = take_lowest(&pool)
-    for trait in range(8):
-        having = triples = pairs = 0
-        for piece in range(4):
-            having |= (TRAITS[listed[piece]][0] >> trait & 1) << piece
-        for piece in range(4):
-            triples |= (having | 1 << piece == 15) << piece
-            for offset in range(1, 4):
-                if having >> piece & having >> (piece ^ offset) & 1:
-                    pairs |= 1 << pair_bit(piece, offset)
-        of_all |= (having == 15) << trait
-        for nibble in range(16):
-            if nibble >> trait % 4 & 1:
-                (<u8*>pieces.singles_and_triples)[trait // 4 * 16 + nibble] |= having | triples << 4
-                # The first two bits stand again at the top, so that each step finds a nibble.
-                (<u8*>pieces.pairs)[trait // 4 * 16 + nibble] |= pairs | pairs << 6
-    FOURSOMES[rank] = bytes16(-1)
-    FOURSOMES[rank][15] = of_all
-
-
-cdef void set_up_step(Step* step, int n) noexcept nogil:
-    cdef int byte, bit, p, x, y, q = 1 + (n + 2) % 3, pairs
-    for byte in range(32):
-        pairs = (byte & 15) << 2 * n
-        pairs |= pairs >> 6
-        for bit in range(8):
-            p, x, y = bit % 4, 1 + (n + bit // 4) % 3, 1 + (n + 1 - bit // 4) % 3
-            step.single[byte] = step.single[byte] | (byte >> (p ^ x) & 1) << bit
-            step.with_p[byte] = step.with_p[byte] | (pairs >> pair_bit(p, x) & 1) << bit
-            step.with_q[byte] = step.with_q[byte] | (pairs >> pair_bit(p ^ q, y) & 1) << bit
-            step.triple[byte] = step.triple[byte] | (byte >> (p ^ y) & 1) << bit
-
-
-cdef void set_up_endings() noexcept nogil:
-    cdef u32 members = 15
-    cdef int rank, n, byte, a, j, c
+cdef set_up_endings():
+    cdef u32 rest, members = 15
+    cdef int rank, index
     for rank in range(1820):
-        RANKS[members] = rank
-        set_up_last_pieces(rank, members)
+        # The sets of one upper byte are adjacent, and their lower bytes are those of any other.
+        if not RANK_OF_BYTE[1][members >> 8] and members >> 8:
+            RANK_OF_BYTE[1][members >> 8] = rank
+        RANK_OF_BYTE[0][members & 255] = rank - RANK_OF_BYTE[1][members >> 8]
+        rest = members
+        for index in range(4):
+            TRAITS_OF_FOUR[rank] |= <u32><u8>TRAITS[take_lowest(&rest)][0] << 8 * index
         members = next_set_of_four(members)
-    for n in range(3):
-        set_up_step(STEPS + n, n)
-    for byte in range(32):
-        a, j = byte // 4 % 4, byte % 4 or 3
-        c = a ^ j
-        FETCHES[<int>ONLY_A][byte] = 1 << a
-        FETCHES[<int>ONLY_C][byte] = 1 << c
-        FETCHES[<int>A_AND_C][byte] = 1 << a | 1 << c
-        FETCHES[<int>NEITHER_A_NOR_C][byte] = 15 ^ 1 << a ^ 1 << c
-        FETCHES[<int>ALL_BUT_C][byte] = 15 ^ 1 << c
-        FETCHES[<int>ALL_BUT_A][byte] = 15 ^ 1 << a
-        FETCHES[<int>ALL_FOUR][byte] = 15
-        FETCHES[<int>NEXT_CELL][byte] = 4 * a + 1 + j % 3
-        FETCHES[<int>CELL_AFTER_NEXT][byte] = 4 * a + 1 + (j + 1) % 3
-        FETCHES[<int>OTHER_PAIR_OF_CELLS][byte] = byte % 16 ^ 8
-        FIRST_NIBBLES[byte] = 15 * (byte % 16 == 0)
+    for offsets in range(16):
+        by_cell = [sum([1 << (a ^ k) for k in range(4) if offsets >> k & 1]) for a in range(4)]
+        RELATIVE_GAPS[offsets] = twice(vector_of(by_cell * 4))
+    for offset in range(4):
+        RELATIVE_PIECE[offset] = twice(vector_of([(byte // 4) ^ offset for byte in range(16)]))

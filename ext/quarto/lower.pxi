@@ -1,47 +1,23 @@
 # The search of the last eight cells, where most of the time goes: no table, and no list of moves.
 # search.pxi gives the question. The routines that name a side are built for it alone.
 
-cdef inline bint either_ending_succeeds(
-    const Board[Lines]& board, u32 hand, u32 first, u32 last, bint attacking
-) noexcept nogil:
-    """After the fifth-last placement, on one of two cells."""
-    cdef size_t pool_rank = RANKS[board.pool ^ 1U << hand]
-    cdef Bytes16 lines = lines_by_gaps(board, first, hand)
-    if HAS_WIDE_VECTORS:
-        return ending_succeeds(join(lines, lines_by_gaps(board, last, hand)), pool_rank, attacking)
-    return ending_succeeds(lines, pool_rank, attacking)
-
-
-cdef bint ending_is_won(const Board[Lines]& board, u32 hand, u32 first, u32 last) noexcept nogil:
-    return either_ending_succeeds(board, hand, first, last, True)
-
-
-cdef bint ending_is_held(const Board[Lines]& board, u32 hand, u32 first, u32 last) noexcept nogil:
-    return either_ending_succeeds(board, hand, first, last, False)
-
-
-cdef inline bint try_ending(
-    const Board[Lines]& board, u32 hand, u32 first, u32 last, bint attacking
-) noexcept nogil:
-    if attacking:
-        return ending_is_won(board, hand, first, last)
-    return ending_is_held(board, hand, first, last)
-
-
 cdef inline bint last_five_succeed(
-    Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, bint attacking
+    Worker* worker, const Board[Lines]& board, u32 hand, Bytes32 gifts, bint attacking
 ) noexcept nogil:
-    cdef u32 cells = cells_with_gifts(gifts)
-    cdef u32 first, last
+    cdef u32 first, last, cells = cells_with_gifts(gifts), pool = board.pool ^ 1U << hand
+    cdef Bytes16 lines
     worker.nodes += 1
     while cells:
         worker.nodes += 1
         first, last = lowest_bit(cells), bit_length(cells) - 1
-        if try_ending(board, hand, first, last, attacking):
-            return True
-        if not HAS_WIDE_VECTORS and last != first:  # a narrow vector took only the first
-            if try_ending(board, hand, last, last, attacking):
+        lines = lines_by_gaps(board, first, hand)
+        if HAS_WIDE_VECTORS:
+            if ending_succeeds(join(lines, lines_by_gaps(board, last, hand)), pool, attacking):
                 return True
+        elif ending_succeeds(lines, pool, attacking) or (
+            last != first and ending_succeeds(lines_by_gaps(board, last, hand), pool, attacking)
+        ):
+            return True
         cells &= (cells - 1) & ~(1 << last)
     return False
 

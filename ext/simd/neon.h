@@ -13,6 +13,7 @@ VECTOR_OP int count_bits(uint64_t bits) { return __builtin_popcountll(bits); }
 VECTOR_OP Bytes16 shuffle(Bytes16 v, Bytes16 at) { return (Bytes16)vqtbl1q_u8(U8(v), U8(at)); }
 VECTOR_OP Bytes16 high_nibbles(Bytes16 v) { return (Bytes16)vshrq_n_u8(U8(v), 4); }
 VECTOR_OP Bytes16 bits_by_byte(Bytes16 v) { return (Bytes16)vcntq_u8(U8(v)); }
+VECTOR_OP Bytes16 minimum(Bytes16 a, Bytes16 b) { return (Bytes16)vminq_u8(U8(a), U8(b)); }
 VECTOR_OP Shorts8 minimum(Shorts8 a, Shorts8 b) { return (Shorts8)vminq_s16(S16(a), S16(b)); }
 VECTOR_OP Shorts8 maximum(Shorts8 a, Shorts8 b) { return (Shorts8)vmaxq_s16(S16(a), S16(b)); }
 VECTOR_OP Shorts8 widen_low(Bytes16 v) { return (Shorts8)vmovl_s8(vget_low_s8(S8(v))); }
@@ -32,6 +33,7 @@ VECTOR_OP uint32_t signs(Lanes2 a, Lanes2 b) {
     return vaddvq_u32(U32((Quads4)vuzp2q_u32(U32(a), U32(b)) >> 31 & places));
 }
 VECTOR_OP bool any_bit(Lanes2 v) { return ((Lanes2)vpmaxq_u32(U32(v), U32(v)))[0]; }
+VECTOR_OP bool any_zero_quad(Bytes16 v) { return vminvq_u32(U32(v)) == 0; }
 VECTOR_OP int sum(Bytes16 v) { return vaddlvq_s8(S8(v)); }
 VECTOR_OP int sum(Quads4 v) { return vaddvq_s32((int32x4_t)v); }
 VECTOR_OP int least(Shorts8 a, Shorts8 b) { return vminvq_u16(vminq_u16(U16(a), U16(b))); }

@@ -19,6 +19,10 @@ static __attribute__((noinline, unused)) Bytes16 shuffle(Bytes16 v, Bytes16 at) 
 }
 VECTOR_OP Bytes16 high_nibbles(Bytes16 v) { return (Bytes16)((Lanes2)v >> 4) & 15; }
 VECTOR_OP Bytes16 bits_by_byte(Bytes16 v) { return (Bytes16)count_in_bytes((Lanes2)v); }
+VECTOR_OP Bytes16 minimum(Bytes16 a, Bytes16 b) {
+    Unsigned16 x = (Unsigned16)a, y = (Unsigned16)b;
+    return (Bytes16)(x < y ? x : y);
+}
 VECTOR_OP Shorts8 minimum(Shorts8 a, Shorts8 b) { return a < b ? a : b; }
 VECTOR_OP Shorts8 maximum(Shorts8 a, Shorts8 b) { return a > b ? a : b; }
 VECTOR_OP Shorts8 widen_low(Bytes16 v) { return Shorts8{v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]}; }
@@ -42,6 +46,7 @@ VECTOR_OP uint32_t signs(Lanes2 a, Lanes2 b) {
     return a[0] >> 63 | a[1] >> 63 << 1 | b[0] >> 63 << 2 | b[1] >> 63 << 3;
 }
 VECTOR_OP bool any_bit(Lanes2 v) { return v[0] | v[1]; }
+VECTOR_OP bool any_zero_quad(Bytes16 v) { return any_bit((Lanes2)((Quads4)v == 0)); }
 VECTOR_OP int sum(Bytes16 v) {
     Lanes2 halves = sum_by_lane(v ^ -128);
     return int(halves[0] + halves[1]) - 16 * 128;

@@ -36,7 +36,6 @@ VECTOR_OP Bytes16 bytes16(int8_t byte) { return Bytes16{} + byte; }
 VECTOR_OP Bytes16 bytes_of_word(uint64_t word) { return (Bytes16)Lanes2{word, 0}; }
 VECTOR_OP Bytes16 equal(Bytes16 a, Bytes16 b) { return (Bytes16)(a == b); }
 VECTOR_OP Bytes16 shift_left(Bytes16 v, int bits) { return (Bytes16)((Lanes2)v << bits); }
-VECTOR_OP Bytes16 shift_right(Bytes16 v, int bits) { return (Bytes16)((Lanes2)v >> bits); }
 VECTOR_OP Bytes16 add_wrapping(Bytes16 a, Bytes16 b) { return (Bytes16)((Unsigned16)a + (Unsigned16)b); }
 VECTOR_OP Bytes16 subtract_wrapping(Bytes16 a, Bytes16 b) {
     return (Bytes16)((Unsigned16)a - (Unsigned16)b);
@@ -50,13 +49,9 @@ VECTOR_OP Bytes16 subtract_wrapping(Bytes16 a, Bytes16 b) {
 
 // Forms that let one routine serve vectors of both widths.
 VECTOR_OP Bytes32 bytes32(int8_t byte) { return twice(bytes16(byte)); }
-VECTOR_OP Bytes32 shift_right(Bytes32 v, int bits) { return as_bytes(as_lanes(v) >> bits); }
-VECTOR_OP bool any_bit(Bytes16 v) { return any_bit((Lanes2)v); }
 VECTOR_OP bool any_bit(Bytes32 v) { return any_bit(as_lanes(v)); }
-VECTOR_OP Bytes16 as_wide_as(const Bytes32& v, Bytes16) { return *(const Bytes16*)&v; }
+VECTOR_OP Bytes16 as_wide_as(const Bytes32& v, Bytes16) { return low(v); }
 VECTOR_OP Bytes32 as_wide_as(const Bytes32& v, Bytes32) { return v; }
-VECTOR_OP Bytes16 in_each_half(Bytes16 v, Bytes16) { return v; }
-VECTOR_OP Bytes32 in_each_half(Bytes16 v, Bytes32) { return twice(v); }
 VECTOR_OP Bytes16 look_up(Bytes16 table, Bytes16 at) { return shuffle(table, at); }
 VECTOR_OP Bytes32 look_up(Bytes16 table, Bytes32 at) { return shuffle(twice(table), at); }
 VECTOR_OP Bytes16 merge_halves(Bytes16 v) { return v; }

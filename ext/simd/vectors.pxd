@@ -104,6 +104,7 @@ cdef extern from "simd/vectors.h" nogil:
     Bytes16 bytes16(int byte)
     Bytes32 bytes32(int byte)
     Shorts shorts(int value)
+    Bytes32 quads(u32 value)
     Lanes lanes(u64 value)
 
     # The same bits as another type.
@@ -127,8 +128,6 @@ cdef extern from "simd/vectors.h" nogil:
     Bytes32 twice(Bytes16)
     Bytes16 as_wide_as(const Bytes32&, Bytes16 model)
     Bytes32 as_wide_as(const Bytes32&, Bytes32 model)
-    Bytes16 in_each_half(Bytes16, Bytes16 model)
-    Bytes32 in_each_half(Bytes16, Bytes32 model)
     Bytes16 merge_halves(Bytes16)
     Bytes16 merge_halves(Bytes32)
 
@@ -146,10 +145,9 @@ cdef extern from "simd/vectors.h" nogil:
     Bytes16 bits_by_byte(Bytes16)
     Bytes32 bits_by_byte(Bytes32)
     Bytes16 shift_left(Bytes16, int bits)  # of each group of eight bytes, as one number
-    Bytes16 shift_right(Bytes16, int bits)
-    Bytes32 shift_right(Bytes32, int bits)
-    Bytes16 high_nibbles(Bytes16)
     Bytes32 high_nibbles(Bytes32)
+    Bytes16 minimum(Bytes16, Bytes16)  # of unsigned bytes
+    Bytes32 minimum(Bytes32, Bytes32)
     Shorts minimum(Shorts, Shorts)
     Shorts maximum(Shorts, Shorts)
     Shorts widen(Bytes16)
@@ -160,8 +158,9 @@ cdef extern from "simd/vectors.h" nogil:
     u32 signs(Shorts)
     u32 signs(Lanes)
     bint any_bit(Lanes)
-    bint any_bit(Bytes16)
     bint any_bit(Bytes32)
+    bint any_zero_quad(Bytes16)  # an aligned group of four zero bytes
+    bint any_zero_quad(Bytes32)
     int sum_of "sum"(Bytes16)
     int sum_of "sum"(Bytes32)
     int least(Shorts)  # as unsigned numbers

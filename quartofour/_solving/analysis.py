@@ -28,16 +28,21 @@ KeyT = TypeVar("KeyT", bound=Move)
 class Analysis(dict[KeyT, Solution]):
     """Each legal move's solution, best first. A notebook shows it as a picture and a table."""
 
-    def __init__(self, state: AnyState, solutions: Iterable[tuple[KeyT, Solution]] = ()) -> None:
+    def __init__(self, solutions: Any = (), *, state: AnyState | None = None) -> None:
         super().__init__(solutions)
-        self.state = state
+        self._state = state  # needed only where there is no move to name it
+
+    @property
+    def state(self) -> AnyState:
+        """The position that was analysed."""
+        state = next((solution.state for solution in self.values()), self._state)
+        if state is None:
+            raise ValueError("an empty analysis names no position")
+        return state
 
     def svg(self) -> str:
         """The position, with each move's value."""
         return self.state._game.draw(self.state, self)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.state, list(self.items()))
 
     def _repr_html_(self) -> str:
         rows = [
@@ -140,7 +145,7 @@ class Analyser(Generic[MoveT]):
         pairs = sorted(
             zip(self._state.legal_moves(), solutions, strict=True), key=lambda p: rank(p[1])
         )
-        return Analysis(self._state, pairs)
+        return Analysis(pairs, state=self._state)
 
     def solution_so_far(self) -> Solution:
         solutions = list(self.solutions().values())
