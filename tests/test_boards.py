@@ -109,6 +109,6 @@ def test_a_move_takes_a_pieces_name():
         text = name(piece, ("Ts", "Dl", "Qr", "Hf"))
         assert Quarto().move(f":{text}") == Quarto().move(f":{text[::-1].lower()}")
         assert Quarto().move(f":{text}").give == piece
-    assert STATE.move("b2:sDQH") == STATE.move("b2:7")
+    assert STATE.move("b2:sDQH") == STATE.move("b2:7") == STATE.move("B2 7")
     with pytest.raises(NotationError, match="sDQH"):
         STATE.move("b2:sTQH")

@@ -1,6 +1,7 @@
 """The opening books against the search."""
 
 import random
+from functools import cache
 
 import pytest
 
@@ -61,11 +62,16 @@ def test_making_a_book_resumes_after_a_torn_line(tmp_path, capsys):
         assert Book(path_of(Quarto())).entry(state).distance == entry.distance
 
 
+@cache
+def proof_rows():
+    return read_proof(PROOF, parse)
+
+
 def test_the_shipped_proof_holds():
     report = Solver().verify(PROOF, sample=0)
     assert (report.state, report.bounds, report.fault) == (Four.beginner(), (1, 1), None)
     assert PROOF.stat().st_size < 3_000_000
-    leaves = [row for row in read_proof(PROOF, parse) if row.is_leaf]
+    leaves = [row for row in proof_rows() if row.is_leaf]
     for row in sorted(leaves, key=lambda row: -len(row.state.pieces))[:5]:
         assert Solver(book=False).solve(row.state, distance=False).value == row.lowest
 
@@ -78,7 +84,7 @@ def test_the_beginner_game_is_won_by_the_l_alone_without_a_search():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_hurried_winner_follows_the_proof(seed):
-    rows = {row.state: row for row in read_proof(PROOF, parse)}
+    rows = {row.state: row for row in proof_rows()}
     state, generator = Four.beginner(), random.Random(seed)
     while not rows[state.canonical()].is_leaf:
         state = state.play(Solver().solve(state, limit=Limit(nodes=1000)).best_move)
@@ -91,7 +97,7 @@ def test_a_hurried_winner_follows_the_proof(seed):
 
 
 def test_the_proof_is_the_beginner_games_book():
-    rows = read_proof(PROOF, parse)
+    rows = proof_rows()
     lost = next(row for row in rows if row.highest == -1).state
     won = next(row for row in rows if row.lowest == 1 and not row.is_leaf).state
     for state, value in ((lost, -1), (won, 1)):

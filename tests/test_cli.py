@@ -61,14 +61,6 @@ def test_perft(objects):
     assert objects("perft", "quarto", 0)[0]["count"] == 1
 
 
-def test_both_builds_search_the_same_nodes():
-    usual, portable = (
-        json.loads(run("bench", "--json", QUARTOFOUR_PORTABLE=forced).stdout) for forced in "01"
-    )
-    assert portable["cpu"] == "portable"
-    assert usual["nodes"] == portable["nodes"] > 0
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -15,6 +15,7 @@ import pytest
 import quartofour
 from quartofour import Four, Limit, Solver, WorkerError, parse
 from quartofour._cli import main
+from quartofour._proofs import prover
 from quartofour._solving import cluster as watching, remote, workers
 
 from .helpers import COMMAND, ENDLESS, SMALL_FOUR, WON_QUARTO
@@ -53,7 +54,8 @@ def test_a_client_is_an_executor_and_a_stop_reaches_its_workers(client):
     assert next(SOLVER.solve_many([parse(WON_QUARTO)], executor=client)).distance == 9
 
 
-def test_a_worker_that_joins_later_gets_jobs(client):
+def test_a_worker_that_joins_later_gets_jobs(client, monkeypatch):
+    monkeypatch.setattr(prover, "PROBE_SECONDS", 0.5)  # long enough to be seen running
     stop, cluster = threading.Event(), client.cluster
 
     def progress(_):

@@ -53,7 +53,8 @@ def piece_named(name: str) -> int | None:
 
 
 def read_move(text: str) -> QuartoMove:
-    match = MOVE_PATTERN.fullmatch("".join(text.split()).lower())
+    with_colon = re.sub(r"^\s*([a-d][1-4])\s+(?=\w)", r"\1:", text.lower())  # as in "b2 7"
+    match = MOVE_PATTERN.fullmatch("".join(with_colon.split()))
     if not match or not match[0] or (match[2] and piece_named(match[2]) is None):
         raise NotationError(
             f"{quoted(text)} is not a Quarto move; expected a cell from a1 to d4, a colon and "
