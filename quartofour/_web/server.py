@@ -1,6 +1,7 @@
 """Listens on the loopback address."""
 
 import socket
+import sys
 from typing import Any
 from urllib.parse import urlencode
 
@@ -47,6 +48,8 @@ class PageServer(uvicorn.Server):
         return f"{address}#{urlencode(parts, safe='/,')}"
 
     def run_until_stopped(self) -> None:
+        # A move needs the GIL several times, and would wait 5 ms for a search each time.
+        sys.setswitchinterval(0.0005)
         self.run([self._listener])
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
