@@ -20,20 +20,23 @@ GAMES = {
 TIMED_CLICK = """async (selector) => {
     const [before, started] = [location.hash, performance.now()];
     document.querySelector(selector).dispatchEvent(new MouseEvent("click", { bubbles: true }));
-    while (location.hash === before) await new Promise(requestAnimationFrame);
+    while (location.hash === before && performance.now() < started + 5000)
+        await new Promise(requestAnimationFrame);
     await new Promise((painted) => setTimeout(painted));
     return performance.now() - started;
 }"""
 
 
 def move_times(browser: Browser, address: str, first: str, last: str) -> list[float]:
+    """The first is on a page that has just loaded, whose scripts are not yet compiled."""
     times = []
-    for _ in range(MOVES):
-        with browser.new_page() as page:
-            page.goto(address)
-            page.locator(".verdict").wait_for()
+    with browser.new_page() as page:
+        for _ in range(MOVES):
+            page.goto(address)  # after the first, only the game in the address changes
+            page.wait_for_timeout(300)
             page.locator(first).first.click()
             page.locator(".tally.busy").wait_for()
+            page.wait_for_timeout(300)
             times.append(page.evaluate(TIMED_CLICK, last))
     return times
 
@@ -42,7 +45,9 @@ def main() -> None:
     with serving(solver=Solver(book=False)) as server, browsing() as browser:
         for name, (game, clicks) in GAMES.items():
             times = move_times(browser, f"{server.address()}#start={game}&analysis=on", *clicks)
-            print(f"{name}: median {median(times):.0f} ms, most {max(times):.0f} ms")
+            print(
+                f"{name}: first {times[0]:.0f} ms, median {median(times):.0f}, most {max(times):.0f}"
+            )
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ import pytest
 from quartofour._cli import main
 from quartofour._core.lines import read_lines
 
-from .helpers import COMMAND, ENDLESS, LOST_QUARTO, WON_QUARTO, run
+from .helpers import COMMAND, ENDLESS, LOST_QUARTO, WON_QUARTO
 from .proofs import on_posix
 
 FIELDS = {"position", "value", "bounds", "distance", "best_move", "pv", "nodes", "seconds"}
