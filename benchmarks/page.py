@@ -45,9 +45,8 @@ def main() -> None:
     with serving(solver=Solver(book=False)) as server, browsing() as browser:
         for name, (game, clicks) in GAMES.items():
             times = move_times(browser, f"{server.address()}#start={game}&analysis=on", *clicks)
-            print(
-                f"{name}: first {times[0]:.0f} ms, median {median(times):.0f}, most {max(times):.0f}"
-            )
+            figures = times[0], median(times), max(times)
+            print(name, "first {:.0f} ms, median {:.0f}, most {:.0f}".format(*figures))
 
 
 if __name__ == "__main__":
