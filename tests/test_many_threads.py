@@ -1,6 +1,7 @@
 """Far more threads than processors must not carry a search far past its limit."""
 
 import os
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,7 +13,7 @@ from quartofour._proofs import prover
 MOST_WORKERS = max(16, 2 * (os.cpu_count() or 1))  # as the manual states
 
 
-@pytest.mark.skipif(not os.path.isdir("/proc/self/task"), reason="it counts Linux's threads")
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts Linux's threads")
 def test_only_a_few_threads_for_each_processor_start():
     def count_threads(_):
         counts.append(len(os.listdir("/proc/self/task")))
