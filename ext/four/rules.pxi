@@ -143,26 +143,6 @@ cdef int list_placements(const Board* board, int* placements) noexcept nogil:
     return count
 
 
-cdef inline int count_for(const Board* board, u32 pieces, u32 weights) noexcept nogil:
-    """The placements of these pieces. Each counts as often as its colour's byte of weights says."""
-    cdef u128 usable[FORM_COUNT]
-    cdef int number, form, colour, count, total = 0
-    for number in range(FORM_COUNT):
-        usable[number] = 0
-        if pieces & of_shape(shape_of_form(FORMS[number])):
-            usable[number] = corners_in_some_colour(board, FORMS[number])
-    for colour in range(4):
-        count = 0
-        for number in range(FORM_COUNT):
-            form = FORMS[number]
-            if pieces >> 4 * colour + shape_of_form(form) & 1:
-                count += count_cells(
-                    usable[number] & ~corners(form, board.near_colour[colour], False)
-                )
-        total += count * (weights >> 8 * colour & 255)
-    return total
-
-
 cdef inline u128 slid(u128 cells, int shift) noexcept nogil:
     return cells << shift if shift > 0 else cells >> -shift
 
