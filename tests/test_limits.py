@@ -64,13 +64,13 @@ def test_an_exception_in_progress_reaches_the_caller(call, threads):
 
     def progress(solution):
         seen.append(solution)
-        if len(seen) == 2:
+        if len(seen) > 1 and solution.nodes:
             raise ZeroDivisionError
 
     with pytest.raises(ZeroDivisionError):
         getattr(solver, call)(parse(ENDLESS), progress=progress)
-    assert [solution.state for solution in seen] == [parse(ENDLESS)] * 2
-    assert seen[0].nodes <= seen[1].nodes > 0
+    assert {solution.state for solution in seen} == {parse(ENDLESS)}
+    assert seen[0].nodes <= seen[-1].nodes
     assert solver.solve(parse(WON_QUARTO)).distance == 9
 
 

@@ -53,3 +53,19 @@ def test_a_proof_starts_no_job_after_its_time(monkeypatch):
         limit = Limit(seconds=3)
         Solver(memory=2**20).prove(Four(), executor=executor, workers=100, limit=limit)
     assert len(jobs) == 3
+
+
+def test_ctrl_c_while_a_thread_starts_leaves_none_behind(monkeypatch):
+    def start_then_interrupt(thread, start=threading.Thread.start):
+        start(thread)
+        started.append(thread)
+        if len(started) == 2:
+            raise KeyboardInterrupt
+
+    started = []
+    monkeypatch.setattr(threading.Thread, "start", start_then_interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        list(Solver(threads=2).solve_many([Four()] * 3))
+    for thread in started:
+        thread.join(30)
+        assert not thread.is_alive()

@@ -56,6 +56,7 @@ def serve(tasks: SimpleQueue[Task | None], closed: threading.Event) -> None:
             task[0].cancel()
         run(*task)
         del task
+    tasks.put(None)  # pass the end on: Ctrl-C may have left a thread started but not listed
 
 
 def run(future: Future[T], task: Callable[[], T]) -> None:
@@ -70,8 +71,7 @@ def end(
     closed: threading.Event, tasks: SimpleQueue[Task | None], threads: list[threading.Thread]
 ) -> None:
     closed.set()
-    for _ in threads:
-        tasks.put(None)
+    tasks.put(None)
     for thread in threads:
         if thread is not threading.current_thread():  # the collector may run in any of them
             thread.join()
