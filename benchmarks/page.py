@@ -11,7 +11,8 @@ from quartofour import Solver
 from tests.browsing import browsing
 from tests.serving import serving
 
-MOVES = 15
+MOVES = 11
+SOLVER = Solver(book=False)
 # Each is a position whose analysis lasts, and what to click in it. The last click makes the move.
 GAMES = {
     "Quarto": ("quarto&moves=:7", ["#board .cell", "#tray button.slot"]),
@@ -32,6 +33,7 @@ def move_times(browser: Browser, address: str, first: str, last: str) -> list[fl
     times = []
     with browser.new_page() as page:
         for _ in range(MOVES):
+            SOLVER.clear()  # or the analysis would soon be over at once
             page.goto(address)  # after the first, only the game in the address changes
             page.wait_for_timeout(300)
             page.locator(first).first.click()
@@ -42,7 +44,7 @@ def move_times(browser: Browser, address: str, first: str, last: str) -> list[fl
 
 
 def main() -> None:
-    with serving(solver=Solver(book=False)) as server, browsing() as browser:
+    with serving(solver=SOLVER) as server, browsing() as browser:
         for name, (game, clicks) in GAMES.items():
             times = move_times(browser, f"{server.address()}#start={game}&analysis=on", *clicks)
             figures = times[0], median(times), max(times)
