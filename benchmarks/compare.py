@@ -27,7 +27,7 @@ EARLIER = {-2: 20, -1: 25, 0: 35, 1: 15, 2: 4, 3: 1}
 BATCH = 8
 DEEP_PLIES = {"quarto": 3, "four": 2}  # so much earlier: Quarto's table starts at ten empty cells
 
-ATTRIBUTES = ("height", "colour", "shape", "fill")
+ATTRIBUTES = Quarto().attributes
 QUARTO_STARTS = [
     Quarto(squares=squares, torus=torus, attributes=attributes, calls=calls)
     for count in range(len(ATTRIBUTES), 0, -1)

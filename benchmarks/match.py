@@ -16,8 +16,8 @@ from math import sqrt
 
 from quartofour import Four, Limit, Move, Solver, random_positions
 
-from .programs import ROOT, Program, ProgramError
-from .release import FIRST_RELEASE, release_python
+from .programs import Program, ProgramError
+from .release import FIRST_RELEASE, isolated_command, release_python
 from .run import positive
 
 Player = Callable[[Four], Move]
@@ -36,10 +36,8 @@ def solver_player(limit: Limit) -> Player:
 
 
 def release_player(release: str, limit: Limit, stack: ExitStack) -> Player:
-    # The checkout comes last on the path, and gives only the benchmarks.
-    code = f"import sys; sys.path.append({str(ROOT)!r}); import benchmarks.mover as mover; "
-    code += f"mover.main({limit.seconds}, {limit.nodes})"
-    program = stack.enter_context(closing(Program([release_python(release), "-I", "-c", code])))
+    code = f"import benchmarks.mover as mover; mover.main({limit.seconds}, {limit.nodes})"
+    program = stack.enter_context(closing(Program(isolated_command(release_python(release), code))))
     return lambda state: state.legal_moves()[program.ask(state.notation()).value]
 
 

@@ -42,9 +42,12 @@ def serve_command(python: str) -> list[str]:
     """Runs serve.py on that Python's own quartofour, not on the checkout's."""
     if python == sys.executable:
         return [python, "-m", "benchmarks.serve"]
-    # The checkout comes last on the path, and gives only the benchmarks.
-    code = f"import sys; sys.path.append({str(ROOT)!r}); import benchmarks.serve as s; s.main()"
-    return [python, "-I", "-c", code]
+    return isolated_command(python, "import benchmarks.serve as serve; serve.main()")
+
+
+def isolated_command(python: str, code: str) -> list[str]:
+    """The checkout comes last on that Python's path, and gives only the benchmarks."""
+    return [python, "-I", "-c", f"import sys; sys.path.append({str(ROOT)!r}); {code}"]
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from time import perf_counter
 
 from quartofour import Quarto, Solver, random_positions
 
-ATTRIBUTES = ("height", "colour", "shape", "fill")
+ATTRIBUTES = Quarto().attributes
 STARTS = [
     Quarto(squares=squares, torus=torus, attributes=ATTRIBUTES[:count])
     for torus, squares, count in product((False, True), (False, True), (4, 3, 2, 1))
