@@ -72,10 +72,6 @@ cdef inline u128 cells_under(int form, u128 starts) noexcept nogil:
     return cells
 
 
-cdef inline u128 with_neighbours(u128 cells) noexcept nogil:
-    return cells | cells << 1 | cells >> 1 | cells << FRAME | cells >> FRAME
-
-
 cdef inline int count_fits(
     const u128* starts, int shape, u128 taken, int most, bint may_touch
 ) noexcept nogil:
@@ -94,7 +90,7 @@ cdef inline int count_fits(
         for number in range(first_form(shape), first_form(shape + 1)):
             cells |= cells_under(FORMS[number], first & left[number])
             first &= ~left[number]
-        taken |= cells if may_touch else with_neighbours(cells)
+        taken |= cells if may_touch else on_or_beside(cells)
     return most
 
 
@@ -156,7 +152,7 @@ cdef inline void describe_shape(
     held[1] = count_bits(board.theirs & census.alive & of_shape(shape))
     for player in range(2):
         starts, rival = census.corners[player], census.covered[1 - player]
-        by_large = rival[2] | rival[3] | (with_neighbours(rival[shape]) if shape >= 2 else 0)
+        by_large = rival[2] | rival[3] | (on_or_beside(rival[shape]) if shape >= 2 else 0)
         by_any = by_large | rival[0] | rival[1]
         side, spots, safe = 2 * shape + player, 0, 0
         for number in range(first_form(shape), first_form(shape + 1)):
@@ -220,7 +216,7 @@ cdef int describe(Description* description, const Board* board) noexcept nogil:
         & ROWS_IN_REACH[min(board.size, height + 2)][height]
         & ~board.occupied
     )
-    census.touched = with_neighbours(board.occupied)
+    census.touched = on_or_beside(board.occupied)
     # One call for each shape lets the compiler unroll the loops over its forms.
     describe_pieces(description, &census, board, 0)
     describe_pieces(description, &census, board, 1)
