@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 
-from quartofour import Limit, ProofError, Solver, parse, random_positions
+from quartofour import Four, Limit, ProofError, Solver, parse, random_positions
 from quartofour._cli import main
 from quartofour._proofs import files
 from quartofour._proofs.verify import Claims
@@ -88,6 +88,27 @@ def test_a_known_leaf_keeps_its_bounds_and_the_limit(tmp_path, capsys, position,
     known = write_rows(tmp_path / "known.tsv", (position, *bounds))
     assert main(["prove", position, "--from", known, "--nodes", "1000", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["bounds"] == bounds
+
+
+def test_a_move_that_a_limit_left_unchecked_stays_out_of_the_checkpoint(tmp_path, monkeypatch):
+    monkeypatch.undo()  # the search for a leaf's move is one job
+    solver, guessed_wrong = Solver(book=False), 0
+
+    def wins(state, move):
+        return solver.solve(state.play(move), distance=False).value == -1
+
+    for number, state in enumerate(random_positions(Four.beginner(), 9, 30, seed=1)):
+        if (solution := solver.solve(state, distance=False)).value == 1:
+            child = state.play(solution.best_move)
+            known = [
+                write_rows(tmp_path / "root.tsv", (state.notation(), 1, 1)),
+                write_rows(tmp_path / "child.tsv", (child.notation(), -1, -1)),
+            ]
+            path = tmp_path / f"{number}.db"
+            hasty = Solver().prove(state, known=known, checkpoint=path, limit=Limit(nodes=1))
+            guessed_wrong += not wins(state, hasty.best_move)
+            assert wins(state, Solver().prove(state, checkpoint=path).best_move), state
+    assert guessed_wrong
 
 
 @pytest.mark.parametrize("value", [0, -1])
@@ -172,7 +193,7 @@ def test_a_known_file_cannot_overrule_a_finished_checkpoint(tmp_path):
         Solver().prove(
             state, checkpoint=path, known=write_rows(tmp_path / "a", (SMALL_FOUR, -1, -1))
         )
-    assert Solver().prove(state, checkpoint=path, limit=Limit(nodes=0)).value == 1
+    assert Solver().prove(state, checkpoint=path, limit=Limit(nodes=1)).value == 1
 
 
 @pytest.mark.parametrize("is_claim", [False, True])

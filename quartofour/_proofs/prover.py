@@ -67,6 +67,7 @@ class Prover:
         self._checkpoint: Checkpoint | None = None
         self._running: dict[Future[Outcome], Question] = {}
         self._failures: Counter[Node] = Counter()
+        self._guess = NO_ACTION  # for a root that lacks its move; it is shown, but never stored
         self._nodes, self._earlier_seconds = 0, 0.0
         self._started = perf_counter()
 
@@ -218,7 +219,9 @@ class Prover:
             limit = Limit(seconds=max(seconds, 0), nodes=max(nodes, 0), stop=self._stop)
             finding, nodes = run_job(self._engine, Job(root.state, root.lowest), limit)
             root.check(finding.lowest, finding.highest)
-            root.action = finding.action
+            if finding.lowest >= root.lowest:
+                root.action = finding.action
+            self._guess = finding.action
             self._nodes += nodes
 
     def _settled(self) -> tuple[tuple[int, int], ...]:
@@ -231,9 +234,11 @@ class Prover:
 
     def _solution(self) -> ProofSolution:
         state, root = self._state, self.tree.root
+        if (action := root.best_action()) == NO_ACTION:
+            action = self._guess
         if state.is_over:
             actions = []
-        elif (action := root.best_action()) != NO_ACTION:
+        elif action != NO_ACTION:
             actions = [state._action_to(root.state._after(action))]
         else:
             actions = state._actions()[:1]
