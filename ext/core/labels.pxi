@@ -1,4 +1,4 @@
-# Values and distances for many rows, by the questions of quartofour/_core/questions.py.
+# Values and distances for many rows, by the questions of questions.pxd.
 #
 # A late position takes less time than it costs to get the GIL, so this loop calls the game's task
 # itself. It needs three more things of arrays.pxi: `count_placed`, `is_searchable`, and `pose`,
@@ -6,18 +6,13 @@
 
 from libc.math cimport INFINITY
 
+from core.questions cimport FIRST_ROUND_NODES, Range, next_question, take_answer
+
 
 cdef enum:
     ILLEGAL = -128
     UNPROVEN = -127
-    PLIES_TO_WIN = 99
-    PLIES_TO_DRAW = 98
-    FIRST_ROUND_NODES = 2000
     NODES_BETWEEN_RENEWALS = 1000
-
-cdef struct Range:  # the values that are still possible, for the mover
-    int lowest
-    int highest
 
 cdef struct Labeller:
     Team* team
@@ -132,17 +127,12 @@ cdef int find_value(
 ) except -1 nogil:
     cdef int answer, action
     while known.lowest < known.highest:
-        answer = put_question(
-            work, position, PLIES_TO_WIN if known.highest else PLIES_TO_DRAW, &action
-        )
+        answer = put_question(work, position, next_question(known), &action)
         if action != NO_ACTION and (answer == YES or known.lowest < 0):
             best[0] = action
         if answer == UNKNOWN:
             break
-        if answer == YES:
-            known.lowest = known.highest
-        else:
-            known.highest -= 1 if work.can_draw else 2
+        take_answer(known, answer == YES, work.can_draw)
     return 0
 
 

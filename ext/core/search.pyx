@@ -7,6 +7,7 @@ from cpython.pycapsule cimport PyCapsule_New
 from libc.math cimport INFINITY
 from libc.stdlib cimport calloc, free
 
+from core.questions cimport FIRST_ROUND_NODES, PLIES_TO_DRAW, PLIES_TO_WIN
 from core.system cimport (
     add_shared,
     free_aligned,
@@ -35,7 +36,12 @@ processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") el
 MOST_WORKERS = max(16, 2 * (processors or 1))
 
 MOST_THREADS = 1024
-globals()["NO_ACTION"] = NO_ACTION
+globals().update(
+    NO_ACTION=NO_ACTION,
+    PLIES_TO_WIN=PLIES_TO_WIN,
+    PLIES_TO_DRAW=PLIES_TO_DRAW,
+    FIRST_ROUND_NODES=FIRST_ROUND_NODES,
+)
 
 
 cdef void spread(u64* words, u64 buckets_before, u64 buckets) noexcept nogil:

@@ -8,15 +8,14 @@ def plain_value(search, bytes packed not None, bint can_draw):
         return None
     cdef Team* team = team_of(search)
     cdef Question question
-    cdef int action, answer, value = 1  # the highest that is still possible
+    cdef Range known = Range(-1, 1)
+    cdef int action = NO_ACTION, answer
     team.begin(team, INFINITY, ~0ULL)
-    while value >= 0:
-        answer = pose(&question, &position, PLIES_TO_WIN if value else PLIES_TO_DRAW, &action)
+    while known.lowest < known.highest:
+        answer = pose(&question, &position, next_question(&known), &action)
         if answer == UNKNOWN:
             answer = ask_team(team, &question, &action)
-        if answer == YES:
-            break
-        value -= 1 if can_draw else 2
+        take_answer(&known, answer == YES, can_draw)
     if action == NO_ACTION:  # where the search names no move, all are alike
         action = actions(packed)[0]
-    return value, action, team.nodes, now() - started
+    return known.lowest, action, team.nodes, now() - started

@@ -4,9 +4,10 @@ With odd plies: can the mover win within that many moves? With even plies: can t
 that many?
 """
 
+from .._kernels.search import PLIES_TO_DRAW, PLIES_TO_WIN
 from .state import AnyState
 
-WIN, DRAW = 99, 98  # no game is as long as these
+WIN, DRAW = PLIES_TO_WIN, PLIES_TO_DRAW
 
 Bounds = tuple[int, int]  # the lowest and highest value that is still possible
 

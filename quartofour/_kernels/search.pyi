@@ -3,6 +3,9 @@ from collections.abc import Callable
 MOST_THREADS: int
 MOST_WORKERS: int
 NO_ACTION: int
+PLIES_TO_WIN: int
+PLIES_TO_DRAW: int
+FIRST_ROUND_NODES: int
 
 class Table:
     def __init__(self, size: int) -> None: ...

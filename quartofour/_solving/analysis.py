@@ -12,11 +12,11 @@ from .._core.game import LookAhead
 from .._core.limit import MOST_NODES
 from .._core.solution import Solution
 from .._core.state import AnyState, Move, MoveT, State
+from .._kernels.search import FIRST_ROUND_NODES
 from .budget import Budget
 from .estimates import LOOK_BEFORE_A_PROOF
 from .knowledge import Knowledge
 
-FIRST_ROUND_NODES = 2000
 LOOK_AHEAD_SHARE = 0.5  # of what is left of the limit, in each round
 LEAST_WEIGHT = 1 / 4  # an unlikely move's nodes, as a share of the likeliest one's
 FARTHEST_REACH = 200  # a proof waits while it is expected to take so many times its nodes
