@@ -1,4 +1,4 @@
-"""Gradient descent with Adam's step sizes, for the two fitters."""
+"""Gradient descent with Adam's step sizes, for the fitter of Quarto's weights."""
 
 import numpy as np
 from numpy.typing import NDArray

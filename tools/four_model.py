@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
-from torch.nn import functional
 
 from quartofour._four.kernel import kernel
+
+from .training import Tensor, cost_errors, functional, nn, sum_rows, torch
 
 COLOUR_FEATURES, COLOUR_ROWS, _, BOARD_ROWS, WIDTH, FIRST_LAYER, SECOND_LAYER = (
     kernel.evaluation_sizes()
@@ -23,28 +21,6 @@ def rows_of(positions: Sequence[bytes]) -> NDArray[np.uint16]:
     """The features of packed positions."""
     joined = b"".join(map(kernel.features, positions))
     return np.frombuffer(joined, np.uint16).reshape(len(positions), -1)
-
-
-class RowSums(torch.autograd.Function):
-    """`embedding_bag`, whose gradient is found by another one: several times as fast on a CPU."""
-
-    @staticmethod
-    def forward(context: Any, weights: Tensor, rows: NDArray[np.uint16]) -> Tensor:
-        context.rows, context.row_count = rows, len(weights)
-        indices = torch.from_numpy(rows.astype(np.int32))
-        return functional.embedding_bag(indices, weights.detach(), mode="sum")
-
-    @staticmethod
-    def backward(context: Any, slopes: Tensor) -> tuple[Tensor, None]:
-        rows = context.rows.ravel()
-        users = np.argsort(rows, kind="stable") // context.rows.shape[1]
-        counts = np.bincount(rows, minlength=context.row_count)
-        starts = torch.from_numpy(np.cumsum(counts) - counts)
-        slopes = slopes.contiguous()
-        return functional.embedding_bag(torch.from_numpy(users), slopes, starts, mode="sum"), None
-
-
-sum_rows: Callable[[Tensor, NDArray[np.uint16]], Tensor] = RowSums.apply
 
 
 class Model(nn.Module):
@@ -88,9 +64,6 @@ def loss_of(outputs: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
     """The losses of the odds and of the costs. A cost counts as far as its case is likely."""
     chance, costs = labels[:, 0], labels[:, 1:]
     odds_loss = functional.binary_cross_entropy_with_logits(outputs[:, 0], chance)
-    # Aims at the mean of the root of the nodes: between their median and their heavy-tailed mean.
-    excess = (costs.nan_to_num() - outputs[:, 1:]) / 2
-    capped = excess.clamp(max=1.5)
-    errors = capped.exp() * (1 + excess - capped) - excess - 1
+    errors = cost_errors(costs.nan_to_num(), outputs[:, 1:])
     weights = torch.stack([chance, 1 - chance], 1) * costs.isfinite()
     return odds_loss, (weights * errors).sum(1).mean()

@@ -19,13 +19,8 @@ from numpy.typing import NDArray
 from quartofour._four.kernel import EVALUATION, kernel
 
 from .four_games import Games
-
-try:
-    import torch
-except ImportError:
-    sys.exit("training needs PyTorch: pip install '.[train]'")
-
 from .four_model import Model, loss_of, rows_of
+from .training import torch, use_one_core, write_whole
 
 FORMAT = 1
 BATCH = 1024
@@ -40,12 +35,6 @@ Examples = tuple[NDArray[np.uint16], NDArray[np.float32]]  # features and labels
 def cheap_nodes(number: int) -> int:
     """The solver takes on more as the evaluation learns what a proof costs."""
     return 200 if number < 6 else 1000 if number < 24 else 2000
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    draft = path.with_name(path.name + ".part")
-    draft.write_bytes(content)
-    draft.replace(path)
 
 
 def examples_of(samples: NDArray[np.void]) -> Examples:
@@ -122,7 +111,7 @@ class Training:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.train_four", description=__doc__)
     default = "default: %(default)s"
-    parser.add_argument("--rounds", type=int, default=28, help=f"in all; {default}")
+    parser.add_argument("--rounds", type=int, default=48, help=f"in all; {default}")
     parser.add_argument("--games", type=int, default=2800, help=f"a round; {default}")
     parser.add_argument("--folder", type=Path, default=Path("build/four-training"), help=default)
     parser.add_argument("--out", type=Path, default=EVALUATION, help="default: the package's file")
@@ -131,8 +120,7 @@ def main() -> None:
         parser.error("--rounds and --games must be at least 1")
     if not options.out.parent.is_dir():
         parser.error(f"{options.out.parent} is not a folder")
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
+    use_one_core()
     try:
         training = Training(options.folder)
         while training.rounds < options.rounds:

@@ -18,13 +18,13 @@ cdef enum:
     STEPS = 16  # of the two tables below, to each unit of the network's outputs
     MOST_STEPS = 24 * STEPS
     POLL_NODES = 25
-    SMALL_WORK = 500   # a smaller estimate goes to the depth-first search,
-    SMALL_NODES = 240  # for at most so many nodes
-    MIDDLING_WORK = 2500  # a larger move gets the evaluation's second opinion,
-    LARGE_WORK = 80000    # and a larger position gets it for all its moves
+    SMALL_WORK = 1200  # a smaller estimate goes to the depth-first search,
+    SMALL_NODES = 500  # for at most so many nodes
+    MIDDLING_WORK = 5000  # a larger move gets the evaluation's second opinion,
+    LARGE_WORK = 200000   # and a larger position gets it for all its moves
     WORK_OF_A_NODE = 26 * OUTPUT_ONE // 10  # its log: the evaluation's costs are in nodes
 
-cdef float PATIENCE = 1.3  # a move is left when it looks this many times as costly as the next
+cdef float PATIENCE = 1.6  # a move is left when it looks this many times as costly as the next
 cdef float PATIENCE_IF_LOST = 4
 cdef float WORK_OF[MOST_STEPS + 1]   # [its log]
 cdef float DOUBT_OF[MOST_STEPS + 1]  # [log odds, from -12]: one over the square of the chance
@@ -61,6 +61,10 @@ cdef void forget_replies(Worker* worker, Branch* branch) noexcept nogil:
     free(branch.replies)
     branch.replies = NULL
     branch.count = 0
+
+
+cdef inline void allow_small_search(Worker* worker) noexcept nogil:
+    scratch_of(worker).node_limit = worker.nodes + SMALL_NODES
 
 
 cdef inline int steps_of(int output, int most) noexcept nogil:
@@ -183,6 +187,7 @@ cdef int work_on_replies(
     if not branch.replies:
         find_useful_moves(position, by_colour)
         if branch.to_fail < branch.to_succeed:
+            allow_small_search(worker)
             drop_idle_moves(worker, position, by_colour, plies)
         if not sprout(worker, position, branch, plies, moves, list_moves(by_colour, moves)):
             return UNKNOWN
@@ -233,11 +238,11 @@ cdef void explore(
     cdef Scratch* scratch = scratch_of(worker)
     cdef u64 before = worker.nodes
     cdef Exploration exploration = Exploration(branch, plies, succeed_limit, fail_limit)
-    cdef bint is_small
     cdef int answer = UNKNOWN
     if not branch.replies:
-        is_small = work_of(branch) < SMALL_WORK
-        scratch.node_limit = worker.nodes + SMALL_NODES if is_small else 0
+        scratch.node_limit = 0
+        if work_of(branch) < SMALL_WORK:
+            allow_small_search(worker)
         branch.answer = succeeds(worker, position, plies, piece_of(branch.move), False)
         if branch.answer != UNKNOWN:
             return

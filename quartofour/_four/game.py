@@ -16,7 +16,6 @@ from .position import Four
 CAN_DRAW = False
 BOOK_PIECES = MOST_PIECES
 UNKNOWN_WORK = 1e15
-MOST_PIECES_WITH_SYMMETRY = 3  # later positions are rarely their own mirror image
 
 
 def rules_of(state: Four) -> object:
@@ -44,6 +43,6 @@ def nodes_to_prove(state: Four) -> float | None:
 
 
 def look_ahead(state: Four, *, for_every_move: bool) -> LookAhead | None:
-    has_twins = len(state._forms) - state._forms.count(0) <= MOST_PIECES_WITH_SYMMETRY
+    has_twins = len(state._forms) - state._forms.count(0) <= kernel.MOST_PIECES_WITH_SYMMETRY
     actions = state._distinct_children().values() if has_twins else state._actions()
     return kernel.LookAhead(state._packed, list(actions), for_every_move)

@@ -1,0 +1,106 @@
+# Plans for short wins. Most games of FOUR are decided by the pieces in hand, so a plan comes from
+# the hand game: FOUR with endless room, where only the bans count. It only suggests a move.
+
+cdef enum:
+    QUICK_MOVES = 3  # the longest plan
+
+# A plan has bit 16 * (n - 1) + piece if that piece wins the hand game within n of one's own moves.
+# An entry is plan << 16 | check. Plans depend on no board, so all searches share them for good.
+cdef u64 PLANS[QUICK_MOVES - 1][1 << 16]
+cdef Shorts REPLIES_TO  # [piece]
+
+cdef extern from *:
+    const u64 EVERY_LENGTH "0x000100010001ULL"
+
+
+cdef void set_up_plans() noexcept nogil:
+    cdef int piece
+    for piece in range(16):
+        REPLIES_TO[piece] = <short>~banned_by(piece)
+
+
+cdef inline u64 plan_for(u32 mine, u32 theirs, int moves) noexcept nogil:
+    if moves == 1:
+        return (mine & signs(equal(shorts(theirs) & REPLIES_TO, shorts(0)))) * EVERY_LENGTH
+    cdef u32 hashed = (mine << 16 | theirs) * 0x9E3779B1U  # one to one
+    cdef u64* slot = &PLANS[moves - 2][hashed >> 16]
+    cdef u64 entry = load_shared(slot)
+    if <u16>entry != <u16>hashed or not <u16>hashed:  # an unused entry has the check 0
+        entry = make_plan(mine, theirs, moves) << 16 | <u16>hashed
+        store_shared(slot, entry)
+    return entry >> 16
+
+
+cdef u64 make_plan(u32 mine, u32 theirs, int moves) noexcept nogil:
+    cdef u64 plan = 0, answers
+    cdef u32 pieces = mine, replies
+    cdef int piece, reply, length
+    while pieces:
+        piece = take_lowest(&pieces)
+        replies = theirs & ~banned_by(piece)
+        if count_bits(replies) > moves + 1:
+            continue  # too many replies to be quick
+        length = 1
+        while replies and length <= moves:
+            reply = take_lowest(&replies)
+            answers = plan_for(mine ^ 1 << piece, theirs ^ 1 << reply, moves - 1)
+            length = max(length, 2 + lowest_bit(answers & ~(banned_by(reply) * EVERY_LENGTH)) // 16)
+        if length <= moves:
+            plan |= EVERY_LENGTH << 16 * (length - 1) + piece
+    return plan & (1ULL << 48) - 1
+
+
+cdef inline int move_with(const Position[Spots]& position, u32 pieces) noexcept nogil:
+    """The smallest of the pieces, on its most secluded spot in touch."""
+    cdef int piece = lowest_bit(pieces & of_shape(0) or pieces & of_shape(1) or pieces)
+    return 4 * first_spot(position.open[piece >> 2] & position.touching, piece & 3) + (piece >> 2)
+
+
+cdef inline int planned_move(const Position[Spots]& position, int moves) noexcept nogil:
+    cdef u32 mine = position.mine & pieces_in_touch(position)
+    cdef u32 theirs = position.theirs & pieces_with_room(position)
+    cdef u64 winners = plan_for(mine, theirs, moves) & position.allowed * EVERY_LENGTH
+    if not winners:
+        return crowding_move(position, mine, theirs, moves)
+    return move_with(position, <u16>(winners >> (lowest_bit(winners) & 48)))  # the fastest
+
+
+cdef inline int crowding_move(
+    const Position[Spots]& position, u32 mine, u32 theirs, int moves
+) noexcept nogil:
+    """A move that wins the hand game by taking the last spots of the opponent's pieces."""
+    cdef Spots in_any_colour = position.touching & LANES_OF[0], near_both, tries
+    cdef Spots in_colour[4]
+    cdef Links[Spots]* first
+    cdef Links[Spots]* last
+    cdef u32 large = theirs & ~of_shape(0), fragile = 0, left
+    cdef int colour, piece, move
+    for colour in range(4):
+        in_colour[colour] = in_any_colour
+    while large:
+        piece = take_lowest(&large)
+        first = links_of(position, first_spot(position.open[piece >> 2], piece & 3))
+        last = links_of(position, last_spot(position.open[piece >> 2], piece & 3))
+        near_both = (first.clash | first.beside) & (last.clash | last.beside)
+        in_any_colour = in_any_colour | first.clash & last.clash
+        in_colour[piece >> 2] = in_colour[piece >> 2] | near_both
+        fragile |= any_spot(near_both) << piece
+    if not fragile:
+        return NO_MOVE
+    cdef u32 hopeful = plan_for(mine, theirs ^ fragile, moves) >> 32 & position.allowed
+    if not hopeful:
+        return NO_MOVE
+
+    cdef Position[Spots] after
+    cdef Cursor trial
+    for colour in range(4):
+        tries = spots_in(position, hopeful, colour) & position.touching
+        tries = tries & (in_any_colour | in_colour[colour])
+        trial = cursor_over(tries)
+        while advance(&trial):
+            move = 4 * trial.spot + colour
+            play(&after, position, move)
+            left, piece = pieces_with_room(after), piece_of(move)
+            if plan_for(mine & (left | 1 << piece), theirs & left, moves) >> 32 + piece & 1:
+                return move
+    return NO_MOVE

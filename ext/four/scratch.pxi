@@ -1,0 +1,29 @@
+# The memory that each worker keeps for its searches of FOUR.
+
+cdef struct Killer:  # a move that succeeded lately, at the same depth and after the same piece
+    int move
+    int cost
+
+cdef struct Lead:  # what a search that was stopped knew about the position after a root's move
+    int action
+    int answer
+    float to_succeed
+    float to_fail
+
+cdef cppclass Scratch:
+    Numbering[Narrow] narrow
+    Numbering[Medium] medium
+    Numbering[Wide] wide
+    SpotList listing
+    Coverage[Wide] coverage
+    int moves[LONGEST_GAME + 2][MOST_LEGAL_MOVES]  # [plies], since the stack may be small
+    Layout layouts[LONGEST_GAME + 2]  # [plies], along the path of the proof-number search
+    Killer killers[LONGEST_GAME][16]
+    Lead leads[MOST_LEGAL_MOVES]
+    int lead_count
+    u64 node_limit  # of the small subtree in hand
+    u64 branches  # how many the proof-number search holds
+
+
+cdef inline Scratch* scratch_of(const Worker* worker) noexcept nogil:
+    return <Scratch*>worker.scratch

@@ -1,0 +1,60 @@
+"""What the training of FOUR's two networks shares."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+try:
+    import torch
+    from torch import Tensor, nn
+    from torch.nn import functional
+except ImportError:
+    sys.exit("training needs PyTorch: pip install '.[train]'")
+
+__all__ = ["Tensor", "functional", "nn", "torch"]  # so that only this file needs the check above
+
+
+class RowSums(torch.autograd.Function):
+    """`embedding_bag`, whose gradient is found by another one: several times as fast on a CPU."""
+
+    @staticmethod
+    def forward(context: Any, weights: Tensor, rows: NDArray[np.uint16]) -> Tensor:
+        context.rows, context.row_count = rows, len(weights)
+        indices = torch.from_numpy(rows.astype(np.int32))
+        return functional.embedding_bag(indices, weights.detach(), mode="sum")
+
+    @staticmethod
+    def backward(context: Any, slopes: Tensor) -> tuple[Tensor, None]:
+        rows = context.rows.ravel()
+        users = np.argsort(rows, kind="stable") // context.rows.shape[1]
+        counts = np.bincount(rows, minlength=context.row_count)
+        starts = torch.from_numpy(np.cumsum(counts) - counts)
+        slopes = slopes.contiguous()
+        return functional.embedding_bag(torch.from_numpy(users), slopes, starts, mode="sum"), None
+
+
+sum_rows: Callable[[Tensor, NDArray[np.uint16]], Tensor] = RowSums.apply
+
+
+def cost_errors(costs: Tensor, outputs: Tensor) -> Tensor:
+    """For logs of work. Aims at the mean of its root: between its median and its long tail."""
+    excess = (costs - outputs) / 2
+    capped = excess.clamp(max=1.5)
+    return capped.exp() * (1 + excess - capped) - excess - 1
+
+
+def use_one_core() -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    draft = path.with_name(path.name + ".part")
+    draft.write_bytes(content)
+    draft.replace(path)
