@@ -12,6 +12,12 @@ from quartofour._kernels.search import Search, Table
 
 SEARCH = Search(Table(2**20), 1)
 PLACES = Four.ACTION_COUNT // 4  # for each colour
+RARE = [  # where a long proof needs its inner zones, and where a killer is out of touch
+    "..R..gg/..RRyg./..B.y../Y.BGG../YB.rG../.BBr.../.y..... a4 size=7 shapes=1,2,3L",
+    ".rrYY..y./.Y.YY..y./...GG..BB/RRBBG.gBB/.R..bbgg./.....Y.y./..b.YYgg./..bb.rr../...YYrr.. c7",
+    ".....yyB/...gg.yB/.YYgg..G/.Y.yy.BB/rrbbrrBB/..bb.r../BGG.ggRR/.yG.B.R./....BB.. f1",
+    ".BB..../..r..../..gYY../..gYG../.BB.Gy./RRB..yy/..y.... a6 size=7 shapes=1,2,3L",
+]
 
 
 def move_succeeds(state, action, plies, search=SEARCH):
@@ -61,6 +67,7 @@ def reckless_weights():
 def test_the_moves_that_only_a_long_proof_drops_fail(own_weights, is_reckless, plies):
     """With weights of zero no move looks sure, so the judge makes only quick proofs."""
     states = [
+        *map(Four.parse, RARE),
         *random_positions(Four(), 16, 60, seed=plies),
         *random_positions(Four.beginner(), 9, 60, seed=plies),
     ]
