@@ -19,7 +19,7 @@ import numpy as np
 
 from quartofour import Batch, Four, Quarto, Solver, State
 
-from .release import FIRST_RELEASE, release_python
+from .release import RELEASE_HELP, release_python
 from .single_states import rate
 
 STARTS: dict[str, State] = {"Quarto": Quarto(), "FOUR": Four()}
@@ -137,9 +137,7 @@ def time_scaling(count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.batches", description=__doc__)
-    parser.add_argument(
-        "--release", default=FIRST_RELEASE, help="a commit to install, or a Python that has it"
-    )
+    parser.add_argument("--release", default="0.1.0", help=RELEASE_HELP)
     parser.add_argument("--scale", type=float, default=1, help="of all the work; default: 1")
     options = parser.parse_args()
     release = release_python(options.release)

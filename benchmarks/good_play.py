@@ -20,7 +20,7 @@ from quartofour import Four, Limit, Solver, random_positions
 
 from . import sets
 from .programs import Program, ProgramError
-from .release import FIRST_RELEASE, release_python, serve_command
+from .release import LAST_RELEASE, RELEASE_HELP, release_python, serve_command
 from .run import positive
 
 MOVE_LIMIT = Limit(nodes=10_000)
@@ -96,7 +96,7 @@ def main() -> None:
     )
     add = parser.add_argument
     add("task", choices=["speed", "verdicts", "make"])
-    add("--release", default=FIRST_RELEASE, help="a commit, or a Python that has one installed")
+    add("--release", default=LAST_RELEASE, help=RELEASE_HELP)
     add("--games", type=positive, help="default: 20 for verdicts, and 40 for make")
     add("--seconds", type=float, default=10, help="for a verdict; default: %(default)s")
     options = parser.parse_args()

@@ -17,7 +17,7 @@ from math import sqrt
 from quartofour import Four, Limit, Move, Solver, random_positions
 
 from .programs import Program, ProgramError
-from .release import FIRST_RELEASE, isolated_command, release_python
+from .release import LAST_RELEASE, RELEASE_HELP, isolated_command, release_python
 from .run import positive
 
 Player = Callable[[Four], Move]
@@ -70,7 +70,7 @@ def main() -> None:
     add(
         "--rival", type=float, metavar="S", help="give the rival S seconds; alone, it is the solver"
     )
-    add("--release", nargs="?", const=FIRST_RELEASE, help="a commit, or a Python that has one")
+    add("--release", nargs="?", const=LAST_RELEASE, help=RELEASE_HELP)
     add("--seed", type=int, default=1)
     options = parser.parse_args()
     limit = Limit(nodes=options.nodes) if options.nodes else Limit(seconds=options.seconds)

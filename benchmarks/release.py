@@ -1,6 +1,6 @@
 """Installs a released commit in a virtual environment of its own, to measure beside it.
 
-`python -m benchmarks.release` prints that environment's Python.
+`python -m benchmarks.release [VERSION]` prints that environment's Python.
 """
 
 from __future__ import annotations
@@ -12,13 +12,16 @@ from pathlib import Path
 
 from .programs import ROOT, ProgramError
 
-FIRST_RELEASE = "5a36dd6"
+RELEASES = {"0.1.0": "5a36dd6", "0.2.0": "96163bd"}
+LAST_RELEASE = "0.2.0"
+RELEASE_HELP = f"{', '.join(RELEASES)}, a commit, or a Python that has one installed"
 
 
-def release_python(commit: str = FIRST_RELEASE) -> str:
-    """A path to a Python is taken as it is."""
-    if Path(commit).is_file():
-        return commit
+def release_python(release: str = LAST_RELEASE) -> str:
+    """Of a version or a commit. A path to a Python is taken as it is."""
+    if Path(release).is_file():
+        return release
+    commit = RELEASES.get(release, release)
     folder = ROOT / "build" / f"release-{commit}"
     python = folder / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not (folder / "installed").exists():

@@ -15,7 +15,7 @@ from functools import cache
 
 from . import sets
 from .programs import Answer, Program, ProgramError, build_baseline
-from .release import FIRST_RELEASE, release_python, serve_command
+from .release import LAST_RELEASE, RELEASE_HELP, release_python, serve_command
 from .report import SOLVER, Report, Row
 from .serve import TimedSolver
 
@@ -47,7 +47,8 @@ def start_entrants(
         entrants[f"{SOLVER} {build}"] = start(
             *serve_command(sys.executable), QUARTOFOUR_BUILD=build
         )
-    if options.release and not any("torus" in position for position in positions.expected):
+    is_torus = any("torus" in position for position in positions.expected)
+    if options.release and not (is_torus and options.release == "0.1.0"):  # which has no torus
         entrants["release"] = start(*serve_command(release_python(options.release)))
     if not options.no_baseline:
         entrants["baseline"] = start(str(baseline(positions.game)))
@@ -113,9 +114,9 @@ def parse_arguments() -> argparse.Namespace:
     add(
         "--release",
         nargs="?",
-        const=FIRST_RELEASE,
-        metavar="COMMIT",
-        help="add a commit (default: the first release), or a Python that has one installed",
+        const=LAST_RELEASE,
+        metavar="VERSION",
+        help=f"add {RELEASE_HELP} (default: {LAST_RELEASE})",
     )
     add("--no-baseline", action="store_true", help="leave out the C++ baselines")
     add("--json", action="store_true", help="print one object a line")

@@ -28,7 +28,7 @@ from ._solving.counting import count_positions, divide, perft
 from ._solving.labelling import Labels
 from ._solving.remote import WorkerError
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 BUILD = _kernels.BUILD
 """The name of the kernels' build that is in use."""

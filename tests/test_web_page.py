@@ -1,5 +1,6 @@
 """The page, in headless Chromium, used as a player uses it."""
 
+import json
 import re
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode
@@ -9,6 +10,8 @@ import pytest
 from quartofour import Limit, Solver, parse, read_game
 
 from .browsing import BROWSER, browsing, sync_api
+from .helpers import ROOT
+from .release import links
 from .serving import serving, wait_until
 
 pytestmark = pytest.mark.skipif(
@@ -98,6 +101,14 @@ def has_moves(page, moves):
         lambda: parse_qs(page.url.partition("#")[2]).get("moves", [""]) == [moves],
         lambda seconds: page.wait_for_timeout(1000 * seconds),
     )
+
+
+def test_the_links_of_a_release_show_what_they_did(visit):
+    page = visit("quarto")
+    for pinned in json.loads((ROOT / "tests/release/0.2.0/links.json").read_text()):
+        page.evaluate(FOLLOW_LINK, pinned["link"])
+        expect(page.locator("[aria-busy]")).to_have_count(0)
+        assert links.shown(page) == pinned
 
 
 def test_side_lines_keep_the_game_and_survive_a_reload(visit):

@@ -1,8 +1,8 @@
 """Describes what a release promised, and writes the files that its users may have stored.
 
-Run it with the release installed, from outside the checkout, to pin that release:
+To pin a release, run this and links.py with that release's Python:
 
-    python tests/release/record.py tests/release/0.1.0
+    python -I tests/release/record.py tests/release/0.2.0
 """
 
 import contextlib
@@ -12,12 +12,13 @@ import inspect
 import io
 import json
 import pickle
+import random
 import re
 import sys
 from pathlib import Path
 
 import quartofour
-from quartofour import Four, Limit, Quarto, Solver, parse, random_positions
+from quartofour import Batch, Four, Limit, Player, Quarto, Solver, parse, random_positions
 from quartofour._cli import main
 
 WON = "..4./..../3b../.c85 2"
@@ -27,7 +28,8 @@ STARTS = {
     **{f"quarto {options}": 12 for options in ("", "squares", "calls", "squares calls")},
     **{"four": 16, "four-beginner": 10, "four size=5": 4, "four size=8 shapes=2,3L,4O": 6},
 }
-COMMANDS = ["solve", "analyse", "perft", "prove", "verify", "review", "play", "bench"]
+LATER_STARTS = {"quarto torus": 8, "quarto squares torus attributes=height,fill calls": 6}
+COMMANDS = "solve analyse perft prove verify review play show web bench".split()  # noqa: SIM905
 
 
 def parameters_of(function):
@@ -92,7 +94,7 @@ def digest(content):
 def positions():
     """Seeded random positions, each with its canonical form, its actions and its array."""
     rows = []
-    for start, most_plies in STARTS.items():
+    for start, most_plies in (STARTS | LATER_STARTS).items():
         for plies in range(most_plies + 1):
             for state in random_positions(parse(start), plies, 2, seed=plies):
                 actions = [f"{state.action(move)} {move}" for move in state.legal_moves()]
@@ -109,9 +111,33 @@ def positions():
     return rows
 
 
-def objects():
+def games():
+    """A seeded random game under each of the rules, as its positions and its moves."""
+    for start in STARTS | LATER_STARTS:
+        generator, states, moves = random.Random(1), [parse(start)], []
+        while not states[-1].is_over:
+            moves.append(generator.choice(states[-1].legal_moves()))
+            states.append(states[-1].play(moves[-1]))
+        yield states, moves
+
+
+def stored_games():
+    """Each game as a file, and its positions as text, as bytes and as a batch's bytes."""
+    return [
+        {
+            "file": quartofour.write_game(states[0], moves),
+            "positions": [state.notation() for state in states],
+            "states": [state.to_bytes().hex() for state in states],
+            "batch": Batch(states).to_bytes().hex(),
+        }
+        for states, moves in games()
+    ]
+
+
+def objects(folder):
     """One of every public type that pickles."""
     solver, four = Solver(), parse("RR./Rg./.gB c3")
+    batch = Batch([parse(WON), parse(WON).play("b1:7")])
     return {
         "Quarto": parse("0123/..../..../.... 4 squares calls missed"),
         "Quarto's start": Quarto(),
@@ -124,6 +150,14 @@ def objects():
         "Solution": solver.solve(parse(WON)),
         "analysis": solver.analyse(parse("RRg c1 size=3")),
         "ReviewedMove": solver.review(parse(WON), "b1:7")[0],
+        "Batch": batch,
+        "Four's batch": Batch([four, Four()]),
+        "Labels": solver.label(batch, actions=True, distance=True),
+        "ListedPosition": next(quartofour.read_positions(folder / "list.txt")),
+        "Player": Player(level=3, limit=Limit(nodes=1000), seed=1),
+        "ProofSolution": solver.prove(parse(WON)),
+        "Solver": Solver(threads=2, memory=2**20, book=False),
+        "Verification": solver.verify(folder / "proof.tsv.gz", sample=1, seed=1),
         **{
             name: getattr(quartofour, name)("a message")
             for name in quartofour.__all__
@@ -139,7 +173,8 @@ def record(folder):
     output_of("prove", PROVEN, *stored)
     stored = ["--checkpoint", folder / "unfinished.db", "--export", folder / "unfinished.tsv"]
     output_of("prove", UNFINISHED, *stored, "--nodes", 400_000)
-    (folder / "objects.pickle").write_bytes(pickle.dumps(objects()))
+    (folder / "objects.pickle").write_bytes(pickle.dumps(objects(folder)))
+    (folder / "games.json").write_text(json.dumps(stored_games(), indent=0) + "\n")
     facts = {"names": names(), "flags": flags(), "keys": json_keys(folder)}
     lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in facts.items()]
     (folder / "promises.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
