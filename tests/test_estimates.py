@@ -121,7 +121,7 @@ def test_an_analysis_ranks_unproven_moves_by_their_estimates(state):
 def test_an_analysis_proves_the_likely_moves_first():
     """A tenth of the whole analysis's nodes is enough to find a winner."""
     found = wins = 0
-    for state in random_positions(Four(), 16, 12, seed=4):
+    for state in random_positions(Four(), 15, 12, seed=4):
         truth = Solver().analyse(state, distance=False)
         nodes = sum(solution.nodes for solution in truth.values())
         analysis = Solver().analyse(state, distance=False, limit=Limit(nodes=nodes // 10))

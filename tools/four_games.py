@@ -24,12 +24,12 @@ SAMPLE = np.dtype([("position", f"V{len(Four()._packed)}"), ("labels", "<f4", 3)
 TRUST = 0.7  # in what became of a move, against its evaluation
 NOISE = 0.15  # in the log odds of the moves of a game
 MERCY = 0.25  # how often a player who is far ahead lets the game become even again
-SHARED_WORK = 0.7  # the replies of a lost position share some of their proofs
+SHARED_WORK = 0.6  # a loss takes this share of what its replies take alone, as measured
 WALKS = 2  # down a proof, for each game
 FEW_MOVES = 12  # with no more moves than these, a proof is always tried
 ANY_VARIANT = "any"
 VARIANTS = {  # and their shares of the games
-    **{"four": 70, "four-beginner": 16, "four size=8": 3, "four size=7": 3, "four size=6": 2},
+    **{"four": 64, "four-beginner": 14, "four size=8": 3, "four size=7": 11, "four size=6": 2},
     **{"four shapes=1,2,3L": 1, "four size=6 shapes=1,2,3L": 1, ANY_VARIANT: 4},
 }
 

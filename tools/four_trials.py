@@ -18,7 +18,7 @@ from quartofour._kernels.search import Search, Table
 from .four_games import Moves, after
 
 BEST_MOVES, RANDOM_MOVES = 7, 5
-MOST_NODES = 100_000  # for one move
+MOST_NODES = 30_000  # for one move
 MOST_ROWS = 47  # of a move; fewer are filled up with the highest number
 WORK_OF_A_START, WORK_OF_A_SURVEY = 30_000, 3000  # about as long as their Python takes
 NOISE = 0.3  # in the log odds of the moves of good play
@@ -36,13 +36,13 @@ class Source(NamedTuple):
 
 
 SOURCES = (
-    Source("four", True, range(12, 18), 10),
+    Source("four", True, range(11, 17), 10),
     Source("four", False, range(12, 18), 4),
     Source("four-beginner", True, range(5, 10), 3),
     Source("four-beginner", False, range(5, 11), 5),
     Source("four size=6 shapes=1,2,3L", False, range(2, 6), 1),
     Source("four size=6", False, range(3, 7), 1),
-    Source("four size=7", False, range(6, 11), 1),
+    Source("four size=7", True, range(5, 10), 3),
 )
 
 

@@ -34,7 +34,7 @@ Examples = tuple[NDArray[np.uint16], NDArray[np.float32]]  # features and labels
 
 def cheap_nodes(number: int) -> int:
     """The solver takes on more as the evaluation learns what a proof costs."""
-    return 200 if number < 6 else 1000 if number < 24 else 2000
+    return 100 if number < 6 else 400 if number < 24 else 800
 
 
 def examples_of(samples: NDArray[np.void]) -> Examples:

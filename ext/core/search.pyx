@@ -72,10 +72,12 @@ cdef void count_stores(Entries* table, u64 stores) noexcept nogil:
 
 
 cdef class Table:
+    """It takes half of the bytes, and leaves the rest to the workers that use it."""
+
     cdef Entries entries
 
     def __cinit__(self, size_t size):
-        self.entries.buckets = max(<size_t>1, size // BUCKET_BYTES)
+        self.entries.buckets = max(<size_t>1, size // 2 // BUCKET_BYTES)
         self.entries.words = <u64*>map_pages(self.entries.buckets * BUCKET_BYTES)
         if not self.entries.words:
             raise OSError("the system refused the table's pages")
@@ -95,6 +97,7 @@ cdef class Table:
                 store_shared(bucket + 2, 0)
                 store_shared(bucket + 3, 0)
                 bucket += BUCKET_SIZE
+        add_shared(&self.entries.clears, 1)
         store_shared(&self.entries.stores, 0)
         store_shared(&self.entries.buckets_in_use, min(<u64>FIRST_BUCKETS, self.entries.buckets))
 
@@ -185,7 +188,8 @@ cdef class Search:
     cdef object on_report
     cdef object error
 
-    def __cinit__(self, Table table not None, int threads):
+    def __cinit__(self, Table table not None, int threads, int side_by_side=1):
+        """So many searches of this size share the memory that the table leaves."""
         cdef int index, size = min(max(threads, 1), MOST_WORKERS)
         self.table = table
         self.team.table = &table.entries
@@ -196,7 +200,7 @@ cdef class Search:
         if not self.team.workers:
             raise MemoryError("cannot allocate the search's workers")
         self.team.size = size
-        self.team.spare_memory = max(4 * table.entries.buckets // self.team.size, <u64>1 << 20)
+        self.team.spare_memory = BUCKET_BYTES * table.entries.buckets // (4 * size * side_by_side)
         for index in range(self.team.size):
             self.team.workers[index].team = &self.team
             self.team.workers[index].table = &table.entries
@@ -207,6 +211,8 @@ cdef class Search:
         cdef int index
         for index in range(self.team.size):
             free_aligned(self.team.workers[index].scratch)
+            if self.team.workers[index].cache:
+                unmap_pages(self.team.workers[index].cache, self.team.workers[index].cache_size)
         free(self.team.workers)
 
     cpdef begin(self, double seconds, u64 nodes, on_report):

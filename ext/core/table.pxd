@@ -33,6 +33,7 @@ cdef struct Entries:
     u64 buckets_in_use
     u64 buckets
     u64 stores  # since the part in use last grew
+    u64 clears  # so that a worker knows when to forget its cache too
 
 
 cdef inline u64* bucket_of(const Entries* table, Key key) noexcept nogil:

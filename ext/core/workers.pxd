@@ -6,7 +6,14 @@
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
-from core.system cimport Thread, allocate_aligned, free_aligned, load_shared, store_shared
+from core.system cimport (
+    Thread,
+    allocate_aligned,
+    free_aligned,
+    load_shared,
+    map_pages,
+    store_shared,
+)
 from core.table cimport Entries, Key, store
 from simd.vectors cimport u64
 
@@ -29,7 +36,7 @@ cdef struct Team:
     u64 nodes      # shared
     u64 out_of_memory  # shared
     u64 node_limit
-    u64 spare_memory   # the bytes that each worker may hold beside the table
+    u64 spare_memory   # each worker may hold four times so many bytes beside the table
     double deadline
     double help_at
     double report_at
@@ -53,6 +60,8 @@ cdef struct Worker:
     int action        # at the root: the one in hand, and in the end the one that succeeded
     void* scratch     # aligned memory that a game's search keeps for this worker
     u64 scratch_size
+    void* cache       # the same, but it starts as zeros
+    u64 cache_size
     Thread thread
     Key path[LONGEST_GAME + 1]  # below the root, whose answer is no use without its move
 
@@ -120,6 +129,15 @@ cdef inline void* reserve_scratch(Worker* worker, u64 size) noexcept nogil:
         if not worker.scratch:
             run_out_of_memory(worker)
     return worker.scratch
+
+
+cdef inline void* reserve_cache(Worker* worker, u64 size) noexcept nogil:
+    """Its size never changes. NULL halts the search."""
+    if not worker.cache:
+        worker.cache, worker.cache_size = map_pages(size), size
+        if not worker.cache:
+            run_out_of_memory(worker)
+    return worker.cache
 
 
 cdef inline Team* team_of(search) except NULL:

@@ -109,18 +109,3 @@ def nodes_to_prove(bytes packed not None):
     cdef Record record = unpack(packed)
     cdef Board board = board_of(&record)
     return exp(likely_cost(judge(&board)) / <double>UNIT) if board.width else INFINITY
-
-
-def table_key(search, bytes packed not None):
-    """The key, open spots and hands of a position, as the root of a search."""
-    cdef Question question = question_of(packed, LONGEST_GAME + 1)
-    cdef Scratch* scratch = prepare_scratch(team_of(search).workers, &question.record)
-    if not scratch:
-        raise MemoryError
-    cdef Position[Wide] position
-    cdef const Record* record = &question.record
-    number_spots(&position, &scratch.wide, &scratch.listing, record, &scratch.coverage, NULL)
-    tidy(&position)
-    cdef Key key = key_of(position, LONGEST_GAME + 1)
-    spots = (<const char*>position.open)[:sizeof(position.open)]
-    return (key.slot, key.check), spots, (position.mine, position.theirs, position.allowed)

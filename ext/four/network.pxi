@@ -96,6 +96,7 @@ cdef inline void find_features(
     cdef Position[Spots] position
     play(&position, before, move)
     cdef u32 alive = pieces_with_room(position), banned = of_colour(move & 3)
+    cdef u32 held = before.mine | before.theirs
     cdef int played = shape_of(move >> 2), colour
     cdef Spots rooms[4]
     rooms[0] = spots_for(position, position.mine)
@@ -115,8 +116,9 @@ cdef inline void find_features(
     keep_in_memory(rows)
     find_shape_features(features, position, rooms, rows, 0, played)
     find_shape_features(features, position, rooms, rows, 1, played)
-    find_shape_features(features, position, rooms, rows, 2, played)
-    if (before.mine | before.theirs) & of_shape(3):
+    if held & (of_shape(2) | of_shape(3)):
+        find_shape_features(features, position, rooms, rows, 2, played)
+    if held & of_shape(3):
         find_shape_features(features, position, rooms, rows, 3, played)
     for colour in range(4):
         switch_on(

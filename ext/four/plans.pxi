@@ -5,9 +5,9 @@ cdef enum:
     QUICK_MOVES = 3  # the longest plan
 
 # A plan has bit 16 * (n - 1) + piece if that piece wins the hand game within n of one's own moves.
-# An entry is plan << 16 | check. Plans depend on no board, so all searches share them for good.
-cdef u64 PLANS[QUICK_MOVES - 1][1 << 16]
-cdef Shorts REPLIES_TO  # [piece]
+# The longest are kept, as plan << 16 | check. They depend on no board, so all searches share them.
+cdef u64 PLANS[1 << 16]
+cdef Shorts REPLIES_TO, ALL_BUT  # [piece]
 
 cdef extern from *:
     const u64 EVERY_LENGTH "0x000100010001ULL"
@@ -16,38 +16,55 @@ cdef extern from *:
 cdef void set_up_plans() noexcept nogil:
     cdef int piece
     for piece in range(16):
-        REPLIES_TO[piece] = <short>~banned_by(piece)
+        REPLIES_TO[piece], ALL_BUT[piece] = <short>~banned_by(piece), <short>~(1 << piece)
+
+
+cdef inline u32 winners_in_one(u32 mine, u32 theirs) noexcept nogil:
+    return mine & signs(equal(shorts(theirs) & REPLIES_TO, shorts(0)))
+
+
+cdef inline u32 winners_in_two(u32 mine, u32 theirs) noexcept nogil:
+    """Each element of the vectors is one first piece."""
+    cdef Shorts unanswered = shorts(0), finishers
+    cdef u32 replies = theirs
+    cdef int reply
+    while replies:
+        reply = take_lowest(&replies)
+        finishers = shorts(winners_in_one(mine & ~banned_by(reply), theirs ^ 1 << reply)) & ALL_BUT
+        unanswered = unanswered | equal(finishers, shorts(0)) & shorts(1 << reply)
+    return mine & signs(equal(unanswered & REPLIES_TO, shorts(0)))
+
+
+cdef u32 winners_in_three(u32 mine, u32 theirs) noexcept nogil:
+    cdef u32 winners = 0, pieces = mine, replies
+    cdef int piece, reply
+    while pieces:
+        piece = take_lowest(&pieces)
+        replies = theirs & ~banned_by(piece)
+        while replies:
+            reply = take_lowest(&replies)
+            if not winners_in_two(mine ^ 1 << piece, theirs ^ 1 << reply) & ~banned_by(reply):
+                break
+        else:
+            winners |= 1 << piece
+    return winners
 
 
 cdef inline u64 plan_for(u32 mine, u32 theirs, int moves) noexcept nogil:
     if moves == 1:
-        return (mine & signs(equal(shorts(theirs) & REPLIES_TO, shorts(0)))) * EVERY_LENGTH
-    cdef u32 hashed = (mine << 16 | theirs) * 0x9E3779B1U  # one to one
-    cdef u64* slot = &PLANS[moves - 2][hashed >> 16]
+        return winners_in_one(mine, theirs) * EVERY_LENGTH
+    if moves == 2:
+        return winners_in_one(mine, theirs) | winners_in_two(mine, theirs) * (EVERY_LENGTH - 1)
+    cdef u32 hashed = hash_of_hands(mine, theirs)
+    cdef u64* slot = &PLANS[hashed >> 16]
     cdef u64 entry = load_shared(slot)
     if <u16>entry != <u16>hashed or not <u16>hashed:  # an unused entry has the check 0
-        entry = make_plan(mine, theirs, moves) << 16 | <u16>hashed
+        entry = (
+            <u16>hashed | <u64>winners_in_one(mine, theirs) << 16
+            | <u64>winners_in_two(mine, theirs) << 32 | <u64>winners_in_three(mine, theirs) << 48
+        )
         store_shared(slot, entry)
     return entry >> 16
-
-
-cdef u64 make_plan(u32 mine, u32 theirs, int moves) noexcept nogil:
-    cdef u64 plan = 0, answers
-    cdef u32 pieces = mine, replies
-    cdef int piece, reply, length
-    while pieces:
-        piece = take_lowest(&pieces)
-        replies = theirs & ~banned_by(piece)
-        if count_bits(replies) > moves + 1:
-            continue  # too many replies to be quick
-        length = 1
-        while replies and length <= moves:
-            reply = take_lowest(&replies)
-            answers = plan_for(mine ^ 1 << piece, theirs ^ 1 << reply, moves - 1)
-            length = max(length, 2 + lowest_bit(answers & ~(banned_by(reply) * EVERY_LENGTH)) // 16)
-        if length <= moves:
-            plan |= EVERY_LENGTH << 16 * (length - 1) + piece
-    return plan & (1ULL << 48) - 1
 
 
 cdef inline int move_with(const Position[Spots]& position, u32 pieces) noexcept nogil:

@@ -29,6 +29,7 @@ class Engine:
             raise MemoryError(
                 f"cannot allocate a table of {memory:,} bytes; ask for less memory"
             ) from None
+        self._side_by_side = 1
         self._idle_searches: list[Search] = []
 
     def solve(
@@ -92,17 +93,19 @@ class Engine:
         finally:
             self._give_back(search)
 
-    def one_thread(self) -> Engine:
-        """An engine with the same table, for work that runs side by side."""
+    def one_thread(self, side_by_side: int = 1) -> Engine:
+        """An engine with the same table, for so many searches at a time. They share the memory."""
+        if side_by_side > 1:
+            self._idle_searches.clear()
         twin = copy(self)
-        twin.threads, twin._idle_searches = 1, []
+        twin.threads, twin._side_by_side, twin._idle_searches = 1, side_by_side, []
         return twin
 
     def _take_search(self) -> Search:
         try:
             return self._idle_searches.pop()
         except IndexError:
-            return Search(self.table, self.threads)
+            return Search(self.table, self.threads, self._side_by_side)
 
     def _give_back(self, search: Search) -> None:
         search.begin(0, 0, None)  # lets go of the caller's objects

@@ -79,7 +79,7 @@ class OwnThreads(Workers):
 
     def __init__(self, engine: Engine, count: int) -> None:
         super().__init__()
-        self._engine, self._threads = engine.one_thread(), Threads(count)
+        self._engine, self._threads = engine.one_thread(count), Threads(count)
 
     def __exit__(self, *_: object) -> None:
         try:

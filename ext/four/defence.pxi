@@ -1,0 +1,135 @@
+# A position whose moves are being refuted. One refutation strikes out every placement of its piece
+# that leaves the same grounds, even those that are not legal here. The fewer spots are left in the
+# end, the more positions the proof answers for.
+
+cdef cppclass Defence[T]:
+    Grounds[T] grounds  # of the refutations so far
+    T left[4]           # [colour]: the spots that none of them covers, whether open or not
+
+
+cdef inline Grounds[Spots]* grounds_of(Defence[Spots]* defence) noexcept nogil:
+    return <Grounds[Spots]*>&defence.grounds
+
+
+cdef inline void begin_defence(
+    Defence[Spots]* defence, const Position[Spots]& position
+) noexcept nogil:
+    cdef int colour
+    clear_grounds(grounds_of(defence), position)
+    for colour in range(4):
+        defence.left[colour] = lanes_for(position, position.allowed, colour)
+
+
+cdef inline Spots moves_left(
+    const Defence[Spots]* defence, const Position[Spots]& position, int colour
+) noexcept nogil:
+    return defence.left[colour] & position.open[colour] & position.touching
+
+
+cdef inline void keep_only(Defence[Spots]* defence, int piece, Spots placements) noexcept nogil:
+    """Strike out the piece's other placements."""
+    defence.left[piece >> 2] = defence.left[piece >> 2] & (
+        placements | LANES_OF[15 ^ 1 << (piece & 3)]
+    )
+
+
+cdef inline int list_moves(
+    const Defence[Spots]* defence, const Position[Spots]& position, int* moves
+) noexcept nogil:
+    cdef Spots spots
+    cdef Cursor cursor
+    cdef int colour, count = 0
+    for colour in range(4):
+        spots = moves_left(defence, position, colour)
+        cursor = cursor_over(spots)
+        while advance(&cursor):
+            moves[count] = 4 * cursor.spot + colour
+            count += 1
+    return count
+
+
+cdef inline Spots zone_of(
+    const Grounds[Spots]* grounds, const Position[Spots]& position, int colour
+) noexcept nogil:
+    """The placements of a colour that would close or touch one of the grounds.
+
+    Links are symmetric, so these are the links of the grounds' own spots.
+    """
+    cdef Spots zone = no_spots(position), spots = zone
+    cdef int other
+    for other in range(4):
+        spots = spots | grounds.open[other] & position.open[other]
+    cdef Cursor cursor = cursor_over(spots)
+    while advance(&cursor):
+        zone = zone | links_of(position, cursor.spot).clash
+    spots = grounds.open[colour] & position.open[colour] | grounds.touching & ~position.touching
+    cursor = cursor_over(spots)
+    while advance(&cursor):
+        zone = zone | links_of(position, cursor.spot).beside
+    return zone
+
+
+cdef inline Spots doing_as_much(
+    Spots placements, const Grounds[Spots]* grounds, const Position[Spots]& position,
+    const Position[Spots]& after, int colour,
+) noexcept nogil:
+    """Those that close and touch each of the grounds that the move to `after` did.
+
+    It gives none as soon as no legal one is left.
+    """
+    cdef Spots own = grounds.open[colour] & position.open[colour] & ~after.open[colour]
+    cdef Spots touched = grounds.touching & after.touching & ~position.touching
+    cdef Spots closed = no_spots(position), legal = position.open[colour] & position.touching
+    cdef Cursor cursor
+    cdef int step, other
+    for step in range(1, 4):
+        other = colour ^ step
+        closed = closed | grounds.open[other] & position.open[other] & ~after.open[other]
+    if not any_spot(closed | own | touched):
+        return placements
+    cursor = cursor_over(closed)
+    while any_spot(placements & legal) and advance(&cursor):
+        placements = placements & links_of(position, cursor.spot).clash
+    cursor = cursor_over(own)
+    while any_spot(placements & legal) and advance(&cursor):
+        placements = placements & (
+            links_of(position, cursor.spot).clash | links_of(position, cursor.spot).beside
+        )
+    cursor = cursor_over(touched)
+    while any_spot(placements & legal) and advance(&cursor):
+        placements = placements & links_of(position, cursor.spot).beside
+    return placements if any_spot(placements & legal) else no_spots(position)
+
+
+cdef void refute(
+    Defence[Spots]* defence, const Position[Spots]& position, int move,
+    const Position[Spots]& after, Grounds[Spots]* grounds,
+) noexcept nogil:
+    """Strike out a move and its like, given the grounds of the opponent's success after it."""
+    cdef int colour = move & 3, other
+    defence.left[colour] = defence.left[colour] & ~only_spot(position, move >> 2)
+    cdef Spots alike = defence.left[colour] & LANES_OF[1 << shape_of(move >> 2)]
+    alike = doing_as_much(alike, grounds, position, after, colour)
+    if any_spot(alike):
+        alike = alike & ~zone_of(grounds, after, colour)
+    if any_spot(alike):  # only what they all settle may be taken back
+        defence.left[colour] = defence.left[colour] & ~alike
+        for other in range(4):
+            grounds.open[other] = grounds.open[other] & (after.open[other] | ~position.open[other])
+        grounds.touching = grounds.touching & (position.touching | ~after.touching)
+    else:
+        take_back(grounds, position, move)
+    join_grounds(grounds_of(defence), grounds)
+
+
+cdef inline void give_up(
+    const Defence[Spots]* defence, const Position[Spots]& position, Grounds[Spots]* grounds
+) noexcept nogil:
+    """The grounds of a failure: those of the refutations, and that what is left stays illegal."""
+    cdef int colour
+    grounds.touching = defence.grounds.touching
+    for colour in range(4):
+        grounds.open[colour] = (
+            defence.grounds.open[colour] | defence.left[colour] & ~position.open[colour]
+        )
+        grounds.touching = grounds.touching | defence.left[colour] & position.open[colour]

@@ -1,0 +1,70 @@
+# Quick proofs, which try one planned move for the winner, and refute each reply by the real rules.
+# A failure proves nothing.
+#
+# The loser is allowed every open spot, touching or not, so a piece on the board can only narrow its
+# choice. Hence a win against a piece that is merely thrown away holds against each placement of
+# that piece outside the zone of the win's grounds.
+
+cdef enum:
+    QUICK_PLIES = 2 * QUICK_MOVES - 1
+
+
+cdef inline int quick_plies(int plies) noexcept nogil:
+    """The horizon of the longest quick win that answers a question. Any win is a way to survive."""
+    return min(plies, <int>QUICK_PLIES) if plies & 1 else <int>QUICK_PLIES
+
+
+cdef int quick_win(
+    Worker* worker, const Position[Spots]& position, int plies, Grounds[Spots]* grounds
+) noexcept nogil:
+    """A move that wins within so many plies, with its grounds, or NO_MOVE."""
+    cdef int move = planned_move(position, (plies + 1) >> 1)
+    cdef Position[Spots] after
+    if move == NO_MOVE:
+        return NO_MOVE
+    worker.steps += 2
+    play(&after, position, move)
+    if not loses_quickly(worker, after, plies - 1, grounds):
+        return NO_MOVE
+    succeed_by(grounds, position, move)
+    return move
+
+
+cdef inline bint loses_quickly(
+    Worker* worker, const Position[Spots]& position, int plies, Grounds[Spots]* grounds
+) noexcept nogil:
+    cdef u32 alive = pieces_with_room(position), pieces = position.allowed & alive
+    if pieces and not plies:
+        return False
+    cdef u32 playable = position.theirs & pieces_in_touch(position), finishers
+    cdef Defence[Spots] defence
+    cdef Position[Spots] after
+    cdef Spots spots
+    cdef int colour, piece, move
+    begin_defence(&defence, position)
+    while pieces:
+        piece = take_lowest(&pieces)
+        colour, spots = piece >> 2, position.open[piece >> 2] & LANES_OF[1 << (piece & 3)]
+        finishers = winners_in_one(playable & ~banned_by(piece), position.mine & alive ^ 1 << piece)
+        if finishers:  # the commonest win against a piece thrown away: ban all that has room
+            move = move_with(position, finishers)
+            rest_on_move(grounds_of(&defence), position, move)
+            rest_on_pieces(
+                grounds_of(&defence), position, position.mine & ~alive & ~banned_by(piece_of(move))
+            )
+            keep_only(&defence, piece, links_of(position, move >> 2).clash)
+        elif first_spot(spots, piece & 3) != last_spot(spots, piece & 3):
+            after = position
+            pass_turn(&after, position, piece)
+            if quick_win(worker, after, plies - 1, grounds) != NO_MOVE:
+                join_grounds(grounds_of(&defence), grounds)
+                keep_only(&defence, piece, zone_of(grounds, after, colour))
+        while any_spot(spots & defence.left[colour]):
+            spots = spots & defence.left[colour]
+            move = 4 * first_spot(spots, piece & 3) + colour
+            play(&after, position, move)
+            if quick_win(worker, after, plies - 1, grounds) == NO_MOVE:
+                return False
+            refute(&defence, position, move, after, grounds)
+    give_up(&defence, position, grounds)
+    return True
