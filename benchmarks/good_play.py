@@ -16,15 +16,20 @@ from contextlib import closing
 from math import ceil
 from statistics import geometric_mean
 
-from quartofour import Four, Limit, Solver, random_positions
+from quartofour import Four, Limit, Move, Solver, random_positions
 
 from . import sets
 from .programs import Program, ProgramError
 from .release import LAST_RELEASE, RELEASE_HELP, release_python, serve_command
 from .run import positive
+from .serve import CALLS
 
 MOVE_LIMIT = Limit(nodes=10_000)
 LAST_PLACED = max(sets.GOOD_PLAY.values())
+
+
+def good_move(solver: Solver, state: Four) -> Move:
+    return solver.solve(state, distance=False, limit=MOVE_LIMIT).pv[0]
 
 
 def good_games(count: int, seed: int) -> Iterator[dict[int, Four]]:
@@ -32,42 +37,54 @@ def good_games(count: int, seed: int) -> Iterator[dict[int, Four]]:
     for state in random_positions(Four(), 2, count, seed=seed):
         solver, game = Solver(book=False), {}
         while len(state.pieces) < LAST_PLACED and not state.is_over:
-            state = state.play(solver.solve(state, distance=False, limit=MOVE_LIMIT).pv[0])
+            state = state.play(good_move(solver, state))
             if not state.is_over:
                 game[len(state.pieces)] = state
         yield game
 
 
-def make(count: int) -> None:
-    lines = {name: ["game\tposition\tvalue\n"] for name in sets.GOOD_PLAY}
-    for game in good_games(count, seed=1):
-        for name, placed in sets.GOOD_PLAY.items():
-            if placed in game:
-                value = Solver(book=False).solve(game[placed], distance=False).value
-                lines[name].append(f"four\t{game[placed].notation()}\t{value}\n")
-    for name, rows in lines.items():
-        (sets.POSITIONS / f"{name}.tsv").write_text("".join(rows), encoding="utf-8")
+def make(names: list[str], count: int) -> None:
+    games = list(good_games(count, seed=1))
+    for name in names:
+        placed, lines = sets.GOOD_PLAY[name], ["game\tposition\tvalue\n"]
+        for state in (game[placed] for game in games if placed in game):
+            value = Solver(book=False).solve(state, distance=False).value
+            lines.append(f"four\t{state.notation()}\t{value}\n")
+        (sets.POSITIONS / f"{name}.tsv").write_text("".join(lines), encoding="utf-8")
 
 
-def speed(release: str) -> None:
+def with_ending(position: str) -> str:
+    """The position, a bar, and the rest of a well-played game."""
+    state, solver, moves = Four.parse(position), Solver(book=False), []
+    while not state.is_over:
+        moves.append(good_move(solver, state))
+        state = state.play(moves[-1])
+    return f"{position} | {' '.join(map(str, moves))}"
+
+
+def speed(name: str, call: str, rival: list[str]) -> None:
+    """The two programs take turns, and must agree."""
+    mode = [] if call == "value" else [call]
     with (
-        closing(Program(serve_command(sys.executable))) as ours,
-        closing(Program(serve_command(release_python(release)))) as theirs,
+        closing(Program(serve_command(sys.executable) + mode)) as ours,
+        closing(Program(rival + mode * (call != "threads"))) as theirs,
     ):
-        for name in sets.GOOD_PLAY:
-            pairs = []
-            for position, value in sets.load(name).expected.items():
-                pairs.append((ours.ask(position), theirs.ask(position)))
-                if any(answer.value != value for answer in pairs[-1]):
-                    raise ProgramError(f"{position} is {value}, but the answers were {pairs[-1]}")
-            by_time = geometric_mean(old.seconds / new.seconds for new, old in pairs)
-            by_nodes = geometric_mean(old.nodes / new.nodes for new, old in pairs)
-            total, old_total = (sum(pair[side].seconds for pair in pairs) for side in (0, 1))
-            print(
-                f"{name}: {by_time:.2f}× as fast and {by_nodes:.2f}× fewer nodes (geometric means);"
-                f" {total:.1f} s in all, against {old_total:.1f} s",
-                flush=True,
-            )
+        pairs = []
+        for position, value in sets.load(name).expected.items():
+            line = with_ending(position) if call == "review" else position
+            new, old = ours.ask(line), theirs.ask(line)
+            if new.value != old.value or (call == "value" and new.value != value):
+                raise ProgramError(f"{line} is {value}, but the answers were {new} and {old}")
+            pairs.append((new, old))
+    by_time = geometric_mean(old.seconds / new.seconds for new, old in pairs)
+    by_nodes = geometric_mean(old.nodes / new.nodes for new, old in pairs)
+    total, old_total = (sum(pair[side].seconds for pair in pairs) for side in (0, 1))
+    print(
+        f"{name}, {call}: {by_time:.2f}× as fast and {by_nodes:.2f}× fewer nodes (geometric means);"
+        f" {total:.1f} s and {sum(new.nodes for new, _ in pairs):,} nodes in all,"
+        f" against {old_total:.1f} s",
+        flush=True,
+    )
 
 
 def is_proven(state: Four, limit: Limit) -> bool:
@@ -96,17 +113,26 @@ def main() -> None:
     )
     add = parser.add_argument
     add("task", choices=["speed", "verdicts", "make"])
+    add("sets", nargs="*", metavar="SET", help=f"default: {', '.join(sets.GOOD_PLAY)}")
+    add("--call", choices=["value", *CALLS], default="value", help="threads: two beside one")
     add("--release", default=LAST_RELEASE, help=RELEASE_HELP)
     add("--games", type=positive, help="default: 20 for verdicts, and 40 for make")
     add("--seconds", type=float, default=10, help="for a verdict; default: %(default)s")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
+    names = options.sets or [*sets.GOOD_PLAY]
+    if not set(names) <= set(sets.GOOD_PLAY):
+        parser.error(f"the sets are {', '.join(sets.GOOD_PLAY)}")
     try:
         if options.task == "speed":
-            speed(options.release)
+            python = (
+                sys.executable if options.call == "threads" else release_python(options.release)
+            )
+            for name in names:
+                speed(name, options.call, serve_command(python))
         elif options.task == "verdicts":
             verdicts(options.games or 20, options.seconds)
         else:
-            make(options.games or 40)
+            make(names, options.games or 40)
     except (ProgramError, ValueError) as error:
         sys.exit(f"error: {error}")
 

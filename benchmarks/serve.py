@@ -1,14 +1,17 @@
-"""The solver behind the line protocol: `python -m benchmarks.serve [perft D]`."""
+"""The solver behind the line protocol: `python -m benchmarks.serve [perft D | CALL]`."""
 
 from __future__ import annotations
 
 import argparse
 import sys
 import time
+from functools import partial
 
 from quartofour import Solver, parse, perft
 
 from .programs import Answer
+
+CALLS = ("distance", "analyse", "review", "threads")
 
 
 class TimedSolver:
@@ -33,17 +36,40 @@ class TimedSolver:
         return Answer(solution.value, seconds, solution.nodes)
 
 
+def ask_for_call(solver: Solver, call: str, line: str) -> Answer:
+    """The value is a sum over the whole result, so that two programs' can be compared."""
+    position, _, moves = line.partition("|")
+    state, seen = parse(position), []
+    solver.clear()
+    start = time.perf_counter()
+    if call == "review":
+        values = [move.after for move in solver.review(state, moves, progress=seen.append)]
+        nodes = sum({solution.state: solution.nodes for solution in seen}.values())
+    else:
+        if call == "analyse":
+            seen += solver.analyse(state).values()
+        else:
+            seen.append(solver.solve(state, distance=call == "distance"))
+        values = [solution.value * (solution.distance or 1) for solution in seen]
+        nodes = sum(solution.nodes for solution in seen)
+    return Answer(sum(values), time.perf_counter() - start, nodes)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.serve", description=__doc__)
-    parser.add_argument("mode", nargs="?", choices=["perft"], help="count instead of solving")
+    parser.add_argument("mode", nargs="?", choices=["perft", *CALLS], help="in place of the value")
     parser.add_argument("depth", nargs="?", type=int)
     options = parser.parse_args()
-    if options.mode and options.depth is None:
+    if options.mode == "perft" and options.depth is None:
         parser.error("perft needs a depth")
-    solver = TimedSolver(perft_depth=options.depth)
+    if options.mode in CALLS:
+        solver = Solver(threads=2 if options.mode == "threads" else 1, book=False)
+        ask = partial(ask_for_call, solver, options.mode)
+    else:
+        ask = TimedSolver(perft_depth=options.depth).ask
     try:
         for line in sys.stdin:
-            print(*solver.ask(line), flush=True)
+            print(*ask(line), flush=True)
     except ValueError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -13,7 +13,7 @@ GRADED = (
     *("four7-10", "four7-8", "four9-16", "four9-14"),
 )
 OTHER_RULES = ("torus-5", "squares-torus-3")
-GOOD_PLAY = {f"four9-good-{placed}": placed for placed in (12, 13, 14)}
+GOOD_PLAY = {f"four9-good-{placed}": placed for placed in (10, 12, 13, 14)}
 EMPTY_BOARDS = {
     "quarto-empty": "..../..../..../.... 0",
     "squares-empty": "..../..../..../.... 0 squares",
