@@ -30,7 +30,7 @@ from ._solving.workers import check_executor
 class Solver:
     """Solves positions of both games exactly, and keeps what it learns in a table.
 
-    `threads` share `memory` bytes of table. With `book`, openings are answered from stored results.
+    `threads` share `memory` bytes. With `book`, openings are answered from stored results.
     Several Python threads may use one solver at once.
     It pickles as its settings, and arrives with an empty table.
     """
