@@ -6,13 +6,15 @@ from functools import cache
 import pytest
 
 from quartofour import Four, Limit, Quarto, Solver, parse, random_positions
-from quartofour._four.book import PROOF
+from quartofour._four.book import PROOFS
 from quartofour._proofs.files import read_proof
 from quartofour._quarto.book import BOOKS, Book, path_of, write_book
 from tools import make_book
 
 from . import twin
 from .helpers import check_line
+
+PROOF = PROOFS[Four.beginner()]
 
 
 @pytest.mark.parametrize("calls", [False, True])
@@ -74,6 +76,15 @@ def test_the_shipped_proof_holds():
     leaves = [row for row in proof_rows() if row.is_leaf]
     for row in sorted(leaves, key=lambda row: -len(row.state.pieces))[:5]:
         assert Solver(book=False).solve(row.state, distance=False).value == row.lowest
+
+
+def test_the_proof_of_size_seven_holds_and_refutes_every_first_piece_without_a_search():
+    start = Four(size=7)
+    report = Solver().verify(PROOFS[start], sample=3, seed=1)
+    assert (report.state, report.bounds, report.fault) == (start, (-1, -1), None)
+    analysis = Solver().analyse(start, distance=False)
+    found = {(len(move.cells), after.value, after.nodes) for move, after in analysis.items()}
+    assert found == {(cells, -1, 0) for cells in (1, 2, 3, 4)}
 
 
 def test_the_beginner_game_is_won_by_the_l_alone_without_a_search():
