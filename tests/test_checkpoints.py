@@ -160,17 +160,81 @@ def test_only_unfinished_work_in_format_1_waits_for_a_reader(path, monkeypatch):
 
 
 def test_a_second_writer_is_refused_in_this_process_and_in_another(path):
-    link = path
-    if os.name == "posix":
-        (link := path.with_name("link.db")).symlink_to(path)
+    """Under any name, and after this process has read the file, which drops a POSIX lock."""
+    names = [path]
     with closing(Checkpoint(path, parse(ENDLESS))):
-        for name in (path, link):
+        if os.name == "posix":
+            names += path.with_name("soft.db"), path.with_name("hard.db")
+            names[1].symlink_to(path), names[2].hardlink_to(path)
+        path.read_bytes()
+        for name in names:
             with pytest.raises(CheckpointError, match="another proof is using"):
                 Solver().prove(parse(ENDLESS), checkpoint=name)
-        rival = run("prove", ENDLESS, "--checkpoint", path)
-        assert rival.returncode == 2 and "another proof is using" in rival.stderr
+            rival = run("prove", ENDLESS, "--checkpoint", name)
+            assert rival.returncode == 2 and "another proof is using" in rival.stderr
     Solver().prove(parse(ENDLESS), checkpoint=path, limit=NO_WORK)
-    assert set(path.parent.iterdir()) == {path, link}
+    assert set(path.parent.iterdir()) == set(names)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows moves no open file")
+def test_a_checkpoint_that_is_moved_stays_locked_and_whole(path):
+    moved = path.with_name("moved.db")
+
+    def move(_):
+        if path.exists():
+            path.rename(moved)
+            assert run("prove", ENDLESS, "--checkpoint", moved).returncode == 2
+
+    with pytest.raises(OSError, match="moved or replaced"):
+        Solver().prove(parse(ENDLESS), checkpoint=path, progress=move)
+    assert Solver().prove(parse(ENDLESS), checkpoint=moved, limit=NO_WORK).nodes > 0
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_worker_does_not_keep_the_lock(path):
+    (ready, tell), (wait, end) = os.pipe(), os.pipe()
+    with closing(Checkpoint(path, parse(ENDLESS))):
+        if (child := os.fork()) == 0:
+            os.write(tell, b"."), os.read(wait, 1), os._exit(0)
+        os.read(ready, 1)
+        assert run("prove", ENDLESS, "--checkpoint", path, "--nodes", 0).returncode == 2
+    status = run("prove", ENDLESS, "--checkpoint", path, "--nodes", 0).returncode
+    os.write(end, b"."), os.waitpid(child, 0)
+    assert status == 0
+
+
+def test_a_copy_made_in_progress_is_whole_and_harms_nothing(path, tmp_path_factory):
+    backup, seen = tmp_path_factory.mktemp("backup") / "copy.db", []
+    read = f"import sqlite3; sqlite3.connect({str(path)!r}).execute('SELECT * FROM findings')"
+
+    def copy(solution):
+        assert list(path.parent.iterdir()) == [path]
+        shutil.copy(path, backup)
+        subprocess.run([sys.executable, "-c", read], check=True)
+        seen.append(Solver().prove(parse(ENDLESS), checkpoint=backup, limit=NO_WORK).nodes)
+        assert seen[-1] == solution.nodes
+        if len(set(seen)) == 3:
+            stop.set()
+
+    stop = threading.Event()
+    last = Solver().prove(parse(ENDLESS), checkpoint=path, progress=copy, limit=Limit(stop=stop))
+    assert Solver().prove(parse(ENDLESS), checkpoint=path, limit=NO_WORK).nodes == last.nodes
+
+
+def test_a_read_only_copy_with_its_journal_answers(path, tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("copy")
+    Solver().prove(parse(SMALL_FOUR), checkpoint=path, limit=NO_WORK)
+    with reader_of(path):  # which keeps the work in the journal
+        Solver().prove(parse(SMALL_FOUR), checkpoint=path)
+        for suffix in ("", "-wal"):
+            shutil.copy(f"{path}{suffix}", folder)
+    contents = {file: file.read_bytes() for file in folder.iterdir()}
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    assert (
+        Solver().prove(parse(SMALL_FOUR), checkpoint=folder / path.name, limit=NO_WORK).value == 1
+    )
+    assert {file: file.read_bytes() for file in folder.iterdir()} == contents
 
 
 def test_a_full_disk_is_a_clear_error_and_the_proof_resumes(path, monkeypatch):

@@ -84,7 +84,7 @@ def test_an_unfinished_run_leaves_more_work_in_place_and_minds_the_new_name_too(
     assert found == {"a.tsv": PROOF, "new-a.old1.tsv": b"notes"}
 
 
-@pytest.mark.parametrize("suffix", ["", "-wal", "-lock"])
+@pytest.mark.parametrize("suffix", ["", "-wal"])
 @pytest.mark.parametrize("command", [["prove", ENDLESS, "--export"], ["analyse", TINY, "--svg"]])
 def test_a_checkpoint_in_use_is_never_moved(tmp_path, capsys, command, suffix):
     with closing(Checkpoint(tmp_path / "a.db", parse(ENDLESS))) as checkpoint:
@@ -100,7 +100,7 @@ def test_a_killed_checkpoint_is_moved_with_its_journal(tmp_path):
     with closing(Checkpoint(tmp_path / "a.db", parse(TINY))) as checkpoint:
         checkpoint.prepare()
         shutil.copy(tmp_path / "a.db", tmp_path / "b.db")
-        shutil.copy(tmp_path / "a.db-wal", tmp_path / "b.db-wal")
+        (tmp_path / "b.db-wal").touch()
     OutputFile(tmp_path / "b.db").write("new")
     assert set(os.listdir(tmp_path)) == {"a.db", "b.db", "b.old1.db", "b.old1.db-wal"}
     assert findings_in(tmp_path / "b.old1.db") == []
@@ -187,3 +187,12 @@ def test_a_hail_of_signals_ends_quietly_with_an_export(tmp_path, name, status):
         assert (process.returncode, process.stderr.read()) == (status, b"")
     assert set(os.listdir(tmp_path)) == {"a.db", "a.tsv"}
     assert Solver().verify(tmp_path / "a.tsv", sample=0).holds
+
+
+@pytest.mark.parametrize("stem", ["x" * 200, "é" * 110, "a." + "b" * 200])
+def test_a_long_name_keeps_its_suffix_when_it_is_moved_aside(tmp_path, stem):
+    (path := tmp_path / f"{stem}.tsv.gz").write_text("notes")
+    OutputFile(path).write("new")
+    [moved] = set(tmp_path.iterdir()) - {path}
+    assert moved.name.endswith(".tsv.gz") and ".old1." in moved.name
+    assert moved.read_text() == "notes"

@@ -128,7 +128,9 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
 def move_aside(path: Path) -> Path:
     """`a.tsv` becomes `a.old1.tsv`. A killed proof's journal goes along with its checkpoint."""
-    stem, dot, suffixes = path.name[:LONGEST_STEM].partition(".")
+    stem, dot, suffixes = path.name.partition(".")
+    suffixes = suffixes[-max(LONGEST_STEM // 2, LONGEST_STEM - len(stem)) :]
+    stem = stem[: LONGEST_STEM - len(suffixes)]
     names = (path.with_name(f"{stem}.old{number}{dot}{suffixes}") for number in count(1))
     fresh = next(
         name

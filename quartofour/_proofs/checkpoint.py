@@ -1,18 +1,21 @@
 """A SQLite file with a proof's findings, in order. Learning them again rebuilds the tree.
 
 Format 2 adds checksums and the count of findings to format 1. It is kept in SQLite's WAL mode,
-where a reader never holds up the writer.
+where a reader never holds up the writer. It is open only for a moment at a time, so between jobs
+SQLite holds no lock that a copy could drop, and keeps no files beside it.
 """
 
 from __future__ import annotations
 
 import logging
 import os
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from math import isfinite
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import monotonic, sleep
 
 from .._core.errors import CheckpointError, quoted
@@ -47,7 +50,7 @@ COLUMNS = {
     ("findings", 2): "position lowest highest action leads checksum",
 }
 # Each commit is synced, and then copied from the WAL into the file itself.
-SETTINGS = "PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 1"
+SETTINGS = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1"
 SIGNS_OF_DAMAGE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 log = logging.getLogger("quartofour")
@@ -55,8 +58,6 @@ log = logging.getLogger("quartofour")
 
 def check_header(path: Path) -> None:
     """Refuse a stranger's file before SQLite, which may tidy what it opens, has touched it."""
-    if not path.exists():
-        return
     with path.open("rb") as file:
         header = file.read(72)
     if header and (not header.startswith(b"SQLite format 3\0") or header[68:] != APPLICATION_ID):
@@ -65,6 +66,16 @@ def check_header(path: Path) -> None:
         raise CheckpointError(
             f"{path} has format {version}, which needs a newer quartofour; this one reads {VERSION}"
         )
+
+
+def copy_into(folder: str, path: Path) -> Path:
+    """SQLite cannot read a journal without writing beside it."""
+    check_header(path)
+    copy = Path(folder, "checkpoint")
+    for suffix in ("", "-wal", "-journal"):
+        if (part := beside(real_path(path), suffix)).exists():
+            shutil.copyfile(part, beside(copy, suffix))
+    return copy
 
 
 class Checkpoint:
@@ -83,12 +94,13 @@ class Checkpoint:
             os.access(place, os.W_OK) for place in (path, self._real_path.parent)
         )
         with ExitStack() as stack, self._explained():
-            if not self._is_read_only:
-                stack.callback(Lock(path).release)
+            if self._is_read_only:
+                self._real_path = copy_into(stack.enter_context(TemporaryDirectory()), path)
+            self._lock = Lock(self._real_path)
+            stack.callback(self._lock.release)
             check_header(path)
-            self._database = self._connect()
-            stack.callback(self._database.close)
-            self._read_summary()
+            with self._opened():
+                self._read_summary()
             self.close = stack.pop_all().close
 
     def verdict(self) -> Finding | None:
@@ -106,7 +118,7 @@ class Checkpoint:
             with self._explained():
                 learn(verdict)
             return
-        with self._explained():
+        with self._explained(), self._opened():
             if self._missing:
                 raise ValueError("some of its findings are missing")
             for number, record in self._records():
@@ -135,7 +147,8 @@ class Checkpoint:
         """Keep the findings and the totals of work, all or none."""
         self.prepare()
         records = [record_of(finding) for finding in findings]
-        with self._explained(), self._database as database:
+        with self._explained(), self._opened() as database, database:
+            database.executescript(SETTINGS)
             database.executemany(
                 "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?)",
                 [(*record, checksum_of(*record)) for record in records],
@@ -143,13 +156,12 @@ class Checkpoint:
             self._write_summary(nodes, seconds, len(records))
         self._last = records[-1]
 
-    def _connect(self) -> sqlite3.Connection:
-        path, options = self._real_path, ""
-        if self._is_read_only:  # SQLite would otherwise make files beside it
-            has_journal = any(beside(path, end).exists() for end in ("-wal", "-journal"))
-            options = "?mode=ro" if has_journal else "?immutable=1"
-        name = path.as_uri() + options if options else str(path)
-        return sqlite3.connect(name, timeout=MOST_SECONDS_WAITING, uri=bool(options))
+    @contextmanager
+    def _opened(self) -> Iterator[sqlite3.Connection]:
+        self._lock.check_name()
+        self._database = sqlite3.connect(self._real_path, timeout=MOST_SECONDS_WAITING)
+        with closing(self._database):
+            yield self._database
 
     def _read_summary(self) -> None:
         database = self._database
@@ -200,21 +212,18 @@ class Checkpoint:
         return rows.fetchall()
 
     def _try_to_prepare(self) -> bool:
-        database = self._database
-        database.execute("PRAGMA busy_timeout = 0")  # SQLite's own wait is deaf to Ctrl-C
         try:
-            if self._version == 0:  # the marks must be in the file itself, not only in its WAL
-                database.executescript(f"BEGIN IMMEDIATE; {MARKS} COMMIT")
-            database.executescript(SETTINGS)
-            if self._version < VERSION:
-                self._upgrade()
+            with self._opened() as database:
+                database.execute("PRAGMA busy_timeout = 0")  # SQLite's own wait is deaf to Ctrl-C
+                if self._version == 0:  # the marks must be in the file itself, not only in its WAL
+                    database.executescript(f"BEGIN IMMEDIATE; {MARKS} COMMIT")
+                database.executescript(f"{SETTINGS}; PRAGMA journal_mode = WAL")
+                if self._version < VERSION:
+                    self._upgrade()
             self._is_prepared = True
         except sqlite3.OperationalError as error:
-            database.rollback()
             if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
                 raise
-        finally:
-            database.execute(f"PRAGMA busy_timeout = {int(1000 * MOST_SECONDS_WAITING)}")
         return self._is_prepared
 
     def _upgrade(self) -> None:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import logging
+import os
 from pathlib import Path
 from time import monotonic
 
 from .._core.errors import ProofError
-from .._core.locks import JOURNAL_SUFFIXES, LOCK_SUFFIX, beside, real_path
+from .._core.locks import JOURNAL_SUFFIXES, beside, identity_of, real_path
 from .._core.questions import Bounds
 from .._core.saving import OutputFile
 from .._core.state import AnyState
@@ -21,8 +22,9 @@ log = logging.getLogger("quartofour")
 
 
 def check_apart(export: Path, checkpoint: Path) -> None:
-    own_files = [beside(real_path(checkpoint), end) for end in ("", LOCK_SUFFIX, *JOURNAL_SUFFIXES)]
-    if real_path(export) in own_files:
+    own_files = [beside(real_path(checkpoint), end) for end in ("", *JOURNAL_SUFFIXES)]
+    is_linked = os.path.isfile(export) and identity_of(export) == identity_of(checkpoint)
+    if is_linked or real_path(export) in own_files:
         raise ValueError("the export would overwrite the checkpoint; give it another file")
 
 
