@@ -116,7 +116,8 @@ class Batch(Sequence[RowT], Generic[RowT]):
 
     def to_bytes(self) -> bytes:
         """The batch in a compact form that later releases will read. Pickles hold this."""
-        return self._model.to_bytes() + self._rows
+        name = self._model._game.kernel.FORMAT.split()[0]
+        return b"%b 2 %d\n" % (name, len(self)) + self._model._packed + self._rows
 
     @property
     def player(self) -> NDArray[np.int8]:

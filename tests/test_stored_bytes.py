@@ -67,3 +67,14 @@ def test_other_bytes_are_refused():
         Four.from_bytes(99)
     with pytest.raises(InvalidPositionError, match="row 1"):
         Batch.from_bytes(QUARTO + QUARTO[-16:] + Quarto().to_bytes()[-16:], Quarto)
+
+
+@pytest.mark.parametrize("text", STORED)
+def test_a_batch_that_is_cut_anywhere_is_refused(text):
+    state, (line, row) = parse(text), STORED[text].split(b"\n", 1)
+    stored = Batch([state] * 2).to_bytes()
+    assert stored == line.replace(b"1", b"2 2\n") + 3 * row  # format 2 must open for good, too
+    assert list(Batch.from_bytes(stored, type(state))) == [state] * 2
+    for damaged in (stored + row, *(stored[:length] for length in range(len(stored)))):
+        with pytest.raises(InvalidPositionError):
+            Batch.from_bytes(damaged, type(state))

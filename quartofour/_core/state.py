@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import re
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
@@ -174,15 +175,25 @@ class State(ABC, Generic[MoveT]):
 
     @classmethod
     def _stored_rows(cls, data: bytes, *, is_single: bool) -> bytes:
-        """Stored positions are a line that names the game and the format, and then their rows."""
+        """Stored positions are a line that names the game and the format, and then their rows.
+
+        A batch's format 2 adds its length to that line, so that no cut goes unseen.
+        """
         if not isinstance(data, bytes | bytearray | memoryview):
             raise TypeError(f"expected bytes, not {type(data).__name__}")
         kernel, data = cls._game.kernel, bytes(data)
-        rows, size = data[len(kernel.FORMAT) :], kernel.ROW_BYTES
-        if not data.startswith(kernel.FORMAT):
+        rows, size = data.partition(b"\n")[2], kernel.ROW_BYTES
+        counted = re.match(kernel.FORMAT.replace(b"1\n", rb"2 ([0-9]{1,18})\n"), data)
+        if counted and not is_single:
+            if len(rows) != (whole := size * (1 + int(counted[1]))):
+                raise InvalidPositionError(
+                    f"the batch is cut off or damaged: {len(rows):,} bytes are stored, "
+                    f"but its {int(counted[1]):,} positions take {whole:,}"
+                )
+        elif not data.startswith(kernel.FORMAT):
             raise InvalidPositionError(
                 f"expected bytes that begin with {kernel.FORMAT!r}, not {data[:12]!r}; "
-                "they may be of the other game, or of a later release"
+                "they may be of the other game, of a batch, or of a later release"
             )
         if not rows or len(rows) % size or (is_single and len(rows) > size):
             raise InvalidPositionError(f"{len(rows)} bytes are stored, but a position takes {size}")
