@@ -21,7 +21,7 @@ def parse(text: str) -> Quarto | Four:
         return Quarto.parse(text)
     if first.lower() in STARTS or first == "-":
         return Four.parse(text)
-    if re.fullmatch(r"[\w-]*[^\W0-9a-fA-FRGYrgy][\w-]*", first) and len(first) > 2:
+    if re.fullmatch(r"[\w-]{3,}", first) and re.search(r"[^\W0-9a-fA-FRGYrgy]", first):
         raise NotationError(
             f"{quoted(first)} is not a position; expected rows, quarto, four or four-beginner"
         )

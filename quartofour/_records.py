@@ -3,9 +3,10 @@
 import io
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
-from ._core.errors import InvalidPositionError, NotationError
-from ._core.games import play_through
+from ._core.errors import IllegalMoveError, InvalidPositionError, NotationError
+from ._core.games import play_through, split_moves
 from ._core.lines import LINE_END, read_lines
 from ._core.state import AnyState, Move
 from ._four import Four
@@ -17,8 +18,8 @@ FORMAT = 1
 HEADER = re.compile(r"#\s*quartofour\s+game\s+(\S+)", re.IGNORECASE)
 CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)  # of a game that was pasted from a chat
 JSON_START = re.compile(r"^[ \t]*[{\[]", re.MULTILINE)
-# Moves may follow the start on its line, since no position holds a colon.
-FIRST_MOVE = re.compile(r"(?:^|\s)(?=(?:1[.)]\s+)?\w{0,2}:)")
+MOVE_WITH_COLON = re.compile(r"(?:^|\s)(?=(?:1[.)]\s+)?\w{0,2}:)")  # no position holds one
+WORDS_OF_A_START = 40
 LONGEST_GAME = 100_000
 
 
@@ -63,11 +64,33 @@ def read_own(text: str) -> tuple[Quarto | Four, str]:
     if not lines:
         raise NotationError("the game is empty; expected a position, and its moves on a new line")
     (number, first), *later = lines
-    position, *moves = FIRST_MOVE.split(first, maxsplit=1)
     try:
-        if not position:
-            raise NotationError("it holds moves; put the game's name, such as quarto, before them")
-        start = parse(position)
+        start, moves = split_start(first)
     except (NotationError, InvalidPositionError) as error:
         raise type(error)(f"line {number} must be the start position: {error}") from None
-    return start, "\n".join(moves + [content for _, content in later])
+    return start, "\n".join([moves, *(content for _, content in later)])
+
+
+def split_start(line: str) -> tuple[Quarto | Four, str]:
+    """The longest position at the start of the line, and the moves that follow it."""
+    position, *moves = MOVE_WITH_COLON.split(line, maxsplit=1)
+    if not position:
+        raise NotationError("it holds moves; put the game's name, such as quarto, before them")
+    try:
+        return parse(position), "".join(moves)
+    except (NotationError, InvalidPositionError):
+        words = line.split(maxsplit=WORDS_OF_A_START)
+        for count in reversed(range(1, len(words))):
+            with suppress(NotationError, InvalidPositionError):
+                start = parse(" ".join(words[:count]))
+                if begins_with_move(start, words[count:WORDS_OF_A_START]):
+                    return start, " ".join(words[count:])
+        raise
+
+
+def begins_with_move(start: AnyState, words: list[str]) -> bool:
+    """Legal or not. Raises `NotationError` for any other word."""
+    moves = split_moves(start._game, " ".join(words))[:1]
+    with suppress(IllegalMoveError):
+        play_through(start, moves)
+    return bool(moves)

@@ -2,6 +2,8 @@
 
 import json
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -107,7 +109,7 @@ def test_a_download_may_be_in_a_list_and_hold_objects():
         ("{}", "header"),
         ("[1, 2]", "one game"),
         (download([], name="Volcano"), "Volcano"),
-        (download([], ["Huge"]), "Huge"),
+        (download([], ["Huge", "Tiny"]), "Huge"),
         (download([[3]]), "round 1"),
     ],
     ids=lambda value: ascii(value[:20]),
@@ -124,3 +126,62 @@ def test_illegal_moves_are_neither_read_nor_written():
         write_game(Quarto(), [":7", "b2:7"])
     with pytest.raises(TypeError, match="text"):
         read_game(None)
+
+
+@pytest.mark.parametrize("name", ["Lernspiel", "Jeu d'apprentissage", "simplified", "学習"])
+def test_the_one_variant_is_read_in_any_language(name):
+    assert read_game(download(THEIR_MOVES, [name]))[0] == Four.beginner()
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("quarto\n:7 b2: 3 a1 : 4 c3 5", "quarto\n:7 b2:3 a1:4 c3:5"),
+        ("quarto\n1 : 7 2 b2: 3 3. a1: c", "quarto\n:7 b2:3 a1:c"),
+        ("012./..../..../.... 3 d1", "012./..../..../.... 3\nd1"),
+        ("012./..../..../.... 3 calls 1. d1!", "012./..../..../.... 3 calls\nd1!"),
+        ("012./..../..../.... 3 calls d1 4 !", "012./..../..../.... 3 calls\nd1:4 !"),
+        ("four R1,0,0 G2,1,0", "four\nR:a1 G:b1,c1"),
+        ("four size=5 shapes=1, 2 1. R1,0,0", "four size=5 shapes=1,2\nR:a1"),
+        ("R a1 G b1 c1", "R a1\nG:b1,c1"),
+        ("four\nR : a1", "four\nR:a1"),
+    ],
+)
+def test_moves_as_people_type_them(typed, clean):
+    assert read_game(typed) == read_game(clean)
+
+
+def test_a_wrong_word_after_the_start_is_no_move():
+    with pytest.raises(NotationError, match="must be the start position.*sise"):
+        read_game("four sise=7 R1,0,0")
+
+
+LONG_TEXTS = """
+import threading
+from quartofour import Four, Quarto, parse, read_game, replay
+
+def refuse(read, *arguments):
+    try:
+        read(*arguments)
+    except ValueError:
+        print("refused")
+
+def read_all():
+    for head, unit, tail in [
+        ("R1", ",", ":"), ("R:a1", " a1", ""), ("b2", " :", ""), ("z", "z", ":"), ("x", " ", "x")
+    ]:
+        for start in Four(), Quarto():
+            refuse(replay, start, head + unit * 200_000 + tail)
+    for unit in "[", '{"a":', '["\\\\"':
+        refuse(read_game, unit * 19_000)
+
+threading.stack_size(256 * 1024)
+threading.Thread(target=read_all).start()
+"""
+
+
+def test_long_and_deep_texts_are_refused_in_linear_time():
+    """In quadratic time they would take hours. The limit only keeps a failure from hanging."""
+    command = [sys.executable, "-c", LONG_TEXTS]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (result.stdout.split(), result.stderr) == (["refused"] * 13, "")

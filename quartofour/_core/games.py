@@ -11,6 +11,7 @@ from .game import Game
 from .state import Move, StateT, check_state
 
 MOST_FAILED_GAMES = 20_000
+LONGEST_MOVE = 40  # characters, with a space after each
 MOVE_NUMBER = re.compile(r"[0-9]+[.)]?")
 ENDINGS = ("resign", "timeout", "draw", "abandoned")
 
@@ -56,11 +57,10 @@ def split_moves(game: Game, text: str) -> list[str]:
 
     moves: list[str] = []
     for word in filter(None, (word.strip(",;") for word in text.split())):
-        if MOVE_NUMBER.fullmatch(word):
-            continue
-        if moves and not is_move(word) and is_move(f"{moves[-1]} {word}"):
-            moves[-1] += f" {word}"
-        else:
+        joined = f"{moves[-1]} {word}" if moves and len(moves[-1]) < LONGEST_MOVE else ""
+        if joined and (word == ":" or (not is_move(word) and is_move(joined))):
+            moves[-1] = joined
+        elif not MOVE_NUMBER.fullmatch(word):
             moves.append(word)
     return moves
 

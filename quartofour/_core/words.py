@@ -12,7 +12,7 @@ def words_of(text: str) -> list[str]:
         raise TypeError(f"expected a position as text, not {type(text).__name__}")
     if len(text) > LONGEST_POSITION:
         raise NotationError(f"a position has at most 1,000 characters, not {len(text):,}")
-    words = re.sub(r"\s*([/,=])\s*", r"\1", text).split()
+    words = re.sub(" ?([/,=]) ?", r"\1", " ".join(text.split())).split()
     if not words:
         raise NotationError("the position is empty; expected rows, or a name such as 'quarto'")
     return words

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import accumulate
 from typing import Any
 
 from .._core.errors import IllegalMoveError, NotationError, quoted
@@ -11,15 +12,17 @@ from .position import Four
 
 FORMS = {"1": 1, "2": 3, "2(1)": 5, "3": 11, "3(1)": 14, "3(2)": 13, "3(3)": 7, "4": 15}
 PATTERN = re.compile(r"([RGBY])([0-9](?:\([0-9]\))?),(-?[0-9]{1,9}),(-?[0-9]{1,9})")
-LOOKS_LIKE_THEIRS = re.compile(r"\s*[^:\s]\s*[0-9][^:]*,[^:]*")
-BEGINNER_NAMES = ("learning game", "simplified")  # as the site shows it, and as it stores it
+LOOKS_LIKE_THEIRS = re.compile(r"\s*[^:\s]\s*[0-9][^:,]*,[^:]*")
+BEGINNER_NAMES = {"learning game", "simplified"}  # as the site shows it, and as it stores it
+STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]')
+NESTING, DEEPEST = {"[": 1, "{": 1, "]": -1, "}": -1}, 50
 
 
 def read_download(text: str) -> tuple[Four, list[str]]:
     """The start and the moves, which are not checked yet."""
     try:
-        record = json.loads(text)
-    except (ValueError, RecursionError) as error:
+        record = json.loads(shallow(text))
+    except ValueError as error:
         raise NotationError(f"the game begins like JSON, but is none: {error}") from None
     match record:
         case [only]:
@@ -34,10 +37,22 @@ def read_download(text: str) -> tuple[Four, list[str]]:
     raise NotationError("expected Abstract Play's record, with header.game.name and moves")
 
 
+def shallow(text: str) -> str:
+    """The parser recurses, which a small stack would not survive."""
+    steps = (NESTING.get(token, 0) for token in STRING_OR_BRACKET.findall(text))
+    if max(accumulate(steps), default=0) > DEEPEST:
+        raise ValueError(f"it is nested more than {DEEPEST} deep")
+    return text
+
+
 def start_for(variants: Any) -> Four:
-    for variant in variants if isinstance(variants, list) else [variants]:
-        if str(variant).lower() not in BEGINNER_NAMES:
-            raise NotationError(f"unknown variant {quoted(str(variant))}; expected 'Learning game'")
+    """The site has one variant, which it names in the player's language."""
+    names = variants if isinstance(variants, list) else [variants]
+    are_names = all(isinstance(name, str) and name.strip() for name in names)
+    if not are_names or (len(names) > 1 and {name.lower() for name in names} - BEGINNER_NAMES):
+        raise NotationError(
+            f"unknown variants {quoted(str(variants))}; expected none, or one like 'Learning game'"
+        )
     return Four.beginner() if variants else Four()
 
 
