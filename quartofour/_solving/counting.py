@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import wait
 from functools import partial
+from random import Random
 
 from .._core.errors import check_function, whole_number
 from .._core.limit import Limit
@@ -12,11 +13,15 @@ from .budget import SECONDS_BETWEEN_REPORTS, Budget
 from .levels import rows_at_depth
 from .threads import Threads
 
+TOO_MANY = 2**64
+
 
 def perft(state: AnyState, depth: int) -> int:
     """The number of move sequences of exactly this length."""
     check_state(state)
-    return count_sequences(state, whole_number("depth", depth, 0), None)
+    depth = whole_number("depth", depth, 0)
+    check_size(state, depth)
+    return count_sequences(state, depth, None)
 
 
 def divide(
@@ -35,6 +40,7 @@ def divide(
     threads = whole_number("threads", threads, 1)
     if whole_number("depth", depth, 0) == 0:
         return {}
+    check_size(state, int(depth))
     if threads == 1 and progress is None:
         return {move: perft(state.play(move), depth - 1) for move in state.legal_moves()}
     pool = Threads(threads)
@@ -55,6 +61,25 @@ def divide(
 def count_positions(state: AnyState, depth: int) -> int:
     """The number of unfinished positions after exactly so many moves, up to symmetry."""
     return len(rows_at_depth(state, depth)) // len(state._packed)
+
+
+def check_size(state: AnyState, depth: int) -> None:
+    """Refuse a count that would run for years before it overflowed."""
+    if depth <= state._game.most_moves_left(state) and state.ACTION_COUNT**depth >= TOO_MANY:
+        estimates = sorted(knuth_estimate(state, depth, Random(seed)) for seed in range(3))
+        if estimates[1] >= TOO_MANY:
+            raise OverflowError(f"about {estimates[1]:.0e} sequences are too many for 64 bits")
+
+
+def knuth_estimate(state: AnyState, depth: int, generator: Random) -> int:
+    """The product of the choices along one random line, as far as it goes."""
+    product = 1
+    for _ in range(depth - 1):
+        children = [child for child in map(state._after, state._actions()) if not child.is_over]
+        if not children:
+            break
+        state, product = generator.choice(children), product * len(children)
+    return product * len(state._actions())
 
 
 def count_sequences(state: AnyState, depth: int, limit: Limit | None) -> int:
