@@ -19,6 +19,9 @@ LINES_BEFORE_HEADER = 10
 LINES_IN_A_ROW = 1000
 ENDS_IN_LIST = re.compile(r"(shapes|attributes)\s*=\s*\w+\s*$", re.IGNORECASE)
 STARTS_WITH_ITEM = re.compile(r"\s*(1|2|3L|4O|height|colou?r|shape|fill)([\s#]|$)", re.IGNORECASE)
+BOARD_MARKS = re.compile("[0-9a-fA-FRGYrgy./]")
+DATE = re.compile(r"([0-9]+/){1,2}[0-9]+\W*")
+OTHER_POSITION = re.compile(r"(quarto|four|four-beginner|- -) +\w+=\S+|[RGBYrgby.]+ [a-z][0-9]")
 
 Line = tuple[int, str | None]  # None for one that is too long
 
@@ -142,9 +145,13 @@ def find_header(lines: Lines) -> Header | None:
 
 
 def is_surely_position(line: str) -> bool:
-    """A game's name may be the title above a header, unless it is typed as a position is."""
-    text = line.partition("#")[0]
-    return ("/" in text or text.islower()) and entry_of(0, text).state is not None
+    """Even a wrong one. A game's name may be a title, unless it is typed as a position is."""
+    text = line.partition("#")[0].strip().strip('"')
+    first = next(iter(text.split()), "")
+    strays = len(BOARD_MARKS.sub("", first))
+    has_rows = "/" in first and strays <= len(first) // 5 and not DATE.fullmatch(first)
+    is_plain = has_rows or bool(OTHER_POSITION.fullmatch(text))
+    return is_plain or (("/" in text or text.islower()) and entry_of(0, text).state is not None)
 
 
 def take_header(lines: Lines, line: str) -> Header | None:

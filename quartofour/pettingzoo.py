@@ -55,19 +55,24 @@ def env(start_state: AnyState, *, render_mode: str | None = None) -> Any:
     return _Ordered(_Environment(start_state, render_mode))
 
 
+def _passed_on(name: str) -> Any:
+    """Before PettingZoo 1.24.3, a wrapper also assigns these after each step."""
+    return property(attrgetter(f"env.{name}"), lambda self, value: setattr(self.env, name, value))
+
+
 class _Ordered(OrderEnforcingWrapper):  # type: ignore[misc]
     """The wrapper finds these by `__getattr__`, which would take longer than a whole step.
 
     Before `reset` they do not exist, so it still raises its error.
     """
 
-    agents = property(attrgetter("env.agents"))
-    agent_selection = property(attrgetter("env.agent_selection"))
-    rewards = property(attrgetter("env.rewards"))
-    _cumulative_rewards = property(attrgetter("env._cumulative_rewards"))
-    terminations = property(attrgetter("env.terminations"))
-    truncations = property(attrgetter("env.truncations"))
-    infos = property(attrgetter("env.infos"))
+    agents = _passed_on("agents")
+    agent_selection = _passed_on("agent_selection")
+    rewards = _passed_on("rewards")
+    _cumulative_rewards = _passed_on("_cumulative_rewards")
+    terminations = _passed_on("terminations")
+    truncations = _passed_on("truncations")
+    infos = _passed_on("infos")
 
     def __str__(self) -> str:
         return str(self.env)

@@ -316,6 +316,18 @@ def test_every_system_tells_its_free_memory():
     assert memory.ALWAYS_FITS < memory.spare_memory() < memory.UNKNOWN_MEMORY
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports what is in use")
+def test_what_is_in_use_is_not_free(tmp_path, monkeypatch):
+    import resource
+
+    monkeypatch.setattr(memory, "CGROUP", tmp_path)
+    for name, text in {"max": "9000", "current": "8000", "stat": "inactive_file 500"}.items():
+        (tmp_path / f"memory.{name}").write_text(text)
+    assert memory.spare_memory() == 1500
+    monkeypatch.setattr(resource, "getrlimit", lambda kind: (2**20, -1))  # less than Python holds
+    assert memory.spare_memory() == 0
+
+
 def test_what_the_memory_cannot_hold_is_refused(monkeypatch):
     for module in (memory, levels):
         monkeypatch.setattr(module, "spare_memory", lambda: 5 * 10**6)

@@ -21,6 +21,7 @@ cdef struct Labeller:
     bint can_draw
     bint is_limited
     bint is_stopped       # for good
+    bint is_hurried       # the rows that a stop has left get no look at their moves
     bint is_spent         # the limit of the row in hand
     double deadline       # of that row
     u64 nodes_left
@@ -202,7 +203,8 @@ cdef int label_row(
     """For an unfinished position. Sets `root` and `action`, and returns the distance."""
     cdef u64 nodes = FIRST_ROUND_NODES  # in rounds, a hard move cannot starve the easy ones
     cdef int action, distance = -1
-    if action_values or not is_searchable(position):
+    cdef bint is_skipped = work.is_hurried and not is_searchable(position)
+    if action_values or not (is_skipped or is_searchable(position)):
         list_children(work, position)
     if action_values:
         while not run_round(work, position, nodes):
@@ -212,7 +214,7 @@ cdef int label_row(
                 break
         for action in work.actions[:work.action_count]:
             action_values[action] = value_in(work.ranges[work.child_of[action]], -1)
-    else:
+    elif not is_skipped:
         find_value(work, position, &work.root, &work.action)
     if with_distance and work.root.lowest == work.root.highest != 0:
         if work.is_limited:
@@ -244,6 +246,7 @@ def label_rows(search, bytes rows not None, job, double seconds, arrays):
     try:
         work.team, work.job, work.is_limited = team_of(search), <void*>job, job.is_limited
         work.book_pieces, work.can_draw = job.book_pieces, job.can_draw
+        work.is_hurried = job.is_hurried
         with nogil:
             while row < count:
                 work.team.workers.nodes += 1

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from .arguments import limit_of, read_position, solver_of
 from .game_files import save_picture
-from .output import StatusLine, check_writable, fields_of, print_json
+from .output import StatusLine, check_writable, print_json
 
 
 def run(options: Namespace) -> int:
@@ -26,7 +26,7 @@ def run(options: Namespace) -> int:
     verdict_width = max((len(solution.verdict) for solution in solutions.values()), default=0)
     for move, solution in solutions.items():
         if options.json:
-            print_json(move=move, **fields_of(solution))
+            print_json(move=move, **solution.to_dict())
         else:
             replies = " ".join(map(str, solution.pv[1:]))
             print(f"{move!s:<{width}}  {solution.verdict:<{verdict_width}}  {replies}".rstrip())

@@ -93,11 +93,6 @@ def print_json(**fields: Any) -> None:
     print(json.dumps(fields, default=str), flush=True)
 
 
-def fields_of(solution: Solution) -> dict[str, Any]:
-    names = ("value", "bounds", "distance", "best_move", "pv", "nodes", "seconds", "estimate")
-    return {"position": solution.state.notation()} | {n: getattr(solution, n) for n in names}
-
-
 def work_of(nodes: int, seconds: float) -> str:
     return f"{nodes:,} nodes in {seconds:,.{3 if seconds < 10 else 0}f} s"
 

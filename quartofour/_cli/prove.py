@@ -12,7 +12,7 @@ from typing import Any
 from .. import ProofSolution, Solver, WorkerError
 from .arguments import limit_of, read_position
 from .interrupts import tidy_termination
-from .output import StatusLine, fields_of, print_json, print_note, print_solution, work_of
+from .output import StatusLine, print_json, print_note, print_solution, work_of
 
 SECONDS_BETWEEN_LOG_LINES = 60
 SECONDS_TO_CONNECT, SECONDS_TO_DISCONNECT = 10, 2
@@ -52,7 +52,7 @@ def run(options: Namespace) -> int:
 def print_result(solution: ProofSolution, options: Namespace) -> None:
     StatusLine.clear()
     if options.json:
-        print_json(**fields_of(solution))
+        print_json(**solution.to_dict())
         return
     print_solution(solution)
     if solution.value is None:

@@ -7,8 +7,6 @@ from .arguments import limit_of, solver_of
 from .game_files import game_of
 from .output import VALUE_NAMES, AnyState, StatusLine, print_json
 
-KEYS = ("move", "before", "after", "better", "estimate_before", "estimate_after", "preferred")
-
 
 def run(options: Namespace) -> int:
     start, saved_moves = game_of(options, options.moves)
@@ -29,7 +27,7 @@ def run(options: Namespace) -> int:
     width = max((len(str(entry.move)) for entry in reviewed), default=0)
     for number, (state, entry) in enumerate(zip(states, reviewed, strict=False), 1):
         if options.json:
-            print_json(**{key: getattr(entry, key) for key in KEYS})
+            print_json(**entry.to_dict())
         else:
             move = f"player {state.player}  {entry.move!s:<{width}}"
             print(f"{number:>2}. {move}  {comment_on(state, entry)}")

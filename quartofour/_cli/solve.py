@@ -16,7 +16,6 @@ from .output import (
     BAD_INPUT,
     AnyState,
     StatusLine,
-    fields_of,
     print_error,
     print_json,
     print_solution,
@@ -42,7 +41,7 @@ def run(options: Namespace) -> int:
     for number, state in enumerate(states):
         solution = solve_one(solver, state, options)
         if options.json:
-            print_json(**fields_of(solution))
+            print_json(**solution.to_dict())
         else:
             print(end="\n" if number else "")
             print_solution(solution)
@@ -92,7 +91,7 @@ def solve_file(solver: Solver, options: Namespace) -> int:
                 line = numbers.popleft()
                 status.clear()
                 if options.json:
-                    print_json(line=line, **fields_of(solution))
+                    print_json(line=line, **solution.to_dict())
                 else:
                     pv = " ".join(map(str, solution.pv))
                     print(solution.state.notation(), solution.verdict, pv, sep="\t", flush=True)

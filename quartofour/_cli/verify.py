@@ -5,11 +5,6 @@ from argparse import Namespace
 from .. import Solver, Verification
 from .output import DOES_NOT_HOLD, VALUE_NAMES, StatusLine, is_closed_pipe, print_error, print_json
 
-KEYS = (
-    *("bounds", "holds", "fault", "inner_rows"),
-    *("leaves", "leaves_needed", "leaves_solved", "leaves_unchecked"),
-)
-
 
 def run(options: Namespace) -> int:
     with StatusLine() as status:
@@ -22,7 +17,7 @@ def run(options: Namespace) -> int:
         )
     try:
         if options.json:
-            print_json(position=report.state.notation(), **{k: getattr(report, k) for k in KEYS})
+            print_json(**report.to_dict())
         elif report.holds:
             print_report(report)
     except OSError as error:  # a closed pipe must not turn a fault into status 0

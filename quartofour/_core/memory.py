@@ -8,11 +8,23 @@ from pathlib import Path
 
 ALWAYS_FITS = 2**25
 UNKNOWN_MEMORY = 2**60
-CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+CGROUP, PROC = Path("/sys/fs/cgroup"), Path("/proc")
+CONTAINER_FILES = (  # in each version: the limit, the use, and the cache that would be given up
+    ("memory.max", "memory.current", "inactive_file"),
+    ("memory/memory.limit_in_bytes", "memory/memory.usage_in_bytes", "total_inactive_file"),
+)
+
+
+def figure_in(path: Path, name: str) -> int | None:
+    """The bytes on the named line of one of Linux's reports."""
+    with suppress(OSError):
+        if found := re.search(rf"^{name}:?\s+(\d+)( kB)?", path.read_text(), re.MULTILINE):
+            return int(found[1]) * (1024 if found[2] else 1)
+    return None
 
 
 def spare_memory() -> int:
-    """The most bytes that this process can hope to get."""
+    """The most bytes that this process can hope to get, beyond what is in use."""
     bounds = [UNKNOWN_MEMORY]
     if sys.platform == "win32":
         import ctypes
@@ -25,14 +37,16 @@ def spare_memory() -> int:
         import resource
 
         bounds += [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
-        bounds += [resource.getrlimit(resource.RLIMIT_AS)[0]]
-    with suppress(OSError):
-        found = re.findall(r"MemAvailable: *(\d+) kB", Path("/proc/meminfo").read_text())
-        bounds += [1024 * int(kilobytes) for kilobytes in found]
-    for path in CONTAINER_LIMITS:
+        for kind, name in ((resource.RLIMIT_AS, "VmSize"), (resource.RLIMIT_DATA, "VmData")):
+            if (limit := resource.getrlimit(kind)[0]) > 0:
+                bounds.append(limit - (figure_in(PROC / "self/status", name) or 0))
+    if (available := figure_in(PROC / "meminfo", "MemAvailable")) is not None:
+        bounds.append(available)
+    for most, used, cache in CONTAINER_FILES:
         with suppress(OSError, ValueError):
-            bounds.append(int(Path(path).read_text()))
-    return min(bound for bound in bounds if bound > 0)
+            left = int((CGROUP / most).read_text()) - int((CGROUP / used).read_text())
+            bounds.append(left + (figure_in((CGROUP / used).with_suffix(".stat"), cache) or 0))
+    return max(0, min(bounds))
 
 
 def check_room(size: int, what: str, count: int) -> None:

@@ -1,6 +1,6 @@
 """What a solver answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -9,6 +9,15 @@ from .state import AnyState, Move
 
 VALUE_NAMES = {1: "win", 0: "draw", -1: "loss", None: "unproven"}
 BOUND_NAMES = {(-1, 0): "unproven (draw or loss)", (0, 1): "unproven (win or draw)"}
+
+
+def plain_fields(result: object, names: Iterable[str]) -> dict[str, Any]:
+    def plain(value: object) -> object:
+        if isinstance(value, tuple):
+            return list(map(plain, value))
+        return str(value) if isinstance(value, Move) else value
+
+    return {name: plain(getattr(result, name)) for name in names}
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,11 @@ class Solution:
         name = BOUND_NAMES.get(self.bounds) or VALUE_NAMES[self.value]
         return f"{name} in {self.distance}" if self.distance else name
 
+    def to_dict(self) -> dict[str, Any]:
+        """As `solve --json` prints it: plain data, with positions and moves as their notation."""
+        names = ("value", "bounds", "distance", "best_move", "pv", "nodes", "seconds", "estimate")
+        return {"position": self.state.notation()} | plain_fields(self, names)
+
 
 @dataclass(frozen=True)
 class ReviewedMove:
@@ -66,6 +80,10 @@ class ReviewedMove:
         for name, value in (("estimate_before", self.before), ("estimate_after", self.after)):
             if value is not None:
                 object.__setattr__(self, name, value)
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `review --json` prints it: plain data, with moves as their notation."""
+        return plain_fields(self, (part.name for part in fields(self)))
 
     def __getstate__(self) -> list[Any]:
         return [getattr(self, part.name) for part in fields(self)]

@@ -7,8 +7,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
+from typing import Any
 
 from .._core.questions import Bounds, bounds_by_rules, tightened
+from .._core.solution import plain_fields
 from .._core.state import AnyState
 from .._solving.engine import Engine
 from .._solving.streams import solve_in_order
@@ -36,6 +38,14 @@ class Verification:
     def holds(self) -> bool:
         """Whether no fault was found. The root is proven only if no leaf is unchecked, too."""
         return self.fault is None
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `verify --json` prints it."""
+        names = (
+            *("bounds", "holds", "fault", "inner_rows"),
+            *("leaves", "leaves_needed", "leaves_solved", "leaves_unchecked"),
+        )
+        return {"position": self.state.notation()} | plain_fields(self, names)
 
 
 def verify(

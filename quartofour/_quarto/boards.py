@@ -41,6 +41,7 @@ def read_board(
 
 def labels_for(empty: Any, pieces: Any) -> Labels:
     """The piece that each number or name stands for, under `from_board`'s options."""
+    empty = plain(empty)
     if pieces is None:
         if empty in range(1, 16):
             raise ValueError(f"empty={empty} is the number of a piece; use -1, 0, None or NaN")
@@ -59,7 +60,7 @@ def labels_for(empty: Any, pieces: Any) -> Labels:
             "pieces must be sixteen different labels, for our pieces 0 to 15, or four pairs of "
             "letters such as 'BS DL PC EF'"
         )
-    if any(label is None or label != label or label == plain(empty) for label in labels):
+    if any(label is None or label != label or label == empty for label in labels):
         raise ValueError(f"a label in pieces also marks an empty cell (empty={empty!r})")
     return labels
 
@@ -82,6 +83,8 @@ def names_of_letters(pairs: list[str]) -> Labels:
 
 def plain(value: Any) -> Any:
     """A value that can be looked up: NumPy's types become Python's, and sequences tuples."""
+    if type(value).__name__ == "NAType":  # the blank of pandas, which cannot be compared
+        return None
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, bytes):
         return value.decode("latin-1")

@@ -46,8 +46,8 @@ class Engine:
             if found:
                 self._idle_searches.append(search)
                 return plain_solution(state, *found)
+        budget, knowledge = Budget(search, self.book, limit), Knowledge(state)
         try:
-            budget, knowledge = Budget(search, self.book, limit), Knowledge(state)
             estimator = Estimator(knowledge, budget)
             if progress is not None:
 
@@ -61,6 +61,7 @@ class Engine:
                 knowledge.find_distance(budget)
             return knowledge.solution(budget, with_distance=distance)
         finally:
+            budget.on_progress = None  # a cycle would keep the table of a dropped solver
             self._give_back(search)
 
     def analyse(
@@ -81,7 +82,10 @@ class Engine:
             budget = Budget(search, self.book, limit)
             analyser = Analyser(state, budget, with_distance=distance)
             budget.on_progress = report
-            analyser.run()
+            try:
+                analyser.run()
+            finally:
+                budget.on_progress = None
             return analyser.solutions()
 
     @contextmanager

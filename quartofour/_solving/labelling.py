@@ -81,6 +81,7 @@ class Job:
         self.seconds_each, self.nodes_each = allowance(limit)
         self.is_limited = (self.seconds_each, self.nodes_each) != (inf, MOST_NODES)
         self.book_pieces = model._game.BOOK_PIECES if book else -1
+        self.is_hurried = False
         self.can_draw = model._game.CAN_DRAW
 
     def is_stopped(self) -> bool:
@@ -223,7 +224,7 @@ class Labeller:
     def _fill_the_rest(self) -> None:
         """After a stop, the other rows get only what takes no search."""
         job = Job(self._whole.model, False, None)
-        job.nodes_each = 0
+        job.nodes_each, job.is_hurried = 0, True
         for span in self._due:
             columns = [*cut_columns(self._columns, span)[:-1], None]
             fill(self._engine, self._whole.cut(span), job, inf, columns)
