@@ -13,8 +13,9 @@ from ._core.errors import check_function, whole_number
 from ._core.limit import Limit, allowance
 from ._core.solution import Progress, ReviewedMove, Solution
 from ._core.state import AnyState, Move, MoveT, State, check_state
+from ._four.book import PROOFS
 from ._kernels.search import MOST_THREADS
-from ._parse import parse
+from ._parse import parse, short_notation
 from ._proofs.files import read_proof
 from ._proofs.prove import prove
 from ._proofs.prover import ProofSolution
@@ -174,12 +175,15 @@ class Solver:
     ) -> Verification:
         """Check a proof file's inner rows by the rules, and solve its leaves again, with no book.
 
+        If no such file exists, "four-beginner" and "four size=7" are the shipped proofs.
         With `sample`, only so many of the leaves that the root rests on are solved.
         `progress` receives how many leaves are solved, and how many will be.
         """
         check_function("progress", progress)
         sample = None if sample is None else whole_number("sample", sample, 0)
-        return verify(self._engine, read_proof(Path(path), parse), sample, seed, progress)
+        shipped = {short_notation(start): proof for start, proof in PROOFS.items()}
+        file = Path(path) if Path(path).exists() else shipped.get(str(path), Path(path))
+        return verify(self._engine, read_proof(file, parse), sample, seed, progress)
 
     def review(
         self,

@@ -70,7 +70,7 @@ def proof_rows():
 
 
 def test_the_shipped_proof_holds():
-    report = Solver().verify(PROOF, sample=0)
+    report = Solver().verify("four-beginner", sample=0)
     assert (report.state, report.bounds, report.fault) == (Four.beginner(), (1, 1), None)
     assert PROOF.stat().st_size < 3_000_000
     leaves = [row for row in proof_rows() if row.is_leaf]
@@ -80,8 +80,9 @@ def test_the_shipped_proof_holds():
 
 def test_the_proof_of_size_seven_holds_and_refutes_every_first_piece_without_a_search():
     start = Four(size=7)
-    report = Solver().verify(PROOFS[start], sample=3, seed=1)
+    report = Solver().verify("four size=7", sample=3, seed=1)
     assert (report.state, report.bounds, report.fault) == (start, (-1, -1), None)
+    assert report.holds and not report.proven
     analysis = Solver().analyse(start, distance=False)
     found = {(len(move.cells), after.value, after.nodes) for move, after in analysis.items()}
     assert found == {(cells, -1, 0) for cells in (1, 2, 3, 4)}

@@ -28,6 +28,7 @@ def test_to_dict_is_what_the_commands_print(capsys):
         work = {"nodes": 0, "seconds": 0}
         assert json.loads(capsys.readouterr().out) | work == result.to_dict() | work
     assert results["solve", WON_QUARTO].to_dict()["best_move"] == "b1:f"
+    assert results["verify", str(proof)].to_dict()["proven"] is True
 
 
 def test_the_blanks_of_pandas_are_empty_cells():

@@ -144,7 +144,7 @@ COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
     "verify": (
         "check a proof file",
         {
-            "file": value(Path, "F", "a file from prove --export"),
+            "file": value(Path, "F", "from prove --export; or four-beginner or 'four size=7'"),
             "--sample": value(whole(0), "N", "solve only N of the leaves that the root rests on"),
             "--seed": value(whole(0), "N", "choose the same sample each time"),
             **MACHINE,

@@ -36,13 +36,18 @@ class Verification:
 
     @property
     def holds(self) -> bool:
-        """Whether no fault was found. The root is proven only if no leaf is unchecked, too."""
+        """Whether no fault was found, in as much as was checked."""
         return self.fault is None
+
+    @property
+    def proven(self) -> bool:
+        """Whether every row that the root rests on was checked, and holds."""
+        return self.holds and not self.leaves_unchecked
 
     def to_dict(self) -> dict[str, Any]:
         """As `verify --json` prints it."""
         names = (
-            *("bounds", "holds", "fault", "inner_rows"),
+            *("bounds", "holds", "proven", "fault", "inner_rows"),
             *("leaves", "leaves_needed", "leaves_solved", "leaves_unchecked"),
         )
         return {"position": self.state.notation()} | plain_fields(self, names)
