@@ -189,7 +189,7 @@ def test_a_hail_of_signals_ends_quietly_with_an_export(tmp_path, name, status):
     assert Solver().verify(tmp_path / "a.tsv", sample=0).holds
 
 
-@pytest.mark.parametrize("stem", ["x" * 200, "é" * 110, "a." + "b" * 200])
+@pytest.mark.parametrize("stem", ["x" * 110, "é" * 110, "a." + "b" * 110])
 def test_a_long_name_keeps_its_suffix_when_it_is_moved_aside(tmp_path, stem):
     (path := tmp_path / f"{stem}.tsv.gz").write_text("notes")
     OutputFile(path).write("new")

@@ -33,6 +33,9 @@ def transcript():
             *(solution.value, solution.distance, solution.estimate, solution.nodes),
             [str(move) for move in solution.pv],
         ]
+    cramped = Solver(memory=2**20, book=False)  # its ring of patterns wraps
+    for state in random_positions(Four.beginner(), 8, 5, seed=1):
+        yield [state.notation(), cramped.solve(state).nodes]
 
 
 if __name__ == "__main__":
