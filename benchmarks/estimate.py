@@ -1,6 +1,6 @@
 """Estimate the nodes that FOUR's start would take, from the growth of random positions' cost.
 
-The beginner game, whose true cost is known, shows how far off the method is.
+Size 7, whose true cost is known, shows how far off the method is.
 """
 
 from __future__ import annotations
@@ -13,7 +13,12 @@ from quartofour import parse, random_positions
 
 from .serve import TimedSolver
 
-PIECES_PLACED = {"four-beginner": range(10, 4, -1), "four": range(16, 11, -1)}
+PIECES_PLACED = {
+    "four-beginner": range(10, 4, -1),
+    "four size=7": range(10, 4, -1),
+    "four size=8": range(13, 8, -1),
+    "four": range(16, 11, -1),
+}
 
 
 def main() -> None:
