@@ -38,11 +38,13 @@ def divide(
     check_state(state)
     check_function("progress", progress)
     threads = whole_number("threads", threads, 1)
-    if whole_number("depth", depth, 0) == 0:
+    depth = whole_number("depth", depth, 0)
+    if depth == 0:
         return {}
-    check_size(state, int(depth))
+    check_size(state, depth)
     if threads == 1 and progress is None:
-        return {move: perft(state.play(move), depth - 1) for move in state.legal_moves()}
+        moves = state.legal_moves()
+        return {move: count_sequences(state.play(move), depth - 1, None) for move in moves}
     pool = Threads(threads)
     limit = Limit(stop=pool.closed)
     try:
