@@ -15,7 +15,7 @@ from functools import cache
 
 from . import sets
 from .programs import Answer, Program, ProgramError, build_baseline
-from .release import LAST_RELEASE, RELEASE_HELP, release_python, serve_command
+from .release import LAST_RELEASE, RELEASE_HELP, RELEASES, release_python, serve_command
 from .report import SOLVER, Report, Row
 from .serve import TimedSolver
 
@@ -48,7 +48,8 @@ def start_entrants(
             *serve_command(sys.executable), QUARTOFOUR_BUILD=build
         )
     is_torus = any("torus" in position for position in positions.expected)
-    if options.release and not (is_torus and options.release == "0.1.0"):  # which has no torus
+    has_no_torus = options.release in ("0.1.0", RELEASES["0.1.0"])
+    if options.release and not (is_torus and has_no_torus):
         entrants["release"] = start(*serve_command(release_python(options.release)))
     if not options.no_baseline:
         entrants["baseline"] = start(str(baseline(positions.game)))
