@@ -12,8 +12,8 @@ from pathlib import Path
 
 from .programs import ROOT, ProgramError
 
-RELEASES = {"0.1.0": "5a36dd6", "0.2.0": "96163bd"}
-LAST_RELEASE = "0.2.0"
+RELEASES = {"0.1.0": "5a36dd6", "0.2.0": "96163bd", "0.3.0": "786f94c"}
+LAST_RELEASE = "0.3.0"
 RELEASE_HELP = f"{', '.join(RELEASES)}, a commit, or a Python that has one installed"
 
 

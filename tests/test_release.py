@@ -16,10 +16,13 @@ from quartofour._cli import main
 from .helpers import ROOT, check_line
 from .release import record
 
-FIRST, SECOND = (ROOT / "tests" / "release" / version for version in ("0.1.0", "0.2.0"))
+RELEASES = sorted(ROOT.glob("tests/release/*.*.*/"))
+GAMES = [
+    game for folder in RELEASES[1:] for game in json.loads((folder / "games.json").read_text())
+]
 
 
-@pytest.fixture(params=[FIRST, SECOND], ids=lambda folder: folder.name)
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
 def folder(request):
     return request.param
 
@@ -59,8 +62,13 @@ def essence(thing):
         return [part.tolist() for part in (thing.value, thing.distance, thing.action_values, kept)]
     if isinstance(thing, quartofour.ProofSolution):
         return thing.state, thing.bounds, thing.settled
-    if isinstance(thing, quartofour.Player):
-        return repr(thing), [thing.choose(quartofour.Quarto()) for _ in range(5)]
+    if isinstance(thing, quartofour.Explanation):
+        return thing.move, thing.before.verdict, thing.after.verdict, len(thing.text.splitlines())
+    if isinstance(thing, quartofour.Tournament):
+        return thing.names, [game.to_dict() for game in thing.games], thing.standings
+    if isinstance(thing, quartofour.Player | quartofour.RandomPlayer):
+        name = repr(thing).partition(" object at ")[0]
+        return name, [thing.choose(quartofour.Quarto()) for _ in range(5)]
     if isinstance(thing, Solver):
         return repr(thing), thing.solve(parse(record.WON)).distance
     return repr(thing), None if isinstance(thing, Exception) else thing
@@ -114,10 +122,15 @@ def test_a_proof_file_is_read(folder, command, capsys):
     assert json.loads(capsys.readouterr().out)["bounds"] == [1, 1]
 
 
-@pytest.mark.parametrize("game", json.loads((SECOND / "games.json").read_text()), ids=lambda _: "")
+@pytest.mark.parametrize("game", GAMES, ids=lambda _: "")
 def test_game_files_and_the_bytes_of_states_and_batches_open(game):
     states = [*map(parse, game["positions"])]
     start, moves = quartofour.read_game(game["file"])
     assert [*accumulate(moves, type(start).play, initial=start)] == states
     assert [type(start).from_bytes(bytes.fromhex(stored)) for stored in game["states"]] == states
     assert [*quartofour.Batch.from_bytes(bytes.fromhex(game["batch"]), type(start))] == states
+
+
+def test_a_tournaments_game_file_opens():
+    start, moves = quartofour.read_game((ROOT / "tests/release/0.3.0/0001.txt").read_text())
+    assert quartofour.replay(start, moves)[-1].is_over

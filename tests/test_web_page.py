@@ -28,9 +28,10 @@ pytest_plugins = ["tests.page_fixtures"]
 pytestmark = needs_browser
 
 
-def test_the_links_of_a_release_show_what_they_did(visit):
+@pytest.mark.parametrize("release", ["0.2.0", "0.3.0"])
+def test_the_links_of_a_release_show_what_they_did(visit, release):
     page = visit("quarto")
-    for pinned in json.loads((ROOT / "tests/release/0.2.0/links.json").read_text()):
+    for pinned in json.loads((ROOT / "tests/release" / release / "links.json").read_text()):
         follow(page, pinned["link"])
         assert links.shown(page) == pinned
 

@@ -1,6 +1,6 @@
 """Records the links that a release's page gives, and what each shows. It needs the extra `test`:
 
-python -I tests/release/links.py tests/release/0.2.0
+python -I tests/release/links.py tests/release/0.3.0
 """
 
 import json
@@ -14,6 +14,12 @@ GAMES = [
     "#start=four&moves=R:a1,b1+G:a0+(+Y:z1+*+)&players=person,person",
     "#start=four-beginner&moves=B:a1,b1,a2+R:y2,z2+Y:z3,a3,z4+G:d3&players=person,4",
     "#start=RR./Rg./.gB+c3+size=5&players=person,person",
+    "#start=quarto&moves=:7+b2:c&players=person,person&first=Zo%C3%AB&second=B&ended=2,resign,first",
+    "#start=quarto&moves=:6+c4:8+a1:9+c3:0+b1:a+d3:2+b3:7&players=person,person&threats=on",
+    "#start=..4./..../3b../.c85+2&moves=b1:7&players=person,person&review=1&why=1",
+    "#start=..4./..../3b../.c85+2&moves=b1:7&players=person,person&review=1&learn=on",
+    "#start=5c.3/e2.f/da0b/9.7.+1&players=5,person&puzzle=1",
+    "#start=quarto&players=person,person&setup=012./..../..../....+3&options=squares",
 ]
 
 
@@ -22,11 +28,12 @@ def shown(page):
     page.get_by_role("button", name="Save", exact=True).click()
     position, _, link = (box.input_value() for box in page.locator("dialog textarea").all())
     page.keyboard.press("Escape")
+    switches = page.get_by_role("switch", name="Analysis").all()  # a lesson hides it
     return {
         "link": "#" + link.partition("#")[2],
         "position": position,
         "players": [seat.input_value() for seat in page.locator(".players select").all()],
-        "analysis": page.get_by_role("switch", name="Analysis").is_checked(),
+        "analysis": any(switch.is_checked() for switch in switches),
     }
 
 

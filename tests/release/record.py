@@ -2,7 +2,7 @@
 
 To pin a release, run this and links.py with that release's Python:
 
-    python -I tests/release/record.py tests/release/0.2.0
+    python -I tests/release/record.py tests/release/0.3.0
 """
 
 import contextlib
@@ -29,7 +29,11 @@ STARTS = {
     **{"four": 16, "four-beginner": 10, "four size=5": 4, "four size=8 shapes=2,3L,4O": 6},
 }
 LATER_STARTS = {"quarto torus": 8, "quarto squares torus attributes=height,fill calls": 6}
-COMMANDS = "solve analyse perft prove verify review play show web bench".split()  # noqa: SIM905
+COMMANDS = (
+    *("solve", "analyse", "perft", "prove", "verify", "review", "explain", "puzzles"),
+    *("tournament", "engine", "play", "show", "web", "bench"),
+)
+MATCH = "tournament", "four size=4", "level:1", "level:2", "--games", 1, "--threads", 1
 
 
 def parameters_of(function):
@@ -79,6 +83,9 @@ def json_keys(folder):
         "prove": ["prove", WON],
         "verify": ["verify", folder / "proof.tsv.gz", "--sample", 1],
         "review": ["review", WON, "b1:7"],
+        "explain": ["explain", WON, "b1:7"],
+        "puzzles": ["puzzles", "quarto", "--win-in", 3, "--seed", 1],
+        "tournament": MATCH,
         "bench": ["bench"],
     }
     return {
@@ -138,6 +145,8 @@ def objects(folder):
     """One of every public type that pickles."""
     solver, four = Solver(), parse("RR./Rg./.gB c3")
     batch = Batch([parse(WON), parse(WON).play("b1:7")])
+    agents = {"first": lambda state: state.legal_moves()[0], "last": lambda s: s.legal_moves()[-1]}
+    played = quartofour.tournament(parse(WON), agents)
     return {
         "Quarto": parse("0123/..../..../.... 4 squares calls missed"),
         "Quarto's start": Quarto(),
@@ -158,6 +167,11 @@ def objects(folder):
         "ProofSolution": solver.prove(parse(WON)),
         "Solver": Solver(threads=2, memory=2**20, book=False),
         "Verification": solver.verify(folder / "proof.tsv.gz", sample=1, seed=1),
+        "Explanation": solver.explain(parse(WON), "b1:7"),
+        "Puzzle": next(quartofour.puzzles(Quarto(), win_in=3, count=1, seed=1)),
+        "RandomPlayer": quartofour.RandomPlayer(seed=1),
+        "Tournament": played,
+        "Standing": played.standings["first"],
         **{
             name: getattr(quartofour, name)("a message")
             for name in quartofour.__all__
@@ -173,6 +187,7 @@ def record(folder):
     output_of("prove", PROVEN, *stored)
     stored = ["--checkpoint", folder / "unfinished.db", "--export", folder / "unfinished.tsv"]
     output_of("prove", UNFINISHED, *stored, "--nodes", 400_000)
+    output_of(*MATCH, "--out", folder)
     (folder / "objects.pickle").write_bytes(pickle.dumps(objects(folder)))
     (folder / "games.json").write_text(json.dumps(stored_games(), indent=0) + "\n")
     facts = {"names": names(), "flags": flags(), "keys": json_keys(folder)}
