@@ -101,6 +101,12 @@ def test_a_late_refutation_of_one_gift_leaves_its_placement_proven():
     assert Solver(book=False).solve(state, distance=False).value == 1
 
 
+def test_a_node_whose_lanes_were_split_tries_no_move_of_an_earlier_node():
+    solver = Solver()
+    for text in ("...a/d.../..bf/..8. 2", ".b../..../74../5.a. 0", ".b../...0/74../5.a. d"):
+        assert solver.solve(parse(text), distance=False).verdict == "draw", text
+
+
 @pytest.mark.parametrize("squares", [False, True])
 def test_quartos_keys_merge_only_equal_positions(squares):
     """The same board under every option and horizon meets one table, and then a fresh one."""

@@ -30,7 +30,7 @@ cdef list list_features(
     node.hand, node.plies = position.hand, plies
     rank_moves(tree, node, board)
     found = []
-    for _ in range(min(node.listed, most)):
+    for _ in range(min(node.rank_count, most)):
         move = next_move(node)
         features = features_of(board, position.hand, gifts, move >> 4, move & 15)
         found.append((real_action(given, move), features))

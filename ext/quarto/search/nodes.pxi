@@ -23,8 +23,9 @@ cdef cppclass Node:
     int hand
     int plies
     int empties
-    int listed            # its moves: all,
-    int pending           # those being searched,
+    int rank_count        # the length of `ranks`
+    int listed            # its searches: one for each rank and each part that a lane split off,
+    int pending           # those that are running,
     int failed            # and those that are refuted
     u32 last              # the rank of the last one tried
     bint is_closed        # it takes no more moves, and is spare once none is pending
@@ -79,7 +80,8 @@ cdef inline Node* new_node(Tree* tree, Origin origin, int empties) noexcept nogi
         tree.node_count += 1
     node.link, node.empties = Link(&node.link, &node.link), empties
     node.parent, node.query, node.move = origin.parent, origin.query, origin.move
-    node.listed = node.pending = node.failed = node.last = node.is_closed = node.key.check = 0
+    node.rank_count = node.listed = node.pending = node.failed = 0
+    node.last = node.is_closed = node.key.check = 0
     return node
 
 
@@ -115,7 +117,7 @@ cdef inline u32 next_move(Node* node) noexcept nogil:
     """The lowest rank above the last. Lower ones, and the zeros after the list, wrap round."""
     cdef u32 least_step = ~0U, lowest = node.last + 1
     cdef int index
-    for index in range(node.listed + 15 & ~15):
+    for index in range(node.rank_count + 15 & ~15):
         least_step = min(least_step, node.ranks[index] - lowest)
     node.last = lowest + least_step
     return node.last & 255

@@ -47,7 +47,7 @@ cdef inline void open_position(
     (<Board[Lines]*>&node.board)[0] = board
     node.pieces, node.hand, node.plies, node.key = pieces, hand, plies, key
     move = rank_moves(tree, node, board)
-    if node.listed:
+    if node.rank_count:
         offer(tree, node)
         return
     close(tree, node)
@@ -62,7 +62,7 @@ cdef bint is_put_off(Tree* tree, Node* node, Key key) noexcept nogil:
     if probe(tree.worker.table, claim) == UNKNOWN:
         remember(tree.worker, claim, True, 1)
     elif node.last < PUT_OFF and node.pending + node.failed:
-        for index in range(node.listed):
+        for index in range(node.rank_count):
             if node.ranks[index] == node.last:
                 node.ranks[index] += PUT_OFF
         return True

@@ -119,5 +119,5 @@ cdef int rank_moves(Tree* tree, Node* node, const Board[Lines]& board) noexcept 
             node.ranks[count] = (score - LEAST_SCORE) << 8 | cell << 4 | piece
             count += 1
     memset(node.ranks + count, 0, 64)
-    node.listed = count
+    node.rank_count = node.listed = count
     return -1
