@@ -1,6 +1,9 @@
-"""Compare the solver's values with the baselines' on fresh random positions of every variant.
+"""Compare the solver's answers with the baselines' on fresh positions of every variant.
 
-Half of the positions are Quarto's and half are FOUR's. One solver keeps its table throughout.
+Each random game is solved from its end backwards, as in a review, until a position takes too many
+nodes. Then come the siblings of the earliest one that was solved, and every move of a later one, by
+`analyse` or `label`. The position after each best move is compared too. The solvers keep their
+tables throughout: one as usual, one with two threads, and one with very little memory.
 The exit status is 1 after any disagreement.
 """
 
@@ -8,123 +11,226 @@ from __future__ import annotations
 
 import argparse
 import random
+import re
+import shlex
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import combinations, islice, product
+from itertools import combinations, product
+from typing import NamedTuple
 
-from quartofour import Four, Limit, Quarto, Solver, random_positions
+from quartofour import Batch, Four, Labels, Limit, Player, Quarto, Solution, Solver
 
 from .programs import Program, ProgramError, build_baseline
 from .run import positive
 
-SHAPES = ("1", "2", "3L", "4O")
-TABLE_BITS = 13  # the baselines clear their table for each position
+AnyState = Quarto | Four
 
-# How many plies earlier than usual a position is drawn, and how often.
-EARLIER = {-2: 20, -1: 25, 0: 35, 1: 15, 2: 4, 3: 1}
-BATCH = 8
-DEEP_PLIES = {"quarto": 3, "four": 2}  # so much earlier: Quarto's table starts at ten empty cells
-
-ATTRIBUTES = Quarto().attributes
-QUARTO_STARTS = [
-    Quarto(squares=squares, torus=torus, attributes=attributes, calls=calls)
-    for count in range(len(ATTRIBUTES), 0, -1)
-    for attributes in combinations(ATTRIBUTES, count)
-    for squares, torus, calls in product((False, True), repeat=3)
-]
-# With one shape the first piece ends the game, so there is no position to draw.
-FOUR_STARTS = [
-    Four(size=size, shapes=shapes)
-    for size in range(3, 10)
-    for count in range(2, len(SHAPES) + 1)
-    for shapes in combinations(SHAPES, count)
-]
-
-
-def game_length(start: Quarto | Four, generator: random.Random) -> int:
-    """The median length of a few random games."""
-    lengths = []
-    for _ in range(15):
-        state, length = start, 0
-        while not state.is_over:
-            state = state.play(str(generator.choice(state.legal_moves())))
-            length += 1
-        lengths.append(length)
-    return sorted(lengths)[len(lengths) // 2]
+SHAPES, ATTRIBUTES = ("1", "2", "3L", "4O"), Quarto().attributes
+STARTS: dict[str, list[AnyState]] = {
+    "quarto": [
+        Quarto(squares=squares, torus=torus, attributes=attributes, calls=calls)
+        for count in range(len(ATTRIBUTES), 0, -1)
+        for attributes in combinations(ATTRIBUTES, count)
+        for squares, torus, calls in product((False, True), repeat=3)
+    ],
+    # With one shape the first piece ends the game, so there is no position to draw.
+    "four": [
+        Four(size=size, shapes=shapes)
+        for size in range(3, 10)
+        for count in range(2, len(SHAPES) + 1)
+        for shapes in combinations(SHAPES, count)
+    ],
+}
+MOST_NODES = {"quarto": 60_000, "four": 500}  # a node of FOUR costs its baseline far more time
+DEEP = 20  # times as many nodes
+HARD = 10_000  # nodes
+SIBLINGS, MOST_MOVES = 24, 40  # of one position
+TABLE_BITS = 14  # the baselines clear their table for each position
+COLUMNS = ("values", "hard", "distances", "labels", "threaded", "disagree")
 
 
-def late_positions(
-    start: Quarto | Four, generator: random.Random, depth: int
-) -> Iterator[Quarto | Four]:
-    """An endless supply, mostly quick to solve."""
-    length = game_length(start, generator)
-    usual = min(10, length - 2) if isinstance(start, Quarto) else length - min(5, length // 2 + 1)
-    latest = length - 1
-    while True:
-        [earlier] = generator.choices(list(EARLIER), list(EARLIER.values()))
-        plies = min(max(usual - earlier - depth, 1), latest)
-        yield from random_positions(start, plies, BATCH, seed=generator.getrandbits(32))
+class Claim(NamedTuple):
+    state: AnyState
+    value: int
+    distance: int | None
+    column: str | None = None  # where it is counted, beside `values`
+
+    def after(self, action: int) -> Claim:
+        """What this claim about a move says of the position that the move leads to."""
+        column = None if self.column == "hard" else self.column
+        distance = self.distance and self.distance - 1
+        return Claim(self.state.play(action), -self.value, distance, column)
 
 
-def compare(game: str, count: int, limit: Limit, generator: random.Random, is_deep: bool) -> int:
-    """Print a row for each variant of the game, and return the number of disagreements."""
-    starts: list[Quarto | Four] = [*QUARTO_STARTS] if game == "quarto" else [*FOUR_STARTS]
-    solver = Solver(book=False)
-    disagreements = 0
-    with closing(
-        Program([str(build_baseline(game)), "table-bits", str(TABLE_BITS + 5 * is_deep)])
-    ) as baseline:
-        for index, start in enumerate(starts):
-            share = len(range(index, count, len(starts)))
-            values: Counter[int | None] = Counter()
-            wrong = 0
-            solutions = solver.solve_many(
-                late_positions(start, generator, DEEP_PLIES[game] * is_deep),
-                distance=False,
-                limit=limit,
-            )
-            for solution in islice((s for s in solutions if s.value is not None), share):
-                state, ours = solution.state, solution.value
-                theirs = baseline.ask(state.notation()).value
-                values[ours] += 1
-                if ours != theirs:
-                    wrong += 1
-                    print(f"DISAGREE {state.notation()}: solver {ours}, baseline {theirs}")
-            if share:
-                variant = " ".join([game, *start.notation().split()[2:]])
-                print_row(variant, share, values[1], values[0], values[-1], wrong)
-            disagreements += wrong
-    return disagreements
+class Game:
+    """One random game, and what a solver claims about the positions in it and beside it."""
+
+    def __init__(self, start: AnyState, solver: Solver, nodes: int, seed: int) -> None:
+        self._solver, self._limit, self._random = solver, Limit(nodes=nodes), random.Random(seed)
+        self._with_distance = self._random.random() < 1 / 8
+        self._player = Player(level=2, seed=seed, solver=solver)  # it avoids a loss in one move
+        self._states = [start]
+        while not self._states[-1].is_over:
+            self._states.append(self._any_child(self._states[-1]))
+
+    def claims(self) -> Iterator[Claim]:
+        unsolved, solved = self._states[:-1], []
+        while unsolved and (claims := self._solve(unsolved[-1])):
+            solved.append(unsolved.pop())
+            yield from claims
+        if unsolved:
+            for sibling in dict.fromkeys(self._any_child(unsolved[-1]) for _ in range(SIBLINGS)):
+                yield from self._solve(sibling)
+        if solved:
+            [state] = self._random.choices(solved, [*range(1, len(solved)), 1])
+            # Only without a limit does Quarto search many positions together.
+            limit = self._limit if isinstance(state, Four) or self._random.random() < 0.2 else None
+            claims = list(self._random.choice([self._analyse, self._label])(state, limit))
+            yield from self._random.sample(claims, min(len(claims), MOST_MOVES))
+
+    def _any_child(self, state: AnyState) -> AnyState:
+        return state.play(self._player.choose(state))
+
+    def _solve(self, state: AnyState) -> list[Claim]:
+        solution = self._solver.solve(state, distance=self._with_distance, limit=self._limit)
+        if solution.value is None or state.is_over:
+            return []
+        column = "hard" if solution.nodes > HARD else None
+        claim = Claim(state, solution.value, solution.distance, column)
+        return [claim, claim.after(first_action(solution))]
+
+    def _analyse(self, state: AnyState, limit: Limit | None) -> Iterator[Claim]:
+        for found in self._solver.analyse(
+            state, distance=self._with_distance, limit=limit
+        ).values():
+            if found.value is not None:
+                yield Claim(state, found.value, found.distance).after(first_action(found))
+
+    def _label(self, state: AnyState, limit: Limit | None) -> Iterator[Claim]:
+        """The state's children, and in every other game each of their moves."""
+        rows, with_actions = Batch([state]).children()[0], self._random.random() < 0.5
+        rows = rows[: 3 if with_actions and self._random.random() < 0.9 else MOST_MOVES]
+        labels = self._solver.label(
+            rows, actions=with_actions, distance=self._with_distance, limit=limit
+        )
+        for index, row in enumerate(rows):
+            if row.is_over or labels.value[index] == Labels.UNPROVEN:
+                continue
+            distance = -1 if labels.distance is None else labels.distance[index]
+            yield (claim := label_claim(row, labels.value[index], distance))
+            yield claim.after(labels.best_action[index])
+            if labels.action_values is not None:
+                distances = labels.action_distances
+                for action in (labels.action_values[index] > Labels.UNPROVEN).nonzero()[0]:
+                    distance = -1 if distances is None else distances[index, action]
+                    value = labels.action_values[index, action]
+                    yield label_claim(row, value, distance).after(action)
 
 
-def print_row(variant: str, *columns: int | str) -> None:
-    print(f"{variant:<60}" + "".join(f"{column:>11}" for column in columns), flush=True)
+def label_claim(state: AnyState, value: int, distance: int) -> Claim:
+    return Claim(state, int(value), None if distance < 0 else int(distance), "labels")
+
+
+def first_action(solution: Solution) -> int:
+    return solution.state.action(solution.pv[0])
+
+
+def false_claims(claims: list[Claim], program: Program) -> Iterator[str]:
+    """The program gives values, or values times distances if the claims have those."""
+    answers = program.ask_all([claim.state.notation() for claim in claims])
+    for claim, answer in zip(claims, answers, strict=True):
+        if claim.value * (claim.distance or 1) != answer.value:
+            yield f"{claim.state.notation()}: solver {claim[1:3]}, other program {answer.value}"
+
+
+class Comparison:
+    """Of one game's variants."""
+
+    def __init__(self, game: str, options: argparse.Namespace) -> None:
+        self._nodes = options.nodes or MOST_NODES[game] * (DEEP if options.deep else 1)
+        self._random = random.Random(options.seed)
+        self._usual, self._threaded = Solver(book=False), Solver(threads=2, book=False)
+        self._solvers = [*[self._usual] * 4, self._threaded, Solver(memory=2**16, book=False)]
+        bits = TABLE_BITS + 4 * (self._nodes > MOST_NODES[game])
+        baseline = [str(build_baseline(game)), "table-bits", str(bits)]
+        self._values = Program(shlex.split(options.peer) if options.peer else baseline)
+        self._distances = Program([*baseline, "distance", "1"])
+
+    def close(self) -> None:
+        self._values.close()
+        self._distances.close()
+
+    def run(self, start: AnyState, count: float) -> Counter[str | None]:
+        """Whole games, until so many values are compared."""
+        tally: Counter[str | None] = Counter()
+        while tally["values"] < count:
+            solver = self._random.choice(self._solvers)
+            game = Game(start, solver, self._nodes, self._random.getrandbits(32))
+            values, distances, faults = [], [], []
+            for claim in {claim[:3]: claim for claim in game.claims()}.values():
+                if claim.state.is_over:
+                    if claim.value != -(claim.state.winner is not None) or claim.distance:
+                        faults.append(
+                            f"{claim.state.notation()}: solver {claim[1:3]}, but it is over"
+                        )
+                elif claim.state != start:  # the baselines need a piece in hand or on the board
+                    (distances if claim.distance else values).append(claim)
+            faults += [
+                *false_claims(values, self._values),
+                *false_claims(distances, self._distances),
+            ]
+            for fault in faults:
+                print("DISAGREE", fault)
+            compared = len(values) + len(distances)
+            tally.update(claim.column for claim in values + distances)
+            tally.update(values=compared, distances=len(distances), disagree=len(faults))
+            tally.update(threaded=compared * (solver is self._threaded))
+        return tally
+
+
+def name_of(start: AnyState) -> str:
+    return " ".join([type(start).__name__.lower(), *start.notation().split()[2:]])
+
+
+def print_row(variant: str, *columns: str) -> None:
+    print(f"{variant:<64}" + "".join(f"{column:>11}" for column in columns), flush=True)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.compare", description=__doc__)
-    parser.add_argument("--count", type=positive, default=10_000, help="default: %(default)s")
-    parser.add_argument("--seed", type=int, default=random.getrandbits(32), help="default: random")
-    parser.add_argument(
-        "--deep", action="store_true", help="earlier positions, which use the table"
+    add = parser.add_argument
+    add("--count", type=positive, default=10_000, help="the least values; default: %(default)s")
+    add("--seed", type=int, default=random.getrandbits(32), help="default: random")
+    add("--only", type=re.compile, default="", metavar="REGEX", help="the variants that match it")
+    add("--nodes", type=positive, help="the most for a position; default: 60,000, and 500 in FOUR")
+    add("--deep", action="store_true", help=f"{DEEP} times those nodes")
+    add(
+        "--peer", metavar="COMMAND", help="a program that gives the values, in the baseline's place"
     )
-    parser.add_argument("--nodes", type=positive, help="skip harder ones (2,000; deep: 30,000)")
     options = parser.parse_args()
-    limit = Limit(nodes=options.nodes or (30_000 if options.deep else 2000))
-    generator = random.Random(options.seed)
-    print_row("variant", "positions", "won", "drawn", "lost", "disagree")
+    chosen = {
+        game: matching
+        for game, starts in STARTS.items()
+        if (matching := [start for start in starts if options.only.search(name_of(start))])
+    }
+    if not chosen:
+        parser.error("no variant matches --only; they have names such as 'quarto squares'")
+    print_row("variant", *COLUMNS)
+    total: Counter[str | None] = Counter()
     try:
-        disagreements = compare(
-            "quarto", options.count - options.count // 2, limit, generator, options.deep
-        )
-        disagreements += compare("four", options.count // 2, limit, generator, options.deep)
+        for game, starts in chosen.items():
+            with closing(Comparison(game, options)) as comparison:
+                for start in starts:
+                    tally = comparison.run(start, options.count / len(chosen) / len(starts))
+                    print_row(name_of(start), *(f"{tally[column]:,}" for column in COLUMNS))
+                    total += tally
     except ProgramError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
-    print(f"{options.count:,} positions with seed {options.seed}: {disagreements} disagreements")
-    return 1 if disagreements else 0
+    print_row(f"in all, with seed {options.seed}", *(f"{total[column]:,}" for column in COLUMNS))
+    return 1 if total["disagree"] else 0
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ROOT / "benchmarks" / "baselines"
 BUILD = ROOT / "build" / "baselines"
 FLAGS = ("-std=c++17", "-O3", "-march=native")
+LINES_AHEAD = 100  # their answers fit in a pipe, so neither side waits for the other to read
 
 
 class ProgramError(Exception):
@@ -66,8 +67,18 @@ class Program:
         self._input, self._output = self._process.stdin, self._process.stdout
 
     def ask(self, position: str) -> Answer:
-        with suppress(BrokenPipeError):  # reported below, as the missing answer
-            print(position, file=self._input, flush=True)
+        return self.ask_all([position])[0]
+
+    def ask_all(self, positions: Sequence[str]) -> list[Answer]:
+        answers: list[Answer] = []
+        for first in range(0, len(positions), LINES_AHEAD):
+            lines = positions[first : first + LINES_AHEAD]
+            with suppress(BrokenPipeError):  # reported below, as the missing answer
+                print("\n".join(lines), file=self._input, flush=True)
+            answers += map(self._read_answer, lines)
+        return answers
+
+    def _read_answer(self, position: str) -> Answer:
         line = self._output.readline()
         if not line:
             raise ProgramError(f"{self._name} ended without answering {position!r}")

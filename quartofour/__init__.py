@@ -37,6 +37,7 @@ from ._system.cores import usable_cores
 from .errors import (
     AgentError,
     CheckpointError,
+    ContradictionError,
     IllegalMoveError,
     InvalidPositionError,
     NotationError,
@@ -58,6 +59,7 @@ __all__ = [
     "Analysis",
     "Batch",
     "CheckpointError",
+    "ContradictionError",
     "Explanation",
     "ExternalPlayer",
     "Four",

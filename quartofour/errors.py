@@ -32,3 +32,10 @@ class WorkerError(OSError):
 
 class AgentError(RuntimeError):
     """An agent or an outside engine that crashed, stayed silent, or chose no legal move."""
+
+
+class ContradictionError(RuntimeError):
+    """Answers of the solver that cannot all be true: a fault of the package, or of the machine.
+
+    The message names the position. Trust nothing more from that solver before its `clear`.
+    """

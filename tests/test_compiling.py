@@ -7,6 +7,8 @@ import pytest
 
 from tools import compilers, kernels
 
+from . import faults
+
 pytest.importorskip("Cython")
 
 TOY = """
@@ -56,3 +58,8 @@ def test_a_change_rebuilds_only_what_rests_on_it(changed, units, tmp_path, monke
     after = kernels.build(modules, compiler)
     rebuilt = [module for module in modules if before[module] != after[module]]
     assert rebuilt == [module for module in modules if module.unit in units]
+
+
+def test_each_fault_to_plant_finds_its_place():
+    sources = faults.sources_with_faults(kernels.EXT)
+    assert sum(text.count("is_planted(") for text in sources.values()) > len(faults.NUMBERED) >= 30

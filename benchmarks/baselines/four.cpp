@@ -1,11 +1,12 @@
 // A short one-thread FOUR solver to measure against.
 //
 //   c++ -std=c++17 -O3 -march=native four.cpp -o four
-//   ./four [table-bits N] [perft D] < positions
+//   ./four [table-bits N] [perft D] [distance 1] < positions
 //
 // Each line holds a position with at least one piece and is answered with "value seconds nodes".
 // The table is cleared before each position, outside the timing. With `perft D` the value is the
-// number of move sequences of length D.
+// number of move sequences of length D. With `distance 1` it is multiplied by the number of moves to
+// the end of the game.
 #include <algorithm>
 
 #include "common.hpp"
@@ -94,14 +95,23 @@ public:
         return leaves;
     }
 
-    bool wins(const Position& position) {
+    // With a horizon, the question is to win within odd plies, or to survive even ones.
+    template <bool has_horizon = false>
+    bool wins(const Position& position, int plies = 0) {
         nodes++;
-        uint64_t key = key_of(position);
+        uint64_t key = has_horizon ? fold(key_of(position), plies) : key_of(position);
         bool result;
         if (table.find(key, result)) return result;
-        result = some_move_wins(position);
+        result = some_move_wins<has_horizon>(position, plies);
         table.store(key, result);
         return result;
+    }
+
+    int signed_distance(const Position& position) {
+        bool is_won = wins(position);
+        int plies = is_won ? 1 : 2;
+        while (wins<true>(position, plies) != is_won) plies += 2;
+        return is_won ? plies : -plies;
     }
 
 private:
@@ -201,7 +211,8 @@ private:
         return key;
     }
 
-    bool some_move_wins(const Position& position) {
+    template <bool has_horizon>
+    bool some_move_wins(const Position& position, int plies) {
         Move moves[MOST_MOVES];
         int total = list_moves(position, moves);
         for (int i = 0; i < total; i++) {
@@ -211,9 +222,11 @@ private:
             moves[i].cost = THEIR_MOVE_COST * replies - OWN_MOVE_GAIN * mobility(next, next.theirs) -
                             PIECE_CELL_GAIN * ORIENTATIONS[moves[i].orientation].shape;
         }
+        if (has_horizon && plies == 1) return false;
         std::sort(moves, moves + total, [](Move a, Move b) { return a.cost < b.cost; });
+        int plies_left = has_horizon ? plies - 1 : 0;
         for (int i = 0; i < total; i++)
-            if (!wins(play(position, moves[i]))) return true;
+            if (!wins<has_horizon>(play(position, moves[i]), plies_left)) return true;
         return false;
     }
 };
@@ -256,6 +269,7 @@ Position read_position(const std::string& rows, const std::string& last, uint32_
 int main(int argc, char** argv) {
     Table table = table_from_arguments(argc, argv);
     int depth = argument(argc, argv, "perft", -1);
+    bool with_distance = argument(argc, argv, "distance", 0);
     for (std::vector<std::string> words; read_words(words);) {
         int size = 9;
         uint32_t pieces = 0xffff;
@@ -270,6 +284,9 @@ int main(int argc, char** argv) {
         Search search(table, size);
         if (depth >= 0) {
             answer([&] { return search.perft(position, depth); }, search.nodes);
+        } else if (with_distance) {
+            table.clear();
+            answer([&] { return search.signed_distance(position); }, search.nodes);
         } else {
             table.clear();
             answer([&] { return search.wins(position) ? 1 : -1; }, search.nodes);

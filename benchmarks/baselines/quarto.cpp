@@ -1,10 +1,11 @@
 // A short one-thread Quarto solver to measure against.
 //
 //   c++ -std=c++17 -O3 -march=native quarto.cpp -o quarto
-//   ./quarto [table-bits N] < positions
+//   ./quarto [table-bits N] [distance 1] < positions
 //
 // Each line holds an unfinished position and is answered with "value seconds nodes". Complete
-// lines are dead. The table is cleared before each position, outside the timing.
+// lines are dead. The table is cleared before each position, outside the timing. With `distance 1`
+// the value is multiplied by the number of moves to the end of the game.
 #include <algorithm>
 
 #include "common.hpp"
@@ -69,8 +70,16 @@ public:
     int value(Position position, int hand) {
         position.spare &= ~(1u << hand);
         if (winning_pieces(position) >> hand & 1) return 1;
-        if (succeeds(position, hand, true)) return 1;
-        return succeeds(position, hand, false) ? 0 : -1;
+        if (succeeds<false>(position, hand, 1)) return 1;
+        return succeeds<false>(position, hand, 0) ? 0 : -1;
+    }
+
+    int signed_distance(Position position, int hand) {
+        int sign = value(position, hand), plies = sign > 0 ? 1 : 2;
+        position.spare &= ~(1u << hand);
+        if (!sign || winning_pieces(position) >> hand & 1) return sign;
+        while (succeeds<true>(position, hand, plies) != (sign > 0)) plies += 2;
+        return sign * plies;
     }
 
 private:
@@ -138,7 +147,8 @@ private:
             least_planes = std::min(
                 least_planes, planes[0] << 48 | planes[1] << 32 | planes[2] << 16 | planes[3]);
         }
-        return fold(fold(1, least_cells), least_planes);
+        // A seed that equalled the cells could give the key 0, which matches an unused entry.
+        return fold(fold(1 << 16, least_cells), least_planes);
     }
 
     static uint64_t live_lines_key(const Position& position, int hand) {
@@ -149,27 +159,31 @@ private:
         return key;
     }
 
-    // Does the mover win, or else at least draw? The piece in hand cannot win at once.
-    bool succeeds(const Position& position, int hand, bool needs_win) {
+    // Does the mover win, for an odd goal, or else at least draw? With a horizon, the goal is also
+    // the number of moves that count. The piece in hand cannot win at once.
+    template <bool has_horizon>
+    bool succeeds(const Position& position, int hand, int goal) {
         nodes++;
         int empty_cells = __builtin_popcount(position.empty);
-        if (empty_cells == 1) return !needs_win;
-        if (empty_cells < FEWEST_EMPTY_FOR_TABLE) return some_move_works(position, hand, needs_win);
+        if (empty_cells == 1 || (has_horizon && goal <= 1)) return !(goal & 1);
+        if (empty_cells < FEWEST_EMPTY_FOR_TABLE)
+            return some_move_works<has_horizon>(position, hand, goal);
         uint64_t key = 16 - empty_cells <= MOST_PLACED_FOR_SYMMETRY
                            ? symmetric_key(position, hand & counted)
                            : live_lines_key(position, hand);
-        key = fold(key, needs_win);
+        key = fold(key, goal);
         bool result;
         if (table.find(key, result)) return result;
-        result = some_move_works(position, hand, needs_win);
+        result = some_move_works<has_horizon>(position, hand, goal);
         table.store(key, result, empty_cells);
         return result;
     }
 
-    bool some_move_works(const Position& position, int hand, bool needs_win) {
+    template <bool has_horizon>
+    bool some_move_works(const Position& position, int hand, int goal) {
         // Sort key, high to low: safe pieces left (8 bits), fewness of live pairs (8), cell (4).
         uint32_t order[16], safe[16];
-        int count = 0;
+        int count = 0, their_goal = has_horizon ? goal - 1 : !goal;
         for (uint32_t cells = position.empty; cells; cells &= cells - 1) {
             int cell = __builtin_ctz(cells);
             Position next = place(position, hand, cell);
@@ -188,7 +202,7 @@ private:
             for (uint32_t pieces = safe[cell]; pieces; pieces &= pieces - 1) {
                 int give = __builtin_ctz(pieces);
                 next.spare = spare & ~(1u << give);
-                if (!succeeds(next, give, !needs_win)) return true;
+                if (!succeeds<has_horizon>(next, give, their_goal)) return true;
             }
         }
         return false;
@@ -214,6 +228,7 @@ uint32_t read_attributes(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) {
     Table table = table_from_arguments(argc, argv);
+    auto solve = argument(argc, argv, "distance", 0) ? &Search::signed_distance : &Search::value;
     Search searches[2][2] = {{{table, false, false}, {table, false, true}},
                              {{table, true, false}, {table, true, true}}};
     for (std::vector<std::string> words; read_words(words);) {
@@ -229,6 +244,6 @@ int main(int argc, char** argv) {
         bool can_claim = says("missed");
         table.clear();
         search.nodes = 0;
-        answer([&] { return can_claim ? 1 : search.value(position, hand); }, search.nodes);
+        answer([&] { return can_claim ? 1 : (search.*solve)(position, hand); }, search.nodes);
     }
 }

@@ -97,6 +97,8 @@ cdef int choose_by_sight(Team* team, Choice* choice, int sight) except -1 nogil:
         found = NOT_FOUND if answer == NO else next_reaching(team, choice, plies, safest, True)
         if found != NOT_FOUND:
             return action_at(choice, found)
+        if answer == YES and not is_spent(team):
+            contradict(&choice.position, "it is won, but none of its moves wins")
         if answer == YES:
             return winning
         found = next_reaching(team, choice, plies + 1, safest, True)

@@ -2,7 +2,7 @@
 #
 # A search answers one question. With odd plies: can the mover win within that many moves? With
 # even plies: can the mover survive that many? Every step here ends at the team's limit, keeps what
-# it has learnt, and can be taken again.
+# it has learnt, and can be taken again. Answers that cannot all be true raise an error.
 
 cdef struct Knowledge:  # about one position, for its player to move
     Packed position
@@ -15,11 +15,21 @@ cdef struct Knowledge:  # about one position, for its player to move
 
 cdef object look_up_in_book = None
 cdef int most_pieces_in_book = -1
+cdef object make_contradiction = None
 
 
 def set_book(look_up, int most_pieces):
     global look_up_in_book, most_pieces_in_book
     look_up_in_book, most_pieces_in_book = look_up, most_pieces
+
+
+def set_contradiction(make):
+    global make_contradiction
+    make_contradiction = make
+
+
+cdef int contradict(const Packed* position, const char* finding) except -1 with gil:
+    raise make_contradiction(pack(position[0]), finding.decode())
 
 
 cdef void start_knowledge(Knowledge* known, const Packed* position) noexcept nogil:
@@ -96,7 +106,10 @@ cdef int ask(Team* team, const Packed* position, int plies, int* action) except 
     answer = pose(&question, position, plies, action)
     if answer != UNKNOWN or is_stopped(team):
         return answer
-    return team.run(team, search_task, &question, action)
+    answer = team.run(team, search_task, &question, action)
+    if IS_CHECKING and (answer == YES or action[0] != NO_ACTION):
+        require(is_legal(position, action[0]), "a search names a legal action")
+    return answer
 
 
 cdef inline int next_question(const Knowledge* known) noexcept nogil:
@@ -126,6 +139,8 @@ cdef int find_distance(Team* team, Knowledge* known) except -1 nogil:
     cdef bint is_won = known.lowest > 0
     cdef int answer, action, plies = 1 if is_won else 2
     while is_decisive(known) and known.distance < 0:
+        if plies > LONGEST_GAME:
+            contradict(&known.position, "it has a winner, but no win within the longest game")
         answer = ask(team, &known.position, plies, &action)
         if answer == UNKNOWN:
             break
@@ -140,15 +155,22 @@ cdef int find_distance(Team* team, Knowledge* known) except -1 nogil:
 cdef int find_line(Team* team, Knowledge* known) except -1 nogil:
     """The distance, and then the principal variation: best play to the end of the game."""
     cdef Packed position = known.position
-    cdef int step, left, action
+    cdef int step, left, action, answer
     find_distance(team, known)
     for step in range(known.distance):
         if step == known.line_length:
             # The winner wins within `left` moves, and the loser survives all but the last two.
-            left, action = known.distance - step, known.action
-            if step and ask(team, &position, left if left % 2 else left - 2, &action) == UNKNOWN:
-                break
-            known.line[step] = action if action != NO_ACTION else first_legal(&position)
+            left, action, answer = known.distance - step, known.action, YES
+            if step and not standing_of(&position).is_over:
+                answer = ask(team, &position, left if left % 2 else left - 2, &action)
+            if answer == UNKNOWN:
+                return 0
+            action = action if action != NO_ACTION else first_legal(&position)
+            if answer == NO or not is_legal(&position, action):
+                contradict(&known.position, "its line of best play breaks off")
+            known.line[step] = action
             known.line_length += 1
         position = packed_after(&position, known.line[step])
+    if known.distance > 0 and standing_of(&position).winner < 0:
+        contradict(&known.position, "its line of best play does not end in a win")
     return 0

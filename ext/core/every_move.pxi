@@ -72,7 +72,7 @@ cdef inline Child* child_after(const Analysis* analysis, int action) noexcept no
     return analysis.children + analysis.child_of[action]
 
 
-cdef void share_bounds(Analysis* analysis) noexcept nogil:
+cdef int share_bounds(Analysis* analysis) except -1 nogil:
     """The root is worth as much as its best move, and its own action is worth what it proved."""
     cdef Knowledge* root = &analysis.root
     cdef Knowledge* after
@@ -83,10 +83,13 @@ cdef void share_bounds(Analysis* analysis) noexcept nogil:
     for index in range(analysis.child_count):
         after = &analysis.children[index].known
         after.lowest = max(after.lowest, -root.highest)
+        if after.lowest > after.highest:
+            contradict(&root.position, "its value is not that of its best move")
         highest = max(highest, -after.lowest)
         if -after.highest > root.lowest:
             root.lowest, root.action = -after.highest, analysis.children[index].action
     root.highest = highest
+    return 0
 
 
 cdef int work_on_child(

@@ -20,6 +20,12 @@ cdef inline bint has_action(const u64* legal, long long action) noexcept nogil:
     return 0 <= action < ACTION_COUNT and legal[action >> 6] >> (action & 63) & 1
 
 
+cdef bint is_legal(const Packed* position, int action) noexcept nogil:
+    cdef u64 legal[ACTION_WORDS]
+    find_legal(position, legal)
+    return has_action(legal, action)
+
+
 cdef int list_legal(const Packed* position, int* actions) noexcept nogil:
     """Write the legal actions in rising order, and return their number."""
     cdef u64 legal[ACTION_WORDS]
@@ -66,9 +72,7 @@ def actions(bytes packed not None):
 
 def after(bytes packed not None, int action):
     cdef Packed position = unpack(packed)
-    cdef u64 legal[ACTION_WORDS]
-    find_legal(&position, legal)
-    return pack(packed_after(&position, action)) if has_action(legal, action) else None
+    return pack(packed_after(&position, action)) if is_legal(&position, action) else None
 
 
 def action_to(bytes packed not None, bytes target not None):

@@ -6,6 +6,7 @@ from cpython.pycapsule cimport PyCapsule_New
 from libc.math cimport INFINITY
 from libc.stdlib cimport calloc, free
 
+from core.checking cimport IS_CHECKING, require
 from core.system cimport (
     add_shared,
     free_aligned,
@@ -17,7 +18,7 @@ from core.system cimport (
     store_shared,
     unmap_pages,
 )
-from core.table cimport BUCKET_SIZE, UNKNOWN, Entries, probe
+from core.table cimport BUCKET_SIZE, NO, UNKNOWN, YES, Entries, probe
 from core.workers cimport (
     ALL_NODES,
     FIRST_ROUND_NODES,
@@ -47,6 +48,7 @@ cdef double NODES_A_SECOND = 1e6  # roughly; it only shares out a limit of time
 SECONDS_BETWEEN_REPORTS = 0.2
 globals().update(
     ALL_NODES=ALL_NODES,
+    IS_CHECKING=IS_CHECKING,
     NO_ACTION=NO_ACTION,
     PLIES_TO_WIN=PLIES_TO_WIN,
     PLIES_TO_DRAW=PLIES_TO_DRAW,
@@ -134,8 +136,8 @@ cdef void poll(Worker* worker) noexcept nogil:
         worker.halted, worker.resume_depth = True, -1
     elif team.size > 1:
         for depth in range(worker.depth):
-            worker.answer = probe(worker.table, worker.path[depth])
-            if worker.answer != UNKNOWN:
+            worker.resume_answer = probe(worker.table, worker.path[depth])
+            if worker.resume_answer != UNKNOWN:
                 worker.halted, worker.resume_depth = True, depth
                 break
 
@@ -161,6 +163,7 @@ cdef void* work(void* argument) noexcept nogil:
     cdef Worker* worker = <Worker*>argument
     worker.halted, worker.depth, worker.action = False, 0, NO_ACTION
     cdef int answer = worker.team.task(worker)
+    require(worker.depth == 0, "a search leaves each position that it enters")
     worker.answer = UNKNOWN if worker.halted else answer
     if worker.answer != UNKNOWN:
         store_shared(&worker.team.finished, True)
@@ -176,6 +179,7 @@ cdef int run(Team* team, Task task, const void* question, int* action) noexcept 
     work(team.workers)
     for index in range(1, team.running):
         join_thread(team.workers[index].thread)
+        require(first.answer + team.workers[index].answer != NO + YES, "the workers agree")
         if first.answer == UNKNOWN and team.workers[index].answer != UNKNOWN:
             first = &team.workers[index]
     team.help_at = INFINITY  # there is no question to help with
@@ -232,6 +236,7 @@ cdef class Search:
             team.most_nodes = 0
         self.is_limited, self.on_progress, self.error = limit is not None, None, None
         team.uses_book, team.cancelled = uses_book, False
+        team.task = NULL  # so nobody reads what the last one left in scratch
         start_limit(team)
         team.report_at = team.started + SECONDS_BETWEEN_CHECKS
         self.progress_at = team.started + <double>SECONDS_BETWEEN_REPORTS

@@ -33,6 +33,8 @@ cdef int find_values(Team* team, Group* group) except -1 nogil:
         for index in range(asked.count):
             query = group.queries + index
             known = <Knowledge*>query.position
+            if IS_CHECKING and query.answer == YES:
+                require(is_legal(&known.position, query.action), "a group names legal actions")
             take_answer(known, query.answer, query.action)
             if lacks_value(known):
                 group.queries[group.count].position = known

@@ -6,6 +6,7 @@
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
+from core.checking cimport IS_CHECKING, require, scramble
 from core.system cimport (
     Thread,
     allocate_aligned,
@@ -15,7 +16,7 @@ from core.system cimport (
     now,
     store_shared,
 )
-from core.table cimport Entries, Key, store
+from core.table cimport EFFORT_AND_ANSWER, Entries, Key, probe, store
 from simd.vectors cimport u64
 
 
@@ -76,13 +77,14 @@ cdef struct Worker:
     u64 nodes_reported
     u64 stores
     bint halted
-    int resume_depth  # while halted: the depth of a position that another has settled, or -1
+    int resume_depth  # while halted: the depth of a position that another has settled, or -1,
+    int resume_answer  # and that position's answer
     int depth
-    int answer
+    int answer        # to the task, once the worker has ended
     int action        # at the root: the one in hand, and in the end the one that succeeded
-    void* scratch     # aligned memory that a game's search keeps for this worker
+    void* scratch     # see `reserve_scratch`
     u64 scratch_size
-    void* cache       # the same, but it starts as zeros
+    void* cache       # see `reserve_cache`
     u64 cache_size
     Thread thread
     Key path[LONGEST_GAME + 1]  # below the root, whose answer is no use without its move
@@ -105,6 +107,7 @@ cdef inline void allow(Team* team, u64 nodes, double share) noexcept nogil:
 cdef inline void start_limit(Team* team) noexcept nogil:
     """Count nodes and seconds from zero."""
     team.nodes, team.started, team.workers.action = 0, now(), NO_ACTION
+    team.workers.nodes_reported = team.workers.nodes
     allow(team, ALL_NODES, 1)
 
 
@@ -123,11 +126,15 @@ cdef inline void cancel(Team* team) noexcept nogil:
 
 
 cdef inline void remember(Worker* worker, Key key, bint answer, u64 nodes) noexcept nogil:
+    if IS_CHECKING:
+        require(key.check and not key.check & EFFORT_AND_ANSWER, "a key leaves room for its answer")
+        require(probe(worker.table, key) != (not answer), "the table holds no opposite answer")
     worker.stores += 1
     store(worker.table, key, answer, nodes)
 
 
 cdef inline void enter(Worker* worker, Key key) noexcept nogil:
+    require(worker.depth <= LONGEST_GAME, "a path is no longer than a game")
     worker.path[worker.depth].slot = key.slot
     store_shared(&worker.path[worker.depth].check, key.check)
     worker.depth += 1
@@ -139,7 +146,7 @@ cdef inline int leave(Worker* worker, int answer) noexcept nogil:
     store_shared(&worker.path[worker.depth].check, 0)
     if worker.halted and worker.resume_depth == worker.depth:
         worker.halted = False
-        return worker.answer
+        return worker.resume_answer
     return answer
 
 
@@ -177,18 +184,20 @@ cdef inline void run_out_of_memory(Worker* worker) noexcept nogil:
 
 
 cdef inline void* reserve_scratch(Worker* worker, u64 size) noexcept nogil:
-    """Its content is undefined. NULL halts the search."""
+    """Its content is undefined, so nothing in it lasts to the next call. NULL halts the search."""
     if worker.scratch_size < size:
         free_aligned(worker.scratch)
         worker.scratch = allocate_aligned(size)
         worker.scratch_size = size if worker.scratch else 0
         if not worker.scratch:
             run_out_of_memory(worker)
+    if IS_CHECKING and worker.scratch:
+        scramble(worker.scratch, size)
     return worker.scratch
 
 
 cdef inline void* reserve_cache(Worker* worker, u64 size) noexcept nogil:
-    """Its size never changes. NULL halts the search."""
+    """It starts as zeros, keeps its content, and never changes its size. NULL halts the search."""
     if not worker.cache:
         worker.cache, worker.cache_size = map_pages(size), size
         if not worker.cache:

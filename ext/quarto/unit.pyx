@@ -6,6 +6,7 @@ from libc.stdlib cimport calloc, free, malloc, realloc
 from libc.string cimport memcmp, memcpy, memset
 
 from core.buffers cimport *
+from core.checking cimport *
 from core.orders cimport *
 from core.perft cimport *
 from core.standing cimport *

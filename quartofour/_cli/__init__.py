@@ -9,10 +9,12 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from importlib import import_module
 
-from .. import AgentError
+from .. import AgentError, ContradictionError
 from .arguments import parse_arguments
 from .interrupts import patient_interrupts
 from .output import BAD_INPUT, INTERRUPTED, is_closed_pipe, print_error, printed_warnings
+
+REPORTED = ValueError, AgentError, ContradictionError, MemoryError, OverflowError, ImportError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -45,7 +47,7 @@ def run_command(arguments: Sequence[str]) -> int:
             return status
         where = f"{error.filename}: " if error.filename else ""
         print_error(where + (error.strerror or str(error)))
-    except (ValueError, AgentError, MemoryError, OverflowError, ImportError) as error:
+    except REPORTED as error:
         print_error(str(error) or type(error).__name__)
     return BAD_INPUT
 

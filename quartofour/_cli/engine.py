@@ -10,7 +10,19 @@ from math import inf
 from threading import Event
 from typing import Any
 
-from .. import AgentError, Limit, Move, Player, Solution, Solver, __version__, ask, divide, parse
+from .. import (
+    AgentError,
+    ContradictionError,
+    Limit,
+    Move,
+    Player,
+    Solution,
+    Solver,
+    __version__,
+    ask,
+    divide,
+    parse,
+)
 from . import agents
 from .arguments import read_position, whole
 from .output import AnyState, quoted
@@ -140,18 +152,18 @@ class Engine:
         is_infinite = words == ["infinite"]
         limit = limit_of([] if is_infinite else words, state.player, stop)
         with self._requests.searching():
-            move = None if state.is_over else self._choose(state, limit)
+            try:
+                move = None if state.is_over else self._choose(state, limit)
+            except (AgentError, ContradictionError) as error:
+                self._complain(error)
+                move = None
             if is_infinite and move:
                 stop.wait()
         self._say(f"bestmove {move or 'none'}")
 
     def _choose(self, state: AnyState, limit: Limit) -> Move | None:
         if self._agent:
-            try:
-                return ask(self._agent()(limit), state)
-            except AgentError as error:
-                self._complain(error)
-                return None
+            return ask(self._agent()(limit), state)
         level = self._options["level"]
         solution = search(state, level, limit, self._solver, self._report)
         self._report(solution)

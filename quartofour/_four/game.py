@@ -84,3 +84,6 @@ class Four(FourPosition):
 
     def _leads(self, search: Search) -> list[tuple[int, bool | None, float, float]]:
         return kernel.leads(search, self._packed)
+
+
+kernel.set_contradiction(lambda packed, finding: Four._of(packed)._contradiction(finding))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 ALL_NODES: int
+IS_CHECKING: bool
 NO_ACTION: int
 PLIES_TO_WIN: int
 PLIES_TO_DRAW: int

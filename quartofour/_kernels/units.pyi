@@ -62,6 +62,8 @@ class Unit(Protocol):
         self, look_up: Callable[[bytes, int], tuple[bool, int] | None], most_pieces: int
     ) -> None:
         """`look_up` gives what `answer` would, if it knows that."""
+    def set_contradiction(self, make: Callable[[bytes, str], Exception]) -> None:
+        """`make` gives the error for a position, from what was found that cannot be true."""
     def answer(self, search: Search, packed: bytes, plies: int) -> tuple[bool | None, int]:
         """Whether the mover wins within odd plies, or survives even ones, and by which action."""
     def solve(self, search: Search, packed: bytes, with_line: bool) -> Facts:

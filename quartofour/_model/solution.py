@@ -84,6 +84,12 @@ class Solution:
         name = BOUND_NAMES.get(self.bounds) or VALUE_NAMES[self.value]
         return f"{name} in {self.distance}" if self.distance else name
 
+    def _check_move(self, move: Move, reply: tuple[int, int]) -> None:
+        """No move beats its position, and the best one equals it. `reply` bounds what follows."""
+        lowest, highest = self.bounds
+        if -reply[1] > highest or (move == self.best_move and -reply[0] < lowest):
+            raise self.state._contradiction(f"its value does not fit that of {move}")
+
     def to_dict(self) -> dict[str, Any]:
         """As `solve --json` prints it: plain data, with positions and moves as their notation."""
         names = ("value", "bounds", "distance", "best_move", "pv", "nodes", "seconds", "estimate")

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
-from ..errors import IllegalMoveError, InvalidPositionError
+from ..errors import ContradictionError, IllegalMoveError, InvalidPositionError
 from .checks import whole_number
 from .words import Side
 
@@ -255,6 +255,12 @@ class State(ABC, Generic[MoveT]):
         state = object.__new__(cls)
         object.__setattr__(state, "_packed", packed)
         return state
+
+    def _contradiction(self, finding: str) -> ContradictionError:
+        return ContradictionError(
+            f"the solver contradicts itself at {self.notation()!r}: {finding}. "
+            "This is a fault of quartofour or of this machine; please report it"
+        )
 
     @classmethod
     def _stored_rows(cls, data: bytes, *, is_single: bool) -> bytes:

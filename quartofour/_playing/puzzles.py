@@ -166,7 +166,9 @@ class Composer:
         """Of a win in exactly so many. Any longest defence will do that leaves one way to win."""
         horizon, wanted = (DRAW, 2) if plies > 1 else (0, 1)
         winning = (a for a in state._actions() if not self._reaches(state._after(a), horizon))
-        action, *others = islice(winning, wanted)
+        if not (found := list(islice(winning, wanted))):
+            raise state._contradiction("it is won, but none of its moves wins")
+        action, *others = found
         if others or plies == 1:
             return () if others else (state._move_of(action),)
         lost = state._after(action)

@@ -110,3 +110,6 @@ class Quarto(QuartoPosition):
     def _book_value(self) -> int | None:
         entry = book.entry_of(self._packed)
         return None if entry is None else entry.distance and (1 if entry.distance % 2 else -1)
+
+
+kernel.set_contradiction(lambda packed, finding: Quarto._of(packed)._contradiction(finding))

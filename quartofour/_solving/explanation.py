@@ -119,6 +119,11 @@ def why_over(state: AnyState, *moves: Move) -> list[str]:
 
 def explain(state: AnyState, move: Move, solve: Solve) -> Explanation:
     reply, before = solve(state.play(move)), solve(state)
+    before._check_move(move, reply.bounds)
+    if before.distance and reply.distance is not None and before.value == -reply.bounds[0]:
+        gain = (before.distance - reply.distance - 1) * before.bounds[0]  # wins sooner, loses later
+        if gain > 0 or (gain and move == before.best_move):
+            raise state._contradiction(f"its distance does not fit that of {move}")
     line = best_play(reply, solve)
     # No move beats its position, and no position is worse than one of its moves.
     bounds = -reply.bounds[1], min(-reply.bounds[0], before.bounds[1])
@@ -142,5 +147,7 @@ def within(solution: Solution, bounds: Bounds) -> Solution:
 def best_play(solution: Solution, solve: Solve) -> tuple[Move, ...]:
     """As far as it is proven. A draw's own line is one move, so that is solved again."""
     if solution.value == 0 and solution.best_move:
-        return solution.best_move, *best_play(solve(solution.state.play(solution.best_move)), solve)
+        reply = solve(solution.state.play(solution.best_move))
+        solution._check_move(solution.best_move, reply.bounds)
+        return solution.best_move, *best_play(reply, solve)
     return solution.pv if solution.distance or solution.value == 1 else ()

@@ -45,6 +45,7 @@ def standing_before(
     if lowest == 1:
         return Standing((1, 1), 1, move)
     solution = solve(state)
+    solution._check_move(move, following.bounds)
     estimate, best = solution.estimate, move
     if solution.bounds[0] > lowest:
         lowest, best = solution.bounds[0], solution.best_move or move

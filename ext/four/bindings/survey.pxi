@@ -72,7 +72,7 @@ def survey(search, bytes packed not None, experiment):
         branch = judged_branch(worker, position, move, LONGEST_GAME + 1)
         play(&after, position, move)
         tidy(&after)
-        prepare_patterns(&scratch.patterns, worker)
+        prepare_patterns(worker)
         task = Exploration(&branch, LONGEST_GAME, INFINITY, INFINITY)
         answer = explore(worker, after, on_grid(position, move), task, &grounds)
         forget_replies(worker, &branch)

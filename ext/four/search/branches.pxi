@@ -121,6 +121,15 @@ cdef inline Defence[Spots]* defence_of(
     return <Defence[Spots]*>(branch.replies + branch.count)
 
 
+cdef void check_layout(const Layout* layout, const Position[Spots]& position) noexcept nogil:
+    cdef int placements[MOST_LEGAL_MOVES]
+    cdef int colour, shape, count = 0
+    for colour in range(4):
+        for shape in range(4):
+            count += counts_by_shape(legal_spots(position, colour))[shape]
+    require(count == list_placements(&layout.board, placements), "the spots give the rules' moves")
+
+
 cdef bint sprout(
     Worker* worker, const Position[Spots]& position, Branch* branch, int plies,
     const Record* root,
@@ -130,6 +139,8 @@ cdef bint sprout(
     cdef int* moves = scratch.moves[plies]
     cdef Defence[Spots] defence
     cdef int index, count = list_useful_moves(&defence, position, moves)
+    if IS_CHECKING:
+        check_layout(&scratch.layouts[plies], position)
     if root:
         count = drop_mirror_images(&scratch.listing, root, moves, count)
     static_assert(sizeof(Branch) % sizeof(Lanes) == 0)  # so that the defence is aligned
@@ -138,6 +149,7 @@ cdef bint sprout(
     if not branch.replies:
         run_out_of_memory(worker)
         return False
+    scramble(branch.replies, size)
     branch.count = branch.unsettled = count
     branch.size = size
     scratch.tree_bytes += size

@@ -26,6 +26,21 @@ cdef inline Spots moves_left(
     return defence.left[colour] & position.open[colour] & position.touching
 
 
+cdef void check_untried(
+    const Defence[Spots]* defence, const Position[Spots]& position, int move
+) noexcept nogil:
+    require(has_spot(legal_spots(position, move & 3), move >> 2), "a tried move is legal")
+    require(has_spot(defence.left[move & 3], move >> 2), "a tried move is not refuted yet")
+
+
+cdef void check_refuted(
+    const Defence[Spots]* defence, const Position[Spots]& position
+) noexcept nogil:
+    cdef int colour
+    for colour in range(4):
+        require(not any_spot(moves_left(defence, position, colour)), "a failure refutes each move")
+
+
 cdef inline void keep_only(Defence[Spots]* defence, int piece, Spots placements) noexcept nogil:
     """Strike out the piece's other placements."""
     defence.left[piece >> 2] = defence.left[piece >> 2] & (
@@ -39,10 +54,12 @@ cdef inline int list_moves(
     cdef Spots spots
     cdef Cursor cursor
     cdef int colour, count = 0
+    scramble(moves, MOST_LEGAL_MOVES * sizeof(int))
     for colour in range(4):
         spots = moves_left(defence, position, colour)
         cursor = cursor_over(spots)
         while advance(&cursor):
+            require(count < MOST_LEGAL_MOVES, "a list of moves has room")
             moves[count] = 4 * cursor.spot + colour
             count += 1
     return count

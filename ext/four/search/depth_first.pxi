@@ -22,11 +22,14 @@ cdef inline int succeeds(
     cdef u64 before = worker.nodes
     cdef int answer, plies = descent.plies
     cdef Key key
+    require(<u32>(plies - 1) <= LONGEST_GAME, "a horizon is from one ply to the whole game")
+    require(not position.allowed & ~pieces_with_room(position), "a position is tidy")
+    scramble(grounds, sizeof(grounds[0]))
     worker.nodes += 1
     if plies == 1:
         return answer_one_ply(position, grounds)
     if Spots is Narrow:
-        answer = recall(&scratch.patterns, position, plies, grounds)
+        answer = recall(patterns_of(worker), position, plies, grounds)
         if answer != UNKNOWN:
             return answer
     if not descent.doomed and quick_win(worker, position, quick_plies(plies), grounds) != NO_MOVE:
@@ -43,7 +46,7 @@ cdef inline int succeeds(
             if answer != UNKNOWN:
                 remember(worker, key, answer, worker.nodes - before)
     if Spots is Narrow and answer != UNKNOWN:
-        keep(&scratch.patterns, position, plies, answer, grounds)
+        keep(patterns_of(worker), position, plies, answer, grounds)
     return answer
 
 
@@ -101,6 +104,8 @@ cdef int move_succeeds(
     bint is_sure, Grounds[Spots]* grounds,
 ) noexcept nogil:
     cdef Position[Spots] after
+    if IS_CHECKING:
+        check_untried(defence, position, move)
     play(&after, position, move)
     tidy(&after)
     cdef int answer = succeeds(worker, after, Descent(plies - 1, is_sure), grounds)
@@ -136,5 +141,7 @@ cdef int some_move_succeeds(
                 if answer != NO:
                     killer[0] = Killer(move, output(hidden, COST_IF_GOOD, move))
     if answer == NO:
+        if IS_CHECKING:
+            check_refuted(&defence, position)
         give_up(&defence, position, grounds)
     return answer

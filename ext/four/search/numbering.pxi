@@ -255,6 +255,9 @@ cdef void renumber(
     cdef int counts[4]
     cdef int index, shape
     cdef Squeeze[Spots] plan
+    require(most_of_a_shape(position) <= 64 * part_count(narrower.touching), "the spots fit")
+    scramble(numbering.places, sizeof(numbering.places))
+    scramble(numbering.pairs, (1 + 8 * sizeof(FewerSpots)) * sizeof(Links[FewerSpots]))
     plan_squeeze(&plan, kept)
     for index in range(4):
         counts[index] = 0

@@ -28,7 +28,7 @@ cdef struct Shelf:
     u64 count
     u64 entries[SHELF_SIZE]  # the latest to be useful comes first
 
-cdef struct Patterns:
+cdef struct Patterns:  # it starts the worker's cache, and the ring and the shelves follow it
     Pattern* ring
     Shelf* shelves
     u64 capacity
@@ -37,16 +37,21 @@ cdef struct Patterns:
     u64 salt  # part of each tag: a new one forgets all patterns at no cost
 
 
-cdef bint prepare_patterns(Patterns* patterns, Worker* worker) noexcept nogil:
+cdef inline Patterns* patterns_of(const Worker* worker) noexcept nogil:
+    return <Patterns*>worker.cache
+
+
+cdef bint prepare_patterns(Worker* worker) noexcept nogil:
     """They last from one question to the next, until the transposition table is cleared."""
     cdef u64 each = sizeof(Pattern) + sizeof(Shelf) // PATTERNS_A_SHELF
     cdef u64 count = min(2 * worker.team.spare_memory // each, <u64>1 << PLACE_BITS)
     cdef u64 salt = (1 + load_shared(&worker.table.clears)) * HASH_CONSTANTS[0]
     count = max(count - count % PATTERNS_A_SHELF, <u64>FEWEST_PATTERNS)
-    if not worker.cache or patterns.salt != salt:
-        if not reserve_cache(worker, count * each):
-            return False
-        patterns.ring = <Pattern*>worker.cache
+    cdef Patterns* patterns = <Patterns*>reserve_cache(worker, sizeof(Shelf) + count * each)
+    if not patterns:
+        return False
+    if patterns.salt != salt:
+        patterns.ring = <Pattern*>(<Shelf*>patterns + 1)  # a whole shelf's room keeps the alignment
         patterns.shelves = <Shelf*>(patterns.ring + count)
         patterns.capacity, patterns.in_use = count, min(count, <u64>FIRST_PATTERNS)
         patterns.next_place, patterns.salt = 0, salt
@@ -121,6 +126,9 @@ cdef inline void keep(
     cdef Narrow played = no_spots(position)
     cdef int colour
     shelf, pattern.tag = shelf_and_tag(patterns, position, plies)
+    require(place < patterns.in_use, "a pattern lies in the part in use")
+    if IS_CHECKING and answer:
+        require(position.allowed >> (grounds.piece & 31) & 1, "a win names an allowed piece")
     pattern.answer = answer
     pattern.pieces = 1 << grounds.piece if answer else position.allowed
     for colour in range(4):

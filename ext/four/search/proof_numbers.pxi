@@ -82,6 +82,8 @@ cdef int work_on_replies(
         limit = min(limit, task.succeed_limit)
         if looks_lost and has_company(worker):
             reply, limit = free_reply(worker, position, branch, reply, task.plies), INFINITY
+        if IS_CHECKING:
+            check_untried(defence, position, reply.move)
         play(&after, position, reply.move)
         tidy(&after)
         fail_limit = task.fail_limit - branch.to_fail + reply.to_succeed
@@ -99,6 +101,8 @@ cdef int work_on_replies(
             return YES
         if answer == NO:
             settle_refuted(worker, branch, defence)
+    if IS_CHECKING and worker.depth:  # the root leaves out mirror images
+        check_refuted(defence, position)
     give_up(defence, position, grounds)
     return NO
 
@@ -150,5 +154,5 @@ cdef int explore(
     else:
         remember(worker, key, answer, worker.nodes - before)
         if Spots is Narrow:
-            keep(&scratch.patterns, position, task.plies, answer, grounds)
+            keep(patterns_of(worker), position, task.plies, answer, grounds)
     return leave(worker, answer)

@@ -22,6 +22,8 @@ cdef int quick_win(
     cdef Position[Spots] after
     if move == NO_MOVE:
         return NO_MOVE
+    if IS_CHECKING:
+        require(has_spot(legal_spots(position, move & 3), move >> 2), "a planned move is legal")
     worker.steps += 2
     play(&after, position, move)
     if not loses_quickly(worker, after, plies - 1, grounds):
@@ -66,5 +68,7 @@ cdef inline bint loses_quickly(
             if quick_win(worker, after, plies - 1, grounds) == NO_MOVE:
                 return False
             refute(&defence, position, move, after, grounds)
+    if IS_CHECKING:
+        check_refuted(&defence, position)
     give_up(&defence, position, grounds)
     return True

@@ -48,6 +48,7 @@ cdef int search_root(
     if plies > LONGEST_GAME:
         note_leads(scratch_of(worker), &root)
     forget_replies(worker, &root)
+    require(scratch_of(worker).tree_bytes == 0, "the tree's bytes add up")
     return answer
 
 
@@ -59,7 +60,7 @@ cdef Scratch* prepare_scratch(Worker* worker, const Record* record) noexcept nog
     scratch.tree_bytes = scratch.lead_count = 0
     scratch.led = record[0]
     list_spots(&scratch.listing, record)
-    return scratch if prepare_patterns(&scratch.patterns, worker) else NULL
+    return scratch if prepare_patterns(worker) else NULL
 
 
 cdef int search_task(Worker* worker) noexcept nogil:

@@ -1,4 +1,4 @@
-# The memory that each worker keeps for its searches of FOUR.
+# The memory that each worker takes for one search of FOUR.
 
 cdef struct Killer:  # a move that succeeded lately, with the same pieces in hand
     int move
@@ -14,7 +14,6 @@ cdef cppclass Scratch:
     Numbering[Narrow] narrow
     Numbering[Medium] medium
     Numbering[Wide] wide
-    Patterns patterns
     SpotList listing
     Coverage[Wide] coverage
     int moves[LONGEST_GAME + 2][MOST_LEGAL_MOVES]  # [plies], since the stack may be small

@@ -117,6 +117,8 @@ cdef inline LaneBytes take_move(
         left, sought = left | frame.untried[index], sought ^ found
         if index < empties - 2:
             piece = piece - same(sought, cell)  # one more, while it is not found
+    require(not lanes_with(moving & is_zero(cell), 255), "a moving lane has an untried move")
+    require(not lanes_with(cell, 255 << empties & 255), "a lane fills an empty cell")
     frame.cell, frame.piece = blend(moving, cell, frame.cell), blend(moving, piece, frame.piece)
     return left
 

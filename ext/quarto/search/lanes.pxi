@@ -26,7 +26,7 @@ cdef cppclass Searches:
     LaneBytes at
     LaneBytes has_moves  # a set of plies
     LaneBytes tries      # the moves begun at the top
-    int top              # the empty cells at the start of each search
+    int top              # the empty cells at the start of each search, or 0 if no lane is used
     int last_look        # those where a safe move takes the defender to the horizon, if above 3
     int line_count
     bint has_copies      # some attribute does not count, so pieces come in kinds
@@ -51,14 +51,45 @@ cdef inline int count_at(const Searches* searches, int plies) noexcept nogil:
     return count_bits(lanes_with(searches.at, plies))
 
 
+cdef void scramble_lanes(void* first, const void* end, LaneBytes lanes) noexcept nogil:
+    """Fill these lanes with random bytes, in each vector from `first` up to `end`."""
+    cdef LaneBytes* vector = <LaneBytes*>first
+    cdef LaneBytes noise[1]
+    while vector < <LaneBytes*>end:
+        scramble(noise, sizeof(noise))
+        vector[0] = blend(lanes, noise[0], vector[0])
+        vector += 1
+
+
+cdef void scramble_lane(Searches* searches, int lane) noexcept nogil:
+    cdef LaneBytes lanes = in_all_lanes(0)
+    require(not searches.at[lane] and not searches.gifts[lane], "an idle lane has no work")
+    lanes[lane] = 255
+    scramble_lanes(searches.frames, &searches.top, lanes)
+
+
+cdef void check_entry(
+    const Searches* searches, const Frame* frame, LaneBytes fresh
+) noexcept nogil:
+    cdef LaneBytes complete = in_all_lanes(0)
+    cdef int index
+    for index in range(searches.line_count):
+        complete = complete | frame.lines[index].shared & is_zero(frame.lines[index].gaps)
+    require(not lanes_with(complete & fresh, 255), "a lane gives no piece that completes a line")
+
+
 cdef inline void enter_ply(
     Searches* searches, int empties, bint attacking, bint is_top, LaneBytes fresh
 ) noexcept nogil:
     cdef Frame* frame = searches.frames + empties - 5
+    if IS_CHECKING:
+        scramble_lanes(frame.untried, frame.lines, fresh)
     cdef LaneBytes onward = in_all_lanes(ply(empties)), is_stuck = is_zero(list_moves(
         frame, <Frame*>NULL if is_top else frame + 1, searches.line_count, searches.has_copies,
         empties, attacking, fresh,
     ))
+    if IS_CHECKING:
+        check_entry(searches, frame, fresh)
     if empties == searches.last_look:
         onward = resume(searches, own_plies(empties + 1))
     onward = blend(is_stuck, resume(searches, own_plies(empties + 2)), onward)

@@ -16,7 +16,8 @@ cdef struct Link:
     Link* previous
 
 cdef cppclass Node:
-    Link link             # among the offers, or the spare nodes
+    Link link             # among the offers
+    Node* next_spare      # while it is spare
     Node* parent          # NULL for a root
     Query* query          # of a root
     int move              # the parent's, as cell << 4 | piece
@@ -29,6 +30,7 @@ cdef cppclass Node:
     int failed            # and those that are refuted
     u32 last              # the rank of the last one tried
     bint is_closed        # it takes no more moves, and is spare once none is pending
+    bint is_collector     # it has no board or moves: it joins the answers of a split lane's parts
     Key key               # for other workers
     Bytes16 pieces
     Board[Bytes32] board  # a narrow one lies in the room of a wide one
@@ -40,8 +42,8 @@ cdef cppclass Node:
 
 cdef struct Origin:  # of the search in a lane
     Node* parent
-    Query* query
-    int move
+    Query* query  # of a root, which has no parent
+    int move      # the parent's
 
 cdef cppclass Tree:
     Searches searches
@@ -74,14 +76,16 @@ cdef inline Tree* new_tree(Worker* worker, const Quarto* root) noexcept nogil:
 cdef inline Node* new_node(Tree* tree, Origin origin, int empties) noexcept nogil:
     cdef Node* node = tree.spare
     if node:
-        tree.spare = node.parent
+        tree.spare = node.next_spare
     else:
+        require(tree.node_count < MOST_NODES, "the tree has room")
         node = tree.nodes + tree.node_count
         tree.node_count += 1
+    scramble(node, sizeof(Node))
     node.link, node.empties = Link(&node.link, &node.link), empties
     node.parent, node.query, node.move = origin.parent, origin.query, origin.move
     node.rank_count = node.listed = node.pending = node.failed = 0
-    node.last = node.is_closed = node.key.check = 0
+    node.last = node.is_closed = node.is_collector = node.key.check = 0
     return node
 
 
@@ -110,7 +114,7 @@ cdef inline void offer(Tree* tree, Node* node) noexcept nogil:
 cdef inline void close(Tree* tree, Node* node) noexcept nogil:
     node.is_closed = True
     if not node.pending:
-        node.parent, tree.spare = tree.spare, node
+        node.next_spare, tree.spare = tree.spare, node
 
 
 cdef inline u32 next_move(Node* node) noexcept nogil:
@@ -118,9 +122,31 @@ cdef inline u32 next_move(Node* node) noexcept nogil:
     cdef u32 least_step = ~0U, lowest = node.last + 1
     cdef int index
     for index in range(node.rank_count + 15 & ~15):
+        require((index < node.rank_count) == (node.ranks[index] != 0), "zeros end the ranks")
         least_step = min(least_step, node.ranks[index] - lowest)
+    require(lowest + least_step > node.last, "a node has an untried move")
     node.last = lowest + least_step
     return node.last & 255
+
+
+cdef void check_verdict(const Tree* tree, const Node* node, bint succeeds) noexcept nogil:
+    """A failure has tried every move. And the recursion must agree with the lanes, since a wrong
+    answer this far down seldom changes the root's."""
+    cdef Worker uncounted
+    cdef bint expected
+    cdef int index
+    for index in range(0 if succeeds else node.rank_count):
+        require(node.ranks[index] <= node.last, "a node fails only once it has tried each move")
+    require(succeeds or not node.pending, "a node fails only once it has each move's answer")
+    if node.empties == 9 and tree.searches.top:
+        uncounted.nodes = 0
+        if IS_NARROW[tree.rules.pattern_number]:
+            expected = lower_position_succeeds(
+                &uncounted, (<Board[Bytes16]*>&node.board)[0], node.hand, node.plies
+            )
+        else:
+            expected = lower_position_succeeds(&uncounted, node.board, node.hand, node.plies)
+        require(succeeds == expected, "the lanes agree with the recursion")
 
 
 cdef inline void report(Tree* tree, Origin origin, bint succeeds, int reply) noexcept nogil:
@@ -132,7 +158,9 @@ cdef inline void report(Tree* tree, Origin origin, bint succeeds, int reply) noe
     cdef int cell
     while node:
         cell, reply = origin.move >> 4, origin.move
+        require(node.pending > 0, "an answer is for a pending move")
         if node.empties >= KEYED_CELLS and node.unrefuted[cell] != SETTLED:
+            require(<u32>(node.unrefuted[cell] - 1) < 15, "a placement counts its open gifts")
             node.unrefuted[cell] = SETTLED if succeeds else node.unrefuted[cell] - 1
             if succeeds or not node.unrefuted[cell]:
                 remember(tree.worker, node.keys[cell], succeeds, 1 << 2 * (node.empties - 8))
@@ -144,11 +172,14 @@ cdef inline void report(Tree* tree, Origin origin, bint succeeds, int reply) noe
         if not succeeds and node.failed < node.listed:
             offer(tree, node)
             return
+        if IS_CHECKING:
+            check_verdict(tree, node, succeeds)
         if node.key.check:
             remember(tree.worker, node.key, succeeds, 1 << 2 * (node.empties - 8))
         origin, succeeds = Origin(node.parent, node.query, node.move), not succeeds
         close(tree, node)
         node = origin.parent
+    require(origin.query.answer == UNKNOWN, "a question is answered once")
     origin.query.answer = NO if succeeds else YES
     if not succeeds:
         origin.query.action = real_action(<const Quarto*>origin.query.position, reply)

@@ -23,12 +23,20 @@ cdef struct Question:
     int plies
 
 
+cdef inline int take_lane(Tree* tree, Origin origin) noexcept nogil:
+    require(tree.idle != 0, "a lane is idle")
+    cdef int lane = take_lowest(&tree.idle)
+    if IS_CHECKING:
+        scramble_lane(&tree.searches, lane)
+    tree.origins[lane] = origin
+    return lane
+
+
 cdef inline void open_lane(
     Tree* tree, Origin origin, const Board[Lines]& board, u32 gifts
 ) noexcept nogil:
-    cdef int lane = take_lowest(&tree.idle)
-    tree.origins[lane] = origin
-    load_lane(&tree.searches, lane, board, gifts)
+    require(count_bits(board.empty) == tree.searches.top, "every lane starts at the same ply")
+    load_lane(&tree.searches, take_lane(tree, origin), board, gifts)
 
 
 cdef inline void open_position(
@@ -69,6 +77,13 @@ cdef bint is_put_off(Tree* tree, Node* node, Key key) noexcept nogil:
     return False
 
 
+cdef void check_move(const Node* node, const Board[Lines]& board, int move) noexcept nogil:
+    cdef Bytes32 safe = safe_gifts(dangers_of(board), board, node.hand)
+    cdef u32 gifts = node.gifts[move >> 4] if node.gives_in_lanes else 1 << (move & 15)
+    require(not node.is_closed and not node.is_collector, "only an open node offers a move")
+    require(gifts and not gifts & ~gifts_at(safe, move >> 4), "a tried move is legal and safe")
+
+
 cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noexcept nogil:
     cdef Node* parent = node.parent
     withdraw(node)
@@ -78,6 +93,8 @@ cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noe
         close(tree, parent)
         return
     cdef int move = next_move(node), cell = move >> 4, piece = move & 15, answer = UNKNOWN
+    if IS_CHECKING:
+        check_move(node, board, move)
     cdef Origin origin = Origin(node, NULL, move)
     cdef Bytes16 pieces = with_kind(board, node.pieces, cell, node.hand)
     cdef Key key = Key(0, 0)
@@ -117,34 +134,53 @@ cdef void split_lane(Tree* tree, int source) noexcept nogil:
     cdef Searches* searches = &tree.searches
     cdef Frame* frame = searches.frames + searches.top - 5
     cdef Node* node = tree.origins[source].parent
-    cdef int piece, lane, left = 0
+    cdef int piece, left = 0
     if not node or node.is_closed:
         return
     if searches.gifts[source]:
         while searches.gifts[source] and tree.idle:
-            lane = take_lowest(&tree.idle)
-            tree.origins[lane] = tree.origins[source]
             node.listed, node.pending = node.listed + 1, node.pending + 1
-            move_gift(searches, source, lane)
+            move_gift(searches, source, take_lane(tree, tree.origins[source]))
         return
-    if node.empties != searches.top:  # a node that only collects the parts' answers
+    if not node.is_collector:
         node = new_node(tree, tree.origins[source], searches.top)
-        node.listed = node.pending = 1
+        node.is_collector = node.listed = node.pending = 1
         tree.origins[source].parent = node
     for piece in range(searches.top - 1):
         if frame.untried[piece][source] and tree.idle:
-            lane = take_lowest(&tree.idle)
-            tree.origins[lane] = tree.origins[source]
             node.listed, node.pending = node.listed + 1, node.pending + 1
-            copy_moves(searches, source, lane, piece)
+            copy_moves(searches, source, take_lane(tree, tree.origins[source]), piece)
         left |= frame.untried[piece][source]
     if not left:
         searches.has_moves[source] = searches.has_moves[source] & ~ply(searches.top)
 
 
+cdef void check_counts(const Tree* tree) noexcept nogil:
+    """Each pending move is in a busy lane or an open node."""
+    cdef int below[MOST_NODES]
+    cdef const Node* node
+    cdef int index
+    memset(below, 0, sizeof(below))
+    for index in range(LANE_COUNT):
+        require(count_bits(tree.searches.at[index]) == (not tree.idle >> index & 1),
+                "a busy lane is at one ply, and an idle one at none")
+        if tree.searches.at[index] and tree.origins[index].parent:
+            below[tree.origins[index].parent - &tree.nodes[0]] += 1
+    for index in range(tree.node_count):
+        node = tree.nodes + index
+        if node.parent and not node.is_closed:
+            below[node.parent - &tree.nodes[0]] += 1
+    for index in range(tree.node_count):
+        node = tree.nodes + index
+        require(node.pending == below[index], "a node counts its pending moves")
+        require(node.pending + node.failed <= node.listed, "a node tries no more than it lists")
+
+
 cdef u32 run_lanes(Tree* tree) noexcept nogil:
     """Search for a while, and report the lanes that end. Returns those whose search is long."""
     cdef Searches* searches = &tree.searches
+    if IS_CHECKING:
+        check_counts(tree)
     searches.nodes = 0
     cdef u32 ended = advance(searches, tree.idle)
     cdef u32 lost = lanes_with(searches.at, ODD_LOST if searches.top & 1 else EVEN_LOST)
@@ -158,9 +194,9 @@ cdef u32 run_lanes(Tree* tree) noexcept nogil:
     while ended:
         lane = take_lowest(&ended)
         origin = tree.origins[lane]
-        is_part = origin.parent and origin.parent.empties == searches.top
+        is_part = origin.parent and origin.parent.is_collector
         if origin.query and not lost >> lane & 1:
-            move = last_move(searches, lane, origin.move)
+            move = last_move(searches, lane, (<const Quarto*>origin.query.position).empty)
         report(tree, origin, lost >> lane & 1 ^ is_part, move)
     return lengthy_lanes(searches)
 
@@ -185,8 +221,7 @@ cdef inline void open_root(
 ) noexcept nogil:
     cdef Quarto position = renumbered(<const Quarto*>query.position)
     cdef Board[Lines] board = board_of(&position, geometry)
-    # A root has no move that leads to it, but a lane needs its cells to name one.
-    cdef Origin origin = Origin(NULL, query, board.empty)
+    cdef Origin origin = Origin(NULL, query, 0)
     tree.worker.nodes += 1
     open_position(
         tree, origin, board, pieces_of(&position) & bytes16(board.kinds - 1), position.hand,
