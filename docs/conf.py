@@ -7,7 +7,7 @@ import quartofour
 project, release = "quartofour", quartofour.__version__
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 root_doc = "README"
-include_patterns = ["README.md", "docs/*.md", "seeds/*.md"]
+include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "seeds/*.md"]
 exclude_patterns = [".*", "build", "node_modules"]
 
 myst_heading_anchors = 3

@@ -45,7 +45,7 @@ from .errors import (
     WorkerError,
 )
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 BUILD = _kernels.BUILD
 """The kernels' build in use, which is "avx512", "avx2", "sse4", "neon" or "portable".

@@ -1,7 +1,7 @@
 """Check a proof file with none of the package's code: the twin's rules, and the C++ baseline.
 
 It follows the root's claim down through the inner rows, and has the baseline solve every leaf that
-the claim rests on. The status is 0 if the claim is proven, 1 if not, and 2 after an error.
+the claim rests on. The status is 0 if no fault is found, 1 if one is, and 2 after an error.
 """
 
 from __future__ import annotations
@@ -9,12 +9,14 @@ from __future__ import annotations
 import argparse
 import gzip
 import os
+import random
 import sys
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
+from threading import Event, Thread
 from time import perf_counter
 from typing import NamedTuple
 
@@ -23,6 +25,7 @@ from benchmarks.programs import Program, ProgramError, build_baseline
 from . import twin
 
 TABLE_BITS = 20  # the baseline clears its table for each leaf, and the leaves are small
+SECONDS_BETWEEN_LINES = 10
 
 
 class ProofRow(NamedTuple):
@@ -90,24 +93,37 @@ def value_of(position, baseline):
     return baseline.ask(position.notation()).value
 
 
-def false_leaves(leaves, binary):
+def solve_leaves(leaves, binary, values):
     with closing(Program([str(binary), "table-bits", str(TABLE_BITS)])) as baseline:
-        values = ((row, value_of(row.position, baseline)) for row in leaves)
-        return [
-            f"{row.position.notation()} claims {row.lowest} to {row.highest}, but is worth {value}"
-            for row, value in values
-            if not row.lowest <= value <= row.highest
-        ]
+        for row in leaves:
+            values[row] = value_of(row.position, baseline)
 
 
-def check(path, processes):
-    """The faults that were found."""
+@contextmanager
+def progress(describe):
+    """Prints on standard error by the clock, since one leaf of FOUR may take hours."""
+    ended, started = Event(), perf_counter()
+
+    def report():
+        while not ended.wait(SECONDS_BETWEEN_LINES):
+            print(f"{describe()} ({perf_counter() - started:.0f} s)", file=sys.stderr, flush=True)
+
+    Thread(target=report, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+
+
+def check(path, processes, sample, seed):
+    """The faults that were found, and the number of leaves that were left unchecked."""
     root, *_ = rows = read_rows(path)
     print(f"{root.position.notation()}: the value is claimed to be {root.lowest} to {root.highest}")
     argument, started = Argument(rows), perf_counter()
-    for sign, bound in ((1, root.lowest), (-1, -root.highest)):
-        if not argument.shows(root.position, sign, bound):
-            return ["the root's claim does not follow from the other rows"]
+    with progress(lambda: f"{len(argument.inner_rows):,} inner rows are reached"):
+        for sign, bound in ((1, root.lowest), (-1, -root.highest)):
+            if not argument.shows(root.position, sign, bound):
+                return ["the root's claim does not follow from the other rows"], 0
     leaves = sorted(argument.leaves, key=lambda row: row.position.notation())
     print(
         f"by the rules, that follows from {len(argument.inner_rows):,} inner rows and "
@@ -115,23 +131,37 @@ def check(path, processes):
         flush=True,
     )
     binary, started = build_baseline(type(root.position).__name__.lower()), perf_counter()
-    with ThreadPoolExecutor(processes) as pool:
-        shares = [leaves[first::processes] for first in range(processes)]
-        found = list(pool.map(false_leaves, shares, [binary] * processes))
-    print(f"the baseline has solved those leaves ({perf_counter() - started:.0f} s)")
-    return [fault for share in found for fault in share]
+    chosen = random.Random(seed).sample(leaves, min(sample or len(leaves), len(leaves)))
+    due, values = iter(chosen), {}  # each process takes the next leaf that is due
+    with (
+        progress(lambda: f"{len(values):,} of {len(chosen):,} leaves are solved"),
+        ThreadPoolExecutor(processes) as pool,
+    ):
+        list(pool.map(lambda _: solve_leaves(due, binary, values), range(processes)))
+    print(f"the baseline has solved {len(values):,} of them ({perf_counter() - started:.0f} s)")
+    faults = [
+        f"{row.position.notation()} claims {row.lowest} to {row.highest}, but is worth {value}"
+        for row, value in values.items()
+        if not row.lowest <= value <= row.highest
+    ]
+    return faults, len(leaves) - len(values)
 
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(prog="python -m tests.check_proof", description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--processes", type=int, default=os.cpu_count(), help="default: all cores")
+    parser.add_argument("--sample", type=int, metavar="N", help="solve only N leaves, at random")
+    parser.add_argument("--seed", type=int, help="repeats that choice")
     options = parser.parse_args(arguments)
+    if options.processes < 1 or (options.sample is not None and options.sample < 1):
+        parser.error("--processes and --sample must be at least 1")
     try:
-        faults = check(options.file, options.processes)
+        faults, unchecked = check(options.file, options.processes, options.sample, options.seed)
     except (OSError, EOFError, ValueError, KeyError, ProgramError) as error:
         parser.error(f"cannot check {options.file}: {error}")
-    print(*(f"not proven: {fault}" for fault in faults) if faults else ["proven"], sep="\n")
+    verdict = f"no fault found, but {unchecked:,} leaves are unchecked" if unchecked else "proven"
+    print(*(f"not proven: {fault}" for fault in faults) if faults else [verdict], sep="\n")
     return 1 if faults else 0
 
 

@@ -43,7 +43,7 @@ FAULTS = {
     ],
     "quarto/search/upper.pxi": [
         ("memset(node.ranks + count, 0, «64»)", "32"),
-        ("if «proven >= 0 and node.parent»:", "proven >= 0"),
+        ("proven[0] = cell << 4\n            return «1 << cell»", "cells ^ 1 << cell"),
         ("not any_bit(replies) and «node.empties > 2»:", "True"),
         ("gifts &= «unlike[first] | ~unlike[second]»", "~unlike[second]"),
     ],

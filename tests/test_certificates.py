@@ -62,6 +62,16 @@ def test_the_checker_proves_a_true_file_and_no_spoilt_one(position, tmp_path, ca
     assert "claims -1 to -1, but is worth" in capsys.readouterr().out
 
 
+@needs_baseline
+def test_the_checker_shows_progress_and_calls_no_sample_a_proof(tmp_path, capsys, monkeypatch):
+    prove(SIZE_5, 1000, path := tmp_path / "proof.tsv")
+    monkeypatch.setattr(check_proof, "SECONDS_BETWEEN_LINES", 0.001)
+    assert check_proof.main([str(path), "--sample", "3", "--seed", "1"]) == 0
+    printed = capsys.readouterr()
+    assert "solved 3 of them" in printed.out and printed.out.endswith("leaves are unchecked\n")
+    assert "of 3 leaves are solved" in printed.err
+
+
 def test_the_checker_imports_nothing_of_the_package():
     code = "import sys, tests.check_proof; sys.exit('quartofour' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0

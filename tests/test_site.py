@@ -205,6 +205,13 @@ def test_the_kernels_search_the_nodes_of_a_native_build(run):
         assert sum(ours, []) == pytest.approx(sum(theirs, []), abs=1e-12)  # as C libraries round
 
 
+def test_history_changes_nothing(run):
+    source = (ROOT / "tests/history.py").read_text()
+    run(f"names = {{'__name__': 'history'}}; exec({source!r}, names)")
+    found = json.loads(run("names['json'].dumps(names['differences'](10))"))
+    assert (found["build"], found["differences"]) == ("simd128", [])
+
+
 def test_dropped_solvers_give_their_memory_back_without_the_collector(run):
     code = f"""
 import gc

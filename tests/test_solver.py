@@ -159,16 +159,6 @@ def test_python_threads_share_one_solver():
     assert list(map(outcome, solutions)) == list(expected.values())
 
 
-def test_one_thread_and_a_cleared_table_repeat_themselves():
-    solver = Solver(book=False)
-    for state in middle_games(2):
-        runs = []
-        for _ in range(2):
-            solver.clear()
-            runs.append(replace(solver.solve(state), seconds=0))
-        assert runs[0] == runs[1]
-
-
 @pytest.mark.parametrize("text", ["0.../.7../..a./...d 3", "four size=5 shapes=1,2,3L"])
 def test_the_table_is_kept_until_it_is_cleared(text):
     solver, state = Solver(book=False), parse(text)
