@@ -28,6 +28,7 @@ from ._playing.puzzles import Puzzle, puzzles
 from ._playing.standings import Standing, Tournament, TournamentGame
 from ._playing.tournament import tournament
 from ._proofs.prover import ProofSolution
+from ._proofs.size import ProofSize
 from ._proofs.verify import Verification
 from ._quarto import Quarto, QuartoMove
 from ._solver import Solver
@@ -75,6 +76,7 @@ __all__ = [
     "OutputFile",
     "Player",
     "ProofError",
+    "ProofSize",
     "ProofSolution",
     "Puzzle",
     "Quarto",

@@ -18,13 +18,16 @@ from ._model.state import AnyState, Move, MoveT, State, check_state
 from ._parallel.streams import checked_states, solve_in_order
 from ._parallel.workers import check_executor
 from ._proofs.files import read_proof
-from ._proofs.prove import prove
+from ._proofs.prove import dry_run, prove
 from ._proofs.prover import ProofSolution
+from ._proofs.size import ProofSize
 from ._proofs.verify import OtherSolver, Verification, verify
 from ._solving.analysis import Analyser, Analysis
 from ._solving.engine import Engine
 from ._solving.explanation import Explanation, explain
 from ._solving.review import review_game
+
+TWENTY_SECONDS = Limit(seconds=20)
 
 
 class Solver:
@@ -76,6 +79,7 @@ class Solver:
         Args:
             state: The position.
             distance: Also find the length and line of best play, which is slower in a win or loss.
+                It is left out where a book gives the value and the distance would take hours.
             limit: When to give up, and return the bounds that are proven so far.
             progress: Receives the solution so far, a few times a second.
 
@@ -121,6 +125,7 @@ class Solver:
         if state.is_over:
             return Analysis(state=state)
         with self._engine.search(limit) as search:
+            distance = self._engine.foresee(search, state, limit, distance, every_move=True)
             return Analyser(state, search, with_distance=distance).run(progress, on_result)
 
     def solve_many(
@@ -202,7 +207,7 @@ class Solver:
         workers: int | None = None,
         leaf_nodes: int | None = None,
     ) -> ProofSolution:
-        """Find a value, but no distance, in jobs of a few seconds. It never uses a book.
+        """Find a value, but no distance, in jobs that a checkpoint can keep. It never uses a book.
 
         Args:
             state: The position.
@@ -238,6 +243,39 @@ class Solver:
             workers=None if workers is None else whole_number("workers", workers, 1),
             leaf_nodes=None if leaf_nodes is None else whole_number("leaf_nodes", leaf_nodes, 1),
         )
+
+    def proof_size(
+        self,
+        state: AnyState,
+        *,
+        limit: Limit = TWENTY_SECONDS,
+        seed: int | None = None,
+        checkpoint: str | PathLike[str] | None = None,
+        known: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
+    ) -> ProofSize:
+        """Foresee what `prove` will cost, by random walks down the proof, on one thread.
+
+        Args:
+            state: The position.
+            limit: For the sampling. A proof that fits it is run instead, and gives its real nodes.
+            seed: With a limit in nodes, the same seed gives the same walks.
+            checkpoint: As in `prove`, but it is only read. The size is then that of what is left.
+            known: As in `prove`, with the same effect.
+
+        Raises:
+            ValueError: If the limit would never end the sampling. Files fail as in `prove`.
+
+        Example:
+            >>> size = Solver().proof_size(Four(size=4))
+            >>> size.error, size.nodes == Solver().prove(Four(size=4)).nodes
+            (0, True)
+        """
+        check_state(state)
+        check_limit(limit)
+        if limit is None or limit == Limit():
+            raise ValueError("the sampling needs a limit, such as Limit(seconds=20)")
+        seed = None if seed is None else whole_number("seed", seed, 0)
+        return dry_run(self._engine, state, checkpoint, known, limit, seed)
 
     def verify(
         self,

@@ -25,7 +25,6 @@ from pathlib import Path
 
 from quartofour import Limit, Solver, parse
 from quartofour._proofs import export, prover
-from quartofour._proofs.integrity import record_of
 from quartofour._proofs.tree import Tree
 
 FORMAT_1 = Path(__file__).parent / "release" / "0.1.0" / "finished.db"
@@ -40,8 +39,10 @@ def run_proof(state, folder, pipe):
     learn, run = Tree.learn, prover.Prover.run
 
     def report_and_learn(tree, finding):
-        os.write(pipe, json.dumps(record_of(finding)[:4]).encode() + b"\n")
+        os.write(pipe, json.dumps([finding.state._packed.hex(), *finding[1:4]]).encode() + b"\n")
+        Tree.learn = learn  # what the tree derives from the finding is no job
         learn(tree, finding)
+        Tree.learn = report_and_learn
 
     def run_and_report(*arguments):
         Tree.learn = report_and_learn
@@ -49,6 +50,7 @@ def run_proof(state, folder, pipe):
 
     prover.Prover.run, prover.Limit = run_and_report, lambda **_: Limit(nodes=JOB_NODES)
     prover.SECONDS_BETWEEN_REPORTS = export.SECONDS_BETWEEN_EXPORTS = 0
+    export.MOST_SHARE = float("inf")
     files = {"checkpoint": folder / "proof.db", "export": folder / "proof.tsv.gz"}
     return Solver(threads=2, memory=MEMORY).prove(state, **files).value
 
@@ -75,8 +77,14 @@ def run_and_kill(state, folder, generator):
 
 def findings_in(path):
     with closing(sqlite3.connect(path)) as database, suppress(sqlite3.OperationalError):
-        return database.execute("SELECT position, lowest, highest, action FROM findings").fetchall()
-    return []  # killed before it had tables
+        columns = "lower(hex(position)), lowest, highest, action"
+        return set(database.execute(f"SELECT {columns} FROM findings"))
+    return set()  # killed before it had tables
+
+
+def without_splits(findings):
+    """A split is deleted once the proof no longer needs it. The last export shows if one was."""
+    return {finding for finding in findings if finding[1:3] != (-1, 1)}
 
 
 def check_files(folder, earlier, reported):
@@ -84,8 +92,8 @@ def check_files(folder, earlier, reported):
     with tempfile.TemporaryDirectory() as copy:
         shutil.copytree(folder, copy, dirs_exist_ok=True)
         findings = findings_in(Path(copy, "proof.db"))
-    assert findings[: len(earlier)] == earlier, "findings of an earlier run are gone"
-    assert reported <= set(findings), "a finished job is lost"
+    assert without_splits(earlier) <= findings, "findings of an earlier run are gone"
+    assert without_splits(reported) <= findings, "a finished job is lost"
     if (folder / "proof.tsv.gz").exists():
         assert Solver(memory=1).verify(folder / "proof.tsv.gz", sample=0).holds
     return findings
@@ -104,7 +112,9 @@ def crash(kills, seed):
                 reported, value = run_and_kill(state, folder, generator)
                 findings = check_files(folder, findings, reported)
                 counts.update(kills=value is None, jobs=len(reported))
-            solution = Solver().prove(state, checkpoint=folder / "proof.db")
+            whole = folder / "whole.tsv"
+            solution = Solver().prove(state, checkpoint=folder / "proof.db", export=whole)
+            assert Solver(memory=1).verify(whole, sample=0).holds
             assert solution.value == values[text] and value in (None, values[text])
             counts["proofs"] += 1
         if counts["kills"] == kills:

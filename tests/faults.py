@@ -28,7 +28,7 @@ FAULTS = {
         ("shared[0] = «board.shared & ~is_zero(gaps[0])»", "board.shared"),
         ("range(«8»):\n        searches.start.pool[index][lane] = searches", "7"),
         ("«searches.has_moves[lane] = 0»", None),
-        ("if «not gifts & gifts - 1»:", "False"),
+        ("gifts & gifts - 1, «gifts & -gifts»", "gifts & gifts - 1 or 1"),
         ("«frame.hand[lane], frame.liked[lane] = frame.hand[source], frame.liked[source]»", None),
         ("range(«lowest_bit(frame.cell[lane])»)", "max(lowest_bit(frame.cell[lane]), 1)"),
     ],

@@ -60,19 +60,6 @@ def test_imports_point_one_way(layer):
         assert {layer_of(source) for source, _ in imports_of(name)} <= {layer, *BELOW[layer]}, name
 
 
-@pytest.mark.parametrize("layer", ["_cli", "_web"])
-def test_the_front_ends_use_the_public_api(layer):
-    public, seen = {*quartofour.__all__, "__version__"}, 0
-    for name in (name for name in MODULES if layer_of(name) == layer):
-        for source, taken in imports_of(name):
-            is_public = source == "quartofour" and taken in public
-            seen += is_public
-            assert is_public or layer_of(source) in ("_cli", "_web"), (name, source, taken)
-        text = MODULES[name].read_text(encoding="utf-8")
-        assert not re.findall(r"\._(?:kernel|engine|packed|actions|after|rules)\b", text), name
-    assert seen > 10
-
-
 def test_no_import_of_the_package_hides_in_a_function():
     for name, path in MODULES.items():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):

@@ -1,5 +1,6 @@
 """Checkpoints: resuming, damage, readers, rival writers, the older format and kills."""
 
+import errno
 import os
 import shutil
 import sqlite3
@@ -7,11 +8,13 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from quartofour import CheckpointError, Limit, Solver, parse
 from quartofour._cli import main
+from quartofour._io import locks
 from quartofour._proofs import checkpoint
 from quartofour._proofs.checkpoint import Checkpoint
 
@@ -46,9 +49,59 @@ def test_a_proof_resumes_and_a_finished_one_does_no_work(tmp_path):
     runs += [Solver().prove(state, checkpoint=path) for _ in range(2)]
     assert [run.value for run in runs] == [None, 1, 1]
     assert runs[0].nodes < runs[1].nodes == runs[2].nodes
-    findings = findings_in(path)
-    assert findings[: len(earlier)] == earlier
-    assert len({position for position, *_ in findings}) == len(findings) - 1  # the root's value
+    values = [finding for finding in findings_in(path) if finding[1] == finding[2]]
+    assert {finding for finding in earlier if finding[1] == finding[2]} < set(values)
+    assert len({position for position, *_ in values}) == len(values)  # none was proven twice
+
+
+def test_a_settled_subtree_leaves_no_split_behind_and_still_exports_whole(path):
+    solver, export = Solver(), path.with_name("proof.tsv")
+    while solver.prove(parse(SIZE_5), checkpoint=path, limit=Limit(nodes=9000)).value is None:
+        pass
+    splits = [finding for finding in findings_in(path) if finding[1] < finding[2]]
+    solver.prove(parse(SIZE_5), checkpoint=path, export=export)
+    report = solver.verify(export)
+    assert report.proven and report.bounds == (1, 1) and report.inner_rows > 2 * len(splits)
+
+
+@pytest.mark.parametrize("text", ["0.../.7../..a./e..d 3", "0.../.7../..a./e..d 3 squares"])
+def test_a_draws_partial_bounds_outlast_every_resumption(path, text):
+    solver, export = Solver(), path.with_name("proof.tsv")
+    while solver.prove(parse(text), checkpoint=path, limit=Limit(nodes=30_000)).value is None:
+        solver.clear()
+    solver.prove(parse(text), checkpoint=path, export=export)
+    report = solver.verify(export)
+    assert report.proven and report.bounds == solver.solve(parse(text)).bounds
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_file_system_without_locks_is_refused_with_advice(path, monkeypatch, is_new):
+    def refuse(_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    if not is_new:
+        Solver().prove(parse(SMALL_FOUR), checkpoint=path)
+    before = {file: file.read_bytes() for file in path.parent.iterdir()}
+    monkeypatch.setattr(locks, "lock_byte", refuse)
+    with pytest.raises(OSError, match="such as NFS, lacks the locks.*on a local disk"):
+        Solver().prove(parse(SMALL_FOUR), checkpoint=path)
+    assert {file: file.read_bytes() for file in path.parent.iterdir()} == before
+
+
+def test_a_file_system_without_a_wal_is_refused_with_advice(path, monkeypatch):
+    class Unshared(sqlite3.Connection):
+        def executescript(self, script):
+            if "WAL" not in script:
+                return super().executescript(script)
+            error = sqlite3.OperationalError("disk I/O error")
+            error.sqlite_errorcode = sqlite3.SQLITE_IOERR_SHMMAP
+            error.sqlite_errorname = "SQLITE_IOERR_SHMMAP"
+            raise error
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Unshared))
+    with pytest.raises(OSError, match="on a local disk"):
+        Solver().prove(parse(SMALL_FOUR), checkpoint=path)
+    assert list(path.parent.iterdir()) == []
 
 
 @pytest.mark.parametrize("text", [SIZE_5, WON_QUARTO, "RR/R. a1 size=5 shapes=1,2,3L"])
@@ -65,7 +118,7 @@ def test_a_finished_checkpoint_is_replayed_only_for_an_export(tmp_path, text):
 
 SPOILERS = {
     "another position": lambda path: execute(path, "UPDATE proof SET position = 'quarto'"),
-    "newer": lambda path: execute(path, "PRAGMA user_version = 3"),
+    "newer": lambda path: execute(path, "PRAGMA user_version = 4"),
     "not a quartofour": lambda path: path.write_text("my thesis"),
     "a quartofour checkpoint": lambda path: execute(path, "PRAGMA application_id = 7"),
     "damaged": lambda path: path.write_bytes(path.read_bytes()[:5000]),
@@ -114,7 +167,7 @@ def test_format_1_is_upgraded_whole(path, name, text):
     shutil.copy(RELEASE / name, path)
     findings = findings_in(path)
     first, second = (Solver().prove(parse(text), checkpoint=path, limit=NO_WORK) for _ in "12")
-    assert (version_of(RELEASE / name), version_of(path), findings_in(path)) == (1, 2, findings)
+    assert (version_of(RELEASE / name), version_of(path), findings_in(path)) == (1, 3, findings)
     assert (first.bounds, first.best_move) == (second.bounds, second.best_move)
     assert first.nodes == second.nodes > 0
 
@@ -156,7 +209,7 @@ def test_only_unfinished_work_in_format_1_waits_for_a_reader(path, monkeypatch):
             Solver().prove(parse(SIZE_6), checkpoint=path)
         threading.Timer(0.1, reader.rollback).start()
         Solver().prove(parse(SIZE_6), checkpoint=path, limit=NO_WORK)
-    assert version_of(path) == 2
+    assert version_of(path) == 3
 
 
 def test_a_second_writer_is_refused_in_this_process_and_in_another(path):

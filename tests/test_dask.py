@@ -16,7 +16,6 @@ import quartofour
 from quartofour import Four, Limit, Solver, WorkerError, parse
 from quartofour._cli import main
 from quartofour._parallel import cluster as watching, remote, workers
-from quartofour._proofs import prover
 
 from .helpers import COMMAND, ENDLESS, SMALL_FOUR, WON_QUARTO
 from .proofs import findings_in, tiny_jobs  # noqa: F401
@@ -54,8 +53,7 @@ def test_a_client_is_an_executor_and_a_stop_reaches_its_workers(client):
     assert next(SOLVER.solve_many([parse(WON_QUARTO)], executor=client)).distance == 9
 
 
-def test_a_worker_that_joins_later_gets_jobs(client, monkeypatch):
-    monkeypatch.setattr(prover, "PROBE_SECONDS", 0.5)  # long enough to be seen running
+def test_a_worker_that_joins_later_gets_jobs(client):
     stop, cluster = threading.Event(), client.cluster
 
     def progress(_):
@@ -113,7 +111,14 @@ def test_a_killed_scheduler_ends_the_command_with_one_line(tmp_path):
         "print(cluster.scheduler_address, flush=True); input()"
     )
     with started(sys.executable, "-c", program, stdin=PIPE, stdout=PIPE) as scheduler:
-        flags = ["--checkpoint", path, "--scheduler", scheduler.stdout.readline().strip()]
+        flags = [
+            "--seconds",
+            "600",
+            "--checkpoint",
+            path,
+            "--scheduler",
+            scheduler.stdout.readline().strip(),
+        ]
         with started(*COMMAND, "prove", ENDLESS, *flags, stderr=PIPE) as proof:
             wait_until(lambda: findings_in(path))
             seen = findings_in(path)

@@ -267,7 +267,7 @@ def test_the_book_proves_a_mistake_without_a_line():
     why = SOLVER.explain(Four.beginner(), "R:a1", limit=Limit(nodes=1000))
     assert (why.before.value, why.after.value, why.after.distance) == (1, -1, None)
     assert why.text.startswith("R:a1 is a mistake: it turns a win into a loss.")
-    assert why.text.endswith("The limit came before the line to the end was found.")
+    assert why.text.endswith("The line to the end was out of reach.")
 
 
 def test_an_illegal_move_is_refused():

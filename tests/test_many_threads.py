@@ -48,7 +48,8 @@ def test_a_proof_starts_no_job_after_its_time(monkeypatch):
 
     jobs = []
     monkeypatch.setattr(prover, "perf_counter", lambda: len(jobs))
-    monkeypatch.setattr(prover, "seconds_for", lambda *_: 0.01)
+    monkeypatch.setattr(prover, "JOB_SECONDS", 0.01)
+    monkeypatch.setattr(prover, "JOB_SHARE", 0)
     with SecondForEachJob(1) as executor:
         limit = Limit(seconds=3)
         Solver(memory=2**20).prove(Four(), executor=executor, workers=100, limit=limit)

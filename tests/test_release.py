@@ -111,8 +111,12 @@ def test_an_unfinished_checkpoint_keeps_its_work_and_goes_on(folder, tmp_path):
     nodes, state = totals_of(path), parse(record.UNFINISHED)
     flags = ["--checkpoint", path, "--export", str(export), "--nodes", "0"]
     assert main(["prove", record.UNFINISHED, *flags]) == 0
-    assert export.read_bytes() == (folder / "unfinished.tsv").read_bytes()
+    ours, theirs = (file.read_text().splitlines() for file in (export, folder / "unfinished.tsv"))
+    assert ours[:3] == theirs[:3] and sorted(ours) == sorted(theirs)
     assert Solver().prove(state, checkpoint=path, limit=Limit(nodes=1000)).nodes > nodes > 0
+    assert main(["prove", record.UNFINISHED, *flags]) == 0  # now it has rows of both formats
+    leaves = {line for line in theirs if line.endswith("leaf")}
+    assert leaves <= set(export.read_text().splitlines())
 
 
 @pytest.mark.parametrize("command", ["verify", "prove"])

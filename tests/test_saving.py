@@ -176,7 +176,7 @@ def test_a_hail_of_signals_ends_quietly_with_an_export(tmp_path, name, status):
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     files = ["--checkpoint", tmp_path / "a.db", "--export", tmp_path / "a.tsv"]
-    command = [*COMMAND, "prove", ENDLESS, "--threads", "2", *files]
+    command = [*COMMAND, "prove", ENDLESS, "--threads", "2", "--seconds", "600", *files]
     Solver().prove(parse(ENDLESS), checkpoint=files[1], limit=Limit(nodes=0))
     with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=hear_interrupts) as process:
         while not findings_in(files[1]) and process.poll() is None:

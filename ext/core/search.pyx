@@ -18,7 +18,7 @@ from core.system cimport (
     store_shared,
     unmap_pages,
 )
-from core.table cimport BUCKET_SIZE, NO, UNKNOWN, YES, Entries, probe
+from core.table cimport BUCKET_SIZE, NO, UNKNOWN, YES, Entries, probe_hashed
 from core.workers cimport (
     ALL_NODES,
     FIRST_ROUND_NODES,
@@ -46,6 +46,7 @@ cdef double SECONDS_BETWEEN_CHECKS = 0.05  # of interrupts, and of a limit's `st
 cdef double NODES_A_SECOND = 1e6  # roughly; it only shares out a limit of time
 
 SECONDS_BETWEEN_REPORTS = 0.2
+SLOW_SECONDS = 2.0
 globals().update(
     ALL_NODES=ALL_NODES,
     IS_CHECKING=IS_CHECKING,
@@ -136,7 +137,7 @@ cdef void poll(Worker* worker) noexcept nogil:
         worker.halted, worker.resume_depth = True, -1
     elif team.size > 1:
         for depth in range(worker.depth):
-            worker.resume_answer = probe(worker.table, worker.path[depth])
+            worker.resume_answer = probe_hashed(worker.table, worker.path[depth])
             if worker.resume_answer != UNKNOWN:
                 worker.halted, worker.resume_depth = True, depth
                 break
@@ -195,6 +196,7 @@ cdef class Search:
     cdef Table table
     cdef readonly bint is_limited
     cdef public object on_progress
+    cdef public object on_slow
     cdef double progress_at
     cdef object flag  # the limit's `stop`
     cdef object error
@@ -234,7 +236,8 @@ cdef class Search:
             self.flag = limit.stop
         if self.is_flagged():  # the search then still has a guess, as at any other limit
             team.most_nodes = 0
-        self.is_limited, self.on_progress, self.error = limit is not None, None, None
+        self.is_limited = limit is not None
+        self.on_progress = self.on_slow = self.error = None
         team.uses_book, team.cancelled = uses_book, False
         team.task = NULL  # so nobody reads what the last one left in scratch
         start_limit(team)
@@ -242,7 +245,7 @@ cdef class Search:
         self.progress_at = team.started + <double>SECONDS_BETWEEN_REPORTS
 
     def end(self):
-        self.flag = self.on_progress = None
+        self.flag = self.on_progress = self.on_slow = None
 
     def allow(self, nodes=INFINITY, double share=1):
         allow(&self.team, ALL_NODES if nodes >= ALL_NODES else int(max(nodes, 0)), share)
@@ -280,6 +283,10 @@ cdef class Search:
             if self.on_progress is not None and now() >= self.progress_at and self.error is None:
                 self.on_progress()
                 self.progress_at = now() + <double>SECONDS_BETWEEN_REPORTS
+            if self.on_slow is not None and elapsed(&self.team) >= <double>SLOW_SECONDS:
+                on_slow, self.on_slow = self.on_slow, None
+                if self.team.most_seconds == INFINITY and self.team.most_nodes == ALL_NODES:
+                    on_slow()
             if self.is_flagged():
                 cancel(&self.team)
         except BaseException as error:

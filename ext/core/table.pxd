@@ -6,6 +6,7 @@
 #     [ the key's check bits   | kind | effort | answer ]
 #
 # A key chooses a bucket of four entries. A new entry replaces the one that cost least to prove.
+# A key that is only a hash takes two entries, one for each of its halves, and a hit needs both.
 #
 # Only the start of the memory is in use at first, and that part grows as it fills. So small
 # solves stay in the processor's cache, and clearing is cheap.
@@ -59,3 +60,21 @@ cdef inline void store(Entries* table, Key key, bint answer, u64 nodes) noexcept
     for index in range(BUCKET_SIZE):
         cheapest = min(cheapest, (load_shared(bucket + index) & 62) << 2 | index)
     store_shared(bucket + (cheapest & 3), key.check | effort << 1 | answer)
+
+
+cdef inline Key other_half(Key key) noexcept nogil:
+    return Key(key.slot, key.slot << 7)  # the low bits, since the high ones choose the bucket
+
+
+cdef inline int probe_hashed(const Entries* table, Key key) noexcept nogil:
+    cdef int answer = probe(table, key)
+    return answer if answer == UNKNOWN or answer == probe(table, other_half(key)) else UNKNOWN
+
+
+cdef inline void store_hashed(Entries* table, Key key, bint answer, u64 nodes) noexcept nogil:
+    cdef u64* pair = bucket_of(table, key)
+    cdef u64 low_bits = min(1 + bit_length(nodes | 1), 31) << 1 | answer
+    if load_shared(pair + 2) & 62 < load_shared(pair) & 62:
+        pair += 2
+    store_shared(pair, key.check | low_bits)
+    store_shared(pair + 1, other_half(key).check | low_bits)

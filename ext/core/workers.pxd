@@ -16,7 +16,7 @@ from core.system cimport (
     now,
     store_shared,
 )
-from core.table cimport EFFORT_AND_ANSWER, Entries, Key, probe, store
+from core.table cimport EFFORT_AND_ANSWER, Entries, Key, probe, probe_hashed, store, store_hashed
 from simd.vectors cimport u64
 
 
@@ -87,7 +87,7 @@ cdef struct Worker:
     void* cache       # see `reserve_cache`
     u64 cache_size
     Thread thread
-    Key path[LONGEST_GAME + 1]  # below the root, whose answer is no use without its move
+    Key path[LONGEST_GAME + 1]  # hashed; below the root, whose answer is no use without its move
 
 
 cdef inline double elapsed(const Team* team) noexcept nogil:
@@ -131,6 +131,12 @@ cdef inline void remember(Worker* worker, Key key, bint answer, u64 nodes) noexc
         require(probe(worker.table, key) != (not answer), "the table holds no opposite answer")
     worker.stores += 1
     store(worker.table, key, answer, nodes)
+
+
+cdef inline void remember_hashed(Worker* worker, Key key, bint answer, u64 nodes) noexcept nogil:
+    require(probe_hashed(worker.table, key) != (not answer), "the table holds no opposite answer")
+    worker.stores += 2
+    store_hashed(worker.table, key, answer, nodes)
 
 
 cdef inline void enter(Worker* worker, Key key) noexcept nogil:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -15,6 +16,7 @@ from .._model.limit import Limit, is_stopped
 from .._model.state import AnyState
 from .._parallel.workers import Workers, open_workers
 from .._solving.engine import Engine
+from .._solving.forecast import warn_if_long
 from .arrays import new_array
 
 if TYPE_CHECKING:
@@ -86,7 +88,15 @@ def cut_columns(columns: Columns, span: range) -> Columns:
 
 def fill(search: Search, part: Part, seconds: float, columns: Columns) -> int:
     """Label the first rows, for about so many seconds. Returns their number."""
+    if part.model._HAS_LONG_SEARCHES:
+        search.on_slow = partial(warn_of_hardest, part)
     return part.model._kernel.label_rows(search, part.rows, seconds, columns)
+
+
+def warn_of_hardest(part: Part) -> None:
+    states = (part.model._of(part.cut(range(row, row + 1)).rows) for row in range(part.size))
+    hardest = max(states, key=lambda state: state._nodes_to_prove() or 0)
+    warn_if_long(hardest, 1, None, part.with_distance, part.with_actions)
 
 
 def label_part(engine: Engine, part: Part, limit: Limit | None) -> tuple[int, float, Columns]:

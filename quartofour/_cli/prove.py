@@ -9,7 +9,9 @@ from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-from .. import ProofSolution, Solver, WorkerError
+from .. import ProofSize, ProofSolution, Solver, WorkerError
+from .._model.words import duration
+from .._solver import TWENTY_SECONDS
 from .arguments import limit_of, read_position
 from .interrupts import tidy_termination
 from .output import StatusLine, print_json, print_note, print_solution, work_of
@@ -22,6 +24,11 @@ DASKS_LOGS = ("distributed", "tornado", "asyncio", "concurrent.futures")
 def run(options: Namespace) -> int:
     state = read_position(options.position)
     solver = Solver(threads=options.workers or options.threads, memory=options.memory)
+    if options.dry_run:
+        files = {"checkpoint": options.checkpoint, "known": options.known or ()}
+        size = solver.proof_size(state, limit=limit_of(options) or TWENTY_SECONDS, **files)
+        print_size(size, options)
+        return 0
     with ExitStack() as stack:
         stack.enter_context(tidy_termination())
         client = stack.enter_context(connected(options.scheduler)) if options.scheduler else None
@@ -50,6 +57,19 @@ def run(options: Namespace) -> int:
     return 0
 
 
+def print_size(size: ProofSize, options: Namespace) -> None:
+    if options.json:
+        print_json(**size.to_dict())
+        return
+    print(f"position   {size.state.notation()}")
+    if size.error:
+        assumption = "" if size.winner is None else f", if player {size.winner} wins"
+        print(f"nodes      {size.nodes:.1e} ± {size.error:.0e}, by sampling{assumption}")
+        print(f"time       {duration(size.core_seconds)} of one core")
+    else:
+        print(f"work       {work_of(size.nodes, size.core_seconds)}, counted on one core")
+
+
 def print_result(solution: ProofSolution, options: Namespace) -> None:
     StatusLine.clear()
     if options.json:
@@ -58,6 +78,15 @@ def print_result(solution: ProofSolution, options: Namespace) -> None:
     print_solution(solution)
     if solution.value is None:
         print(f"settled    {settled_of(solution)}")
+        if left := left_of(solution):
+            print(f"progress   {left}")
+
+
+def left_of(solution: ProofSolution) -> str:
+    if not solution.nodes_left or solution.seconds_left is None:
+        return ""
+    share = solution.nodes / (solution.nodes + solution.nodes_left)
+    return f"{share:.0%} done, {duration(solution.seconds_left)} left"
 
 
 def settled_of(solution: ProofSolution) -> str:
@@ -98,11 +127,10 @@ class Watcher:
         if self.latest is None:
             self._logged_at = solution.seconds
         self.latest = solution
-        text = (
-            f"{solution.verdict}; settled {settled_of(solution)}; "
-            f"{work_of(solution.nodes, solution.seconds)}, "
-            f"{solution.nodes / max(solution.seconds, 1e-6) / 1e6:.1f}M/s"
-        )
+        speed = solution.nodes / max(solution.seconds, 1e-6)
+        work = f"{work_of(solution.nodes, solution.seconds)}, {speed / 1e6:.1f}M/s"
+        parts = left_of(solution), f"settled {settled_of(solution)}", solution.verdict, work
+        text = "; ".join(filter(None, parts))
         self._status.show(text)
         if solution.seconds > self._logged_at + SECONDS_BETWEEN_LOG_LINES:
             self._logged_at = solution.seconds

@@ -36,7 +36,7 @@ class Four(FourPosition):
     ACTION_COUNT = kernel.ACTION_COUNT
     _MOVE_TYPE = FourMove
     _kernel = kernel
-    _UNKNOWN_WORK = 1e15
+    _HAS_LONG_SEARCHES = True
     _move_of = staticmethod(move_of)
     _read_move = staticmethod(read_move)
     _action_of = action_of

@@ -10,6 +10,7 @@ PLIES_TO_WIN: int
 PLIES_TO_DRAW: int
 FIRST_ROUND_NODES: int
 SECONDS_BETWEEN_REPORTS: float
+SLOW_SECONDS: float
 
 class _Limit(Protocol):
     @property
@@ -25,6 +26,8 @@ class Table:
 
 class Search:
     on_progress: Callable[[], object] | None
+    on_slow: Callable[[], object] | None
+    """It is called once, when a search with no limit of seconds or nodes has run for a while."""
     is_limited: bool
     uses_book: bool
     nodes: int

@@ -45,7 +45,7 @@ class State(ABC, Generic[MoveT]):
     """How many actions, or numbers for moves, the game has, whatever its options."""
     _MOVE_TYPE: ClassVar[type[Move]]
     _kernel: ClassVar[Unit]
-    _UNKNOWN_WORK: ClassVar[float] = 0.0  # a proof's estimate before any search, if it has `_leads`
+    _HAS_LONG_SEARCHES: ClassVar[bool] = False  # some would take hours; such a game has `_leads`
 
     @classmethod
     @abstractmethod

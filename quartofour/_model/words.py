@@ -26,3 +26,11 @@ def listed(words: Sequence[str], joint: str = "and") -> str:
     """Such as "a, b and c"."""
     joint = joint if joint.startswith(",") else f" {joint}"
     return f"{', '.join(words[:-1])}{joint} {words[-1]}" if words[1:] else words[0]
+
+
+def duration(seconds: float) -> str:
+    """A rough time, such as "about 40 minutes" or "about 100 years"."""
+    units = {"year": 365.25 * 86400, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
+    unit = next((name for name, length in units.items() if seconds >= 1.5 * length), "second")
+    count = max(round(float(f"{seconds / units[unit]:.1g}")), 1)
+    return f"about {count:,} {unit}{'s' * (count > 1)}"

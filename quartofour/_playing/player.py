@@ -118,6 +118,8 @@ class Player:
             work = self._look_ahead(state, state._packed, line := array("h", [NO_ACTION]))
             return solution_of(state, (-1, 1, None, list(line), *work), False)
         with self._solver._engine.search(self._limit) as search:
+            if self._limit is None:
+                self._solver._engine.foresee(search, state, None, False)
             return Chooser(search, state, self._random).by_proof(progress)
 
     def _look_ahead(self, model: AnyState, rows: bytes, actions: object) -> tuple[int, float]:

@@ -1,14 +1,19 @@
 """A SQLite file with a proof's findings, in order. Learning them again rebuilds the tree.
 
-Format 2 adds checksums and the count of findings to format 1. It is kept in SQLite's WAL mode,
-where a reader never holds up the writer. It is open only for a moment at a time, so between jobs
-SQLite holds no lock that a copy could drop, and keeps no files beside it.
+Format 2 adds checksums and the count of findings to format 1. Format 3 has the same tables, but new
+positions are packed, and a split that is settled gives way to its value.
+
+The file is kept in SQLite's WAL mode, where a reader never holds up the writer. It is open only for
+a moment at a time, so between jobs SQLite holds no lock that a copy could drop, and keeps no files
+beside it.
 """
 
 from __future__ import annotations
 
+import errno
 import logging
 import os
+import re
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -18,7 +23,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic, sleep
 
-from .._io.locks import Lock, beside, real_path
+from .._io.locks import JOURNAL_SUFFIXES, Lock, beside, real_path
 from .._model.checks import quoted
 from .._model.state import AnyState
 from ..errors import CheckpointError
@@ -26,7 +31,8 @@ from .integrity import Record, checksum_of, finding_of, record_of
 from .jobs import Finding
 
 APPLICATION_ID = b"Qto4"
-VERSION = 2
+VERSION = 3
+ROWS_AT_A_TIME = 10_000
 MOST_SECONDS_WAITING = 30.0
 MARKS = f"""
     PRAGMA application_id = {int.from_bytes(APPLICATION_ID)};
@@ -50,8 +56,12 @@ COLUMNS = {
     ("findings", 1): "position lowest highest action leads",
     ("findings", 2): "position lowest highest action leads checksum",
 }
-# Each commit is synced, and then copied from the WAL into the file itself.
-SETTINGS = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1"
+# Each commit is synced, and then copied from the WAL into the file itself. On macOS, only
+# `fullfsync` makes the drive empty its own cache.
+SETTINGS = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA wal_autocheckpoint = 1"
+# A network's file system may lack locks, or the shared memory that a WAL needs.
+NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
+NO_SHARING = re.compile("SQLITE_IOERR_(SHM|LOCK|RDLOCK|CHECKRESERVEDLOCK)")
 SIGNS_OF_DAMAGE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 log = logging.getLogger("quartofour")
@@ -88,12 +98,14 @@ class Checkpoint:
         self._version = 0  # while it has no tables
         self._missing = 0
         self._last: Record | None = None
+        self._splits: dict[AnyState, list[int]] = {}  # the rows of each position's splits
         self._is_prepared = False
         if path.exists() and not path.is_file():
             raise CheckpointError(f"{path} is not a file, so it cannot be a checkpoint")
         self._is_read_only = path.exists() and not all(
             os.access(place, os.W_OK) for place in (path, self._real_path.parent)
         )
+        self._is_new = not self._real_path.exists()
         with ExitStack() as stack, self._explained():
             if self._is_read_only:
                 self._real_path = copy_into(stack.enter_context(TemporaryDirectory()), path)
@@ -113,9 +125,11 @@ class Checkpoint:
         is_verdict = last.state == self._state.canonical() and last.lowest == last.highest
         return last if is_verdict else None
 
-    def replay(self, learn: Callable[[Finding], object], *, is_value_enough: bool) -> None:
+    def replay(
+        self, learn: Callable[[Finding], None], end: Callable[[], None], *, is_value_enough: bool
+    ) -> None:
         """Without checksums, only the whole replay can show that the verdict is sound."""
-        if is_value_enough and self._version == VERSION and (verdict := self.verdict()):
+        if is_value_enough and self._version > 1 and (verdict := self.verdict()):
             with self._explained():
                 learn(verdict)
             return
@@ -124,9 +138,12 @@ class Checkpoint:
                 raise ValueError("some of its findings are missing")
             for number, record in self._records():
                 try:
-                    learn(finding_of(record, self._state))
+                    learn(finding := finding_of(record, self._state))
                 except (ValueError, TypeError, RecursionError) as error:
                     raise ValueError(f"finding {number}: {error}") from None
+                if finding.is_split:
+                    self._splits.setdefault(finding.state, []).append(number)
+            end()
 
     def prepare(self, *, is_needed: bool = True) -> None:
         """Get ready to write. Only here can a reader be in the way, and only the first time."""
@@ -144,18 +161,28 @@ class Checkpoint:
                     has_warned = True
                 sleep(0.01)
 
-    def add(self, findings: list[Finding], nodes: int, seconds: float) -> None:
-        """Keep the findings and the totals of work, all or none."""
+    def add(
+        self, findings: list[Finding], unsplit: list[AnyState], nodes: int, seconds: float
+    ) -> None:
+        """Keep the findings and the totals of work, and delete some old splits: all or none."""
         self.prepare()
         records = [record_of(finding) for finding in findings]
+        old = [(number,) for state in set(unsplit) for number in self._splits.get(state, ())]
         with self._explained(), self._opened() as database, database:
             database.executescript(SETTINGS)
             database.executemany(
                 "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?)",
                 [(*record, checksum_of(*record)) for record in records],
             )
-            self._write_summary(nodes, seconds, len(records))
-        self._last = records[-1]
+            [last] = database.execute("SELECT max(rowid) FROM findings").fetchone()
+            database.executemany("DELETE FROM findings WHERE rowid = ?", old)
+            self._write_summary(nodes, seconds, len(records) - len(old))
+        self._last, self._is_new = records[-1], False
+        for state in unsplit:
+            self._splits.pop(state, None)
+        for number, finding in enumerate(findings, last - len(findings) + 1):
+            if finding.is_split:
+                self._splits.setdefault(finding.state, []).append(number)
 
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
@@ -171,13 +198,15 @@ class Checkpoint:
         if database.execute("PRAGMA quick_check").fetchone()[0] != "ok":
             raise ValueError("its pages do not add up")
         self._version = database.execute("PRAGMA user_version").fetchone()[0]
-        [(self._position, nodes, seconds, *more)] = self._rows_of("proof")
+        [(_, self._position, nodes, seconds, *more)] = self._rows_of("proof")
         if not self._is_of_this_position():
             raise CheckpointError(
                 f"{self._path} is the checkpoint of another position: {quoted(self._position)}"
             )
-        found, self._last = max(self._records(), default=(0, None))
-        if self._version == VERSION:
+        found = 0
+        for _, record in self._records():
+            found, self._last = found + 1, record
+        if self._version > 1:
             count, checksum = more
             if checksum != checksum_of(self._position, nodes, seconds, count):
                 raise ValueError("its totals do not match their checksum")
@@ -200,14 +229,22 @@ class Checkpoint:
     def _records(self) -> Iterator[tuple[int, Record]]:
         if self._version == 0 and not self._has_tables():
             return
-        for number, row in enumerate(self._rows_of("findings"), 1):
-            if self._version == VERSION and row[5:] != (checksum_of(*row[:5]),):
-                raise ValueError(f"finding {number} does not match its checksum")
-            yield number, row[:5]
+        number = -(2**63)
+        while rows := self._rows_of("findings", number):
+            for row in rows:
+                number, record = row[0], row[1:6]
+                if self._version > 1 and row[6:] != (checksum_of(*record),):
+                    raise ValueError(f"finding {number} does not match its checksum")
+                yield number, record
 
-    def _rows_of(self, table: str) -> list[Record]:
-        rows = self._database.execute(f"SELECT * FROM {table} ORDER BY rowid")
-        if " ".join(name for name, *_ in rows.description) != COLUMNS.get((table, self._version)):
+    def _rows_of(self, table: str, after: int = -(2**63)) -> list[Record]:
+        """The next rows, each with its number first. No statement stays open between calls."""
+        rows = self._database.execute(
+            f"SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {ROWS_AT_A_TIME}",
+            (after,),
+        )
+        columns = " ".join(name for name, *_ in rows.description[1:])
+        if columns != COLUMNS.get((table, min(self._version, 2))):
             rows.close()
             raise ValueError("its tables do not match its format")
         return rows.fetchall()
@@ -229,14 +266,15 @@ class Checkpoint:
 
     def _upgrade(self) -> None:
         with self._database as database:
-            tables = "" if self._version else FORMAT_1
-            database.executescript(f"BEGIN IMMEDIATE; {MARKS} {tables} {TO_FORMAT_2}")
+            steps = "".join([FORMAT_1, TO_FORMAT_2][self._version :])
+            database.executescript(f"BEGIN IMMEDIATE; {MARKS} {steps}")
             if not self._version:
                 database.execute("INSERT INTO proof VALUES (?, 0, 0, 0, 0)", (self._position,))
-            database.create_function("checksum_of", 5, checksum_of)
-            columns = "position, lowest, highest, action, leads"
-            database.execute(f"UPDATE findings SET checksum = checksum_of({columns})")
-            database.execute("UPDATE proof SET findings = (SELECT count(*) FROM findings)")
+            if self._version == 1:
+                database.create_function("checksum_of", 5, checksum_of)
+                columns = "position, lowest, highest, action, leads"
+                database.execute(f"UPDATE findings SET checksum = checksum_of({columns})")
+                database.execute("UPDATE proof SET findings = (SELECT count(*) FROM findings)")
             self._write_summary(self.nodes, self.seconds, 0)
         self._version = VERSION
 
@@ -261,4 +299,13 @@ class Checkpoint:
             if code in SIGNS_OF_DAMAGE and not isinstance(error, OSError):
                 raise CheckpointError(f"the checkpoint {self._path} is damaged: {error}") from None
             cause = getattr(error, "strerror", None) or error
+            name = getattr(error, "sqlite_errorname", "")
+            if getattr(error, "errno", 0) in NO_LOCKS or NO_SHARING.match(name):
+                if self._is_new:
+                    for suffix in ("", *JOURNAL_SUFFIXES):
+                        beside(self._real_path, suffix).unlink(missing_ok=True)
+                cause = (
+                    f"its file system, such as NFS, lacks the locks that keep it safe ({cause}); "
+                    "keep the checkpoint on a local disk, and export to the shared one"
+                )
             raise OSError(f"cannot use the checkpoint {self._path}: {cause}") from None

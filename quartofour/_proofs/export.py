@@ -16,6 +16,7 @@ from .files import MOST_LINES, ProofRow, content_of, read_proof
 from .tree import Tree
 
 SECONDS_BETWEEN_EXPORTS = 300
+MOST_SHARE = 0.05  # of the time, for the exports of a large proof
 UNKNOWN = -1, 1
 
 log = logging.getLogger("quartofour")
@@ -34,18 +35,20 @@ class Export:
     def __init__(self, path: Path) -> None:
         self._file = OutputFile(path)
         self._written: bytes | None = None
-        self._written_at = monotonic()
+        self._due_at = monotonic() + SECONDS_BETWEEN_EXPORTS
 
     def refresh(self, tree: Tree) -> None:
         """Write if it is time. A failure must not end the proof."""
-        if monotonic() >= self._written_at + SECONDS_BETWEEN_EXPORTS and not self._file.is_stream:
+        if (started := monotonic()) >= self._due_at and not self._file.is_stream:
             try:
                 self.write(tree)
             except OSError as error:
                 log.warning("%s; the proof goes on", error)
+            pause = (monotonic() - started) / MOST_SHARE
+            self._due_at = monotonic() + max(SECONDS_BETWEEN_EXPORTS, pause)
 
     def write(self, tree: Tree) -> None:
-        self._written_at, file, rows = monotonic(), self._file, tree.rows()
+        file, rows = self._file, list(tree.rows())
         if not tree.root.is_settled and not file.is_stream and self._proves_more(file.path, tree):
             file = OutputFile(file.path.with_name(f"new-{file.path.name}"))
             log.warning("%s holds other work, so this goes to %s", self._file.path, file.path)
@@ -84,7 +87,7 @@ def rows_about(root: AnyState, path: Path, *, allow_remarks: bool) -> list[Proof
 
 def knows_leaves(tree: Tree, rows: list[ProofRow]) -> bool:
     """Whether the tree knows the root's claim, and that of every leaf."""
-    known = tree.bounds_below_root()
+    known = {row.state: (row.lowest, row.highest) for row in tree.rows(every_move=True)}
     return all(
         implies(known.get(row.state.canonical(), UNKNOWN), row)
         for row in rows

@@ -18,6 +18,7 @@ from .checkpoint import Checkpoint
 from .export import Export, check_apart
 from .files import ProofRow, read_proof
 from .prover import ProofSolution, Prover
+from .size import ProofSize, proof_size
 
 FileName = str | PathLike[str]
 
@@ -40,9 +41,8 @@ def prove(
     if export is not None and checkpoint is not None:
         check_apart(Path(export), Path(checkpoint))
     output = None if export is None else Export(Path(export))
-    names = [known] if isinstance(known, str | PathLike) else known
-    proofs = {str(name): rows_for(state, Path(name)) for name in names}
-    prover = Prover(engine, state, limit or Limit(), leaf_nodes)
+    proofs, limit = read_known(state, known), limit or Limit()
+    prover = Prover(engine, state, leaf_nodes)
 
     def report(solution: ProofSolution) -> None:
         if progress:
@@ -53,11 +53,12 @@ def prove(
     with ExitStack() as stack:
         if checkpoint is not None:
             opened = stack.enter_context(closing(Checkpoint(Path(checkpoint), state)))
-            prover.resume(opened, needs_tree=bool(output or proofs))
-        prover.adopt(proofs)
+            prover.replay(opened, needs_tree=bool(output or proofs))
+            prover.keep_work_in(opened)
+        prover.adopt(proofs, limit)
         try:
             with open_workers(engine, executor, workers) as team:
-                solution = prover.run(team, report if progress or output else None)
+                solution = prover.run(team, limit, report if progress or output else None)
         except ProofError:  # nothing that rests on a false leaf is worth an export
             raise
         except BaseException:
@@ -72,6 +73,23 @@ def prove(
     return solution
 
 
+def dry_run(
+    engine: Engine,
+    state: AnyState,
+    checkpoint: FileName | None,
+    known: FileName | Iterable[FileName],
+    limit: Limit,
+    seed: int | None,
+) -> ProofSize:
+    """It changes neither the engine's table nor any file."""
+    proofs, prover = read_known(state, known), Prover(Engine(1, engine.memory, False), state)
+    if checkpoint is not None and Path(checkpoint).exists():
+        with closing(Checkpoint(Path(checkpoint), state)) as opened:
+            prover.replay(opened, needs_tree=bool(proofs))
+    prover.adopt(proofs, limit)
+    return proof_size(prover, limit, seed, engine.book)
+
+
 def export_after_failure(output: Export | None, prover: Prover) -> None:
     """A second failure must not hide the first."""
     try:
@@ -79,6 +97,11 @@ def export_after_failure(output: Export | None, prover: Prover) -> None:
             output.write(prover.tree)
     except OSError as error:
         log.warning("%s", error)
+
+
+def read_known(state: AnyState, known: FileName | Iterable[FileName]) -> dict[str, list[ProofRow]]:
+    names = [known] if isinstance(known, str | PathLike) else known
+    return {str(name): rows_for(state, Path(name)) for name in names}
 
 
 def rows_for(state: AnyState, path: Path) -> list[ProofRow]:

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property, partial
-from time import perf_counter
+from itertools import islice
+from math import inf
+from time import perf_counter, sleep
 from typing import NamedTuple
 
 from .._kernels.search import NO_ACTION, SECONDS_BETWEEN_REPORTS
@@ -17,18 +19,30 @@ from .._model.solution import Solution
 from .._model.state import AnyState
 from .._parallel.workers import Workers
 from .._solving.engine import Engine
+from .._solving.forecast import LONG_SECONDS, warn_of
+from .._solving.sampling import PROBE_NODES, Lead, probe
 from .._solving.solve import best_guess
 from ..errors import ProofError, WorkerError
 from .checkpoint import Checkpoint
 from .files import ProofRow
-from .jobs import Finding, Job, Lead, Outcome, run_job, run_small_job
+from .jobs import (
+    Finding,
+    Job,
+    Outcome,
+    Question,
+    run_job,
+    run_small_job,
+    sampled_size,
+    scaled_leads,
+)
 from .tree import Node, Tree
 
-JOB_SECONDS = 10.0
-CHOICE_SECONDS = 1.0
-PROBE_SECONDS = 0.03  # for a position that looks too large: enough to judge its moves
-SMALL_WORK, LARGE_WORK = 2e6, 1e8  # estimates, of about 0.1 and 5 seconds
-JOBS_PER_WORKER = 6
+# A job may take these seconds, or this share of the whole proof if that is more. The share leaves
+# room for an estimate that is too high, below a promise of a ten-thousandth.
+JOB_SECONDS, JOB_SHARE = 10.0, 0.75e-4
+JOBS_PER_WORKER = 4  # as the end nears, jobs shrink so that so many are left for each worker,
+SHORTEST_JOB = 0.01  # down to this part of their usual time
+MANY_JOBS = 32  # with so many running, several are collected at a time
 MOST_ATTEMPTS = 3
 LEVELS_SHOWN = 4
 
@@ -40,39 +54,35 @@ class ProofSolution(Solution):
     settled: tuple[tuple[int, int], ...] = ()
     """How many distinct moves are settled, and of how many. The first pair is for the root, and
     each later one is a level further down the line that is being worked on."""
+    nodes_left: int | None = None
+    """The nodes that the rest is expected to take. It is None until a position of FOUR has been
+    sampled, and in Quarto until the end."""
+    seconds_left: float | None = None
+    """The time that those take the present workers."""
 
     def __post_init__(self) -> None:
         if self.value is not None:
             object.__setattr__(self, "estimate", self.value)
 
 
-class Question(NamedTuple):
-    node: Node
+class Running(NamedTuple):
+    """A job's questions, as the tree knows them."""
+
+    nodes: list[Node]
     target: int
 
 
-def seconds_for(node: Node, most_work: float) -> float:
-    """A split keeps the settled moves, but loses the work inside the move in hand.
-
-    Where the mover looks sure to win, that is nearly all the work, so such a job is kept short.
-    """
-    if node.to_succeed < node.to_fail:
-        return PROBE_SECONDS if node.work > SMALL_WORK else CHOICE_SECONDS
-    return PROBE_SECONDS if node.work > most_work else JOB_SECONDS
-
-
 class Prover:
-    def __init__(
-        self, engine: Engine, state: AnyState, limit: Limit, leaf_nodes: int | None
-    ) -> None:
-        self._run_job = run_job if leaf_nodes is None else partial(run_small_job, leaf_nodes)
-        self._engine, self._state, self._limit = engine, state, limit
-        self.tree = Tree(state)
+    def __init__(self, engine: Engine, state: AnyState, leaf_nodes: int | None = None) -> None:
+        self.engine, self.state, self.tree = engine, state, Tree(state)
+        self.nodes, self._earlier_seconds, self._started = 0, 0.0, perf_counter()
+        self._leaf_nodes = leaf_nodes
         self._checkpoint: Checkpoint | None = None
-        self._running: dict[Future[Outcome], Question] = {}
+        self._running: dict[Future[Outcome], Running] = {}
+        self._taken: set[Node] = set()
         self._failures: Counter[Node] = Counter()
-        self._nodes, self._earlier_seconds = 0, 0.0
-        self._started = perf_counter()
+        self._job_nodes, self._job_seconds = 1e5, 0.1  # of this run, after a guess at the speed
+        self._worker_count = 1
 
     @property
     def seconds(self) -> float:
@@ -81,105 +91,149 @@ class Prover:
 
     @cached_property
     def _estimate(self) -> float | None:
-        look_ahead = self._state._look_ahead(for_every_move=False)
+        look_ahead = self.state._look_ahead(for_every_move=False)
         return None if look_ahead is None else best_guess(look_ahead)[1]
 
-    def resume(self, checkpoint: Checkpoint, *, needs_tree: bool) -> None:
-        checkpoint.replay(self.tree.learn, is_value_enough=not needs_tree)
-        checkpoint.prepare(is_needed=not self.tree.root.is_settled)
-        self._checkpoint = checkpoint
-        self._nodes, self._earlier_seconds = checkpoint.nodes, checkpoint.seconds
+    @property
+    def _speed(self) -> float:
+        """One worker's nodes a second."""
+        return self._job_nodes / self._job_seconds
+
+    @property
+    def _nodes_left(self) -> float | None:
+        root = self.tree.root
+        return 0 if root.is_settled else root.size if root.children and root.size else None
+
+    def replay(self, checkpoint: Checkpoint, *, needs_tree: bool) -> None:
+        checkpoint.replay(self.tree.learn, self.tree.update, is_value_enough=not needs_tree)
+        self.nodes, self._earlier_seconds = checkpoint.nodes, checkpoint.seconds
         self._started = perf_counter()
 
-    def adopt(self, proofs: dict[str, list[ProofRow]]) -> None:
+    def keep_work_in(self, checkpoint: Checkpoint) -> None:
+        checkpoint.prepare(is_needed=not self.tree.root.is_settled)
+        self._checkpoint = checkpoint
+
+    def adopt(self, proofs: dict[str, list[ProofRow]], limit: Limit) -> None:
         """Take the leaves of these files as known. One contradiction, and none of them is kept."""
         findings: list[Finding] = []
         for name, rows in proofs.items():
             try:
-                findings += self._learn_rows(rows)
+                findings += self._learn_rows(rows, limit)
                 self.tree.check_root()
             except ProofError as error:
                 raise ProofError(f"{name} does not hold: {error}") from None
-        self._store(findings)
+        self._store([f for f in findings if not f.is_split or self.tree.is_split(f.state)])
 
     def run(
-        self, workers: Workers, progress: Callable[[ProofSolution], object] | None
+        self, workers: Workers, limit: Limit, progress: Callable[[ProofSolution], object] | None
     ) -> ProofSolution:
         self._started = report_at = perf_counter()
-        deadline, most_nodes = (
-            self._started + self._limit._seconds,
-            self._nodes + self._limit._nodes,
-        )
+        deadline, most_nodes = self._started + limit._seconds, self.nodes + limit._nodes
+        may_warn, busy_since = limit.seconds is None and limit.nodes is None, self._started
         try:
-            while not self.tree.root.is_settled and not is_stopped(self._limit):
-                seconds, nodes = deadline - perf_counter(), most_nodes - self._nodes
+            while not self.tree.root.is_settled and not is_stopped(limit):
+                seconds, nodes = deadline - perf_counter(), most_nodes - self.nodes
                 if nodes > 0:
-                    self._fill(workers, deadline, nodes)
+                    self._fill(workers, limit, deadline, nodes)
                 if not self._running or seconds < -SECONDS_BETWEEN_REPORTS:
                     break
-                self._collect(workers, workers.wait(self._running))
-                self._cancel(workers, lambda question: not self.tree.needs(*question))
+                if len(self._running) >= MANY_JOBS:  # each round takes time, however few it ends
+                    sleep(min(2 * (perf_counter() - busy_since), SECONDS_BETWEEN_REPORTS))
+                done, busy_since = workers.wait(self._running), perf_counter()
+                if done:
+                    self._collect(workers, done)
+                    self._cancel(workers, self._is_useless)
+                if may_warn and (left := self._seconds_left()) and left > LONG_SECONDS:
+                    warn_of(left, f"the proof of {self.state.notation()!r}")
+                    may_warn = False
                 if progress and perf_counter() >= report_at + SECONDS_BETWEEN_REPORTS:
                     progress(self._solution())
                     report_at = perf_counter()
         finally:
             finished = [future for future in self._running if has_succeeded(future)]
             self._collect(workers, finished)
-            self._cancel(workers, lambda question: True)
-        guess = self._find_move(deadline - perf_counter(), most_nodes - self._nodes)
+            self._cancel(workers, lambda job: True)
+        seconds, nodes = max(deadline - perf_counter(), 0), max(most_nodes - self.nodes, 0)
+        guess = self._find_move(Limit(seconds=seconds, nodes=nodes, stop=limit.stop))
         self._keep_verdict()
         return self._solution(guess)
 
-    def _learn_rows(self, rows: list[ProofRow]) -> list[Finding]:
+    def _learn_rows(self, rows: list[ProofRow], limit: Limit) -> list[Finding]:
         """What was news. Inner rows only say where to split, since their bounds follow."""
         root, states = self.tree.root.state, [row.state.canonical() for row in rows]
         if root not in states and root._distinct_children().keys() & states:
             rows, states = [ProofRow(root, -1, 1, is_leaf=False), *rows], [root, *states]
         news = []
         for row, state in zip(reversed(rows), reversed(states), strict=True):  # children first
+            known = self.tree.fact_of(state)
             if row.is_leaf:
                 finding = Finding(state, *tightened(state, (row.lowest, row.highest)))
                 if finding.lowest > finding.highest:
                     raise ProofError(f"{row} claims a draw, which this game does not have")
-            elif self.tree.node_of(state).children is None and not state.is_over:
-                is_open = row.lowest < row.highest and not self.tree.node_of(state).is_settled
-                finding = Finding(state, leads=self._probe(state) if is_open else [])
+            elif known.is_leaf and known.lowest < known.highest:
+                is_open = row.lowest < row.highest and not is_stopped(limit)
+                finding = Finding(state, leads=self._sampled_leads(state) if is_open else [])
             else:
                 continue
             if self.tree.is_news(finding):
                 news.append(finding)
             self.tree.learn(finding)
+            if finding.is_split:
+                self.tree.update()
+        self.tree.update()
         return news
 
-    def _probe(self, state: AnyState) -> list[Lead]:
+    def _sampled_leads(self, state: AnyState) -> list[Lead]:
         """A proof file holds no estimates, so those of its open rows are made again."""
-        if is_stopped(self._limit):
+        if not state._HAS_LONG_SEARCHES:
             return []
-        limit = Limit(seconds=PROBE_SECONDS)
-        return run_job(self._engine.one_thread(), Job(state, 1), limit)[0].leads or []
+        limit = Limit(seconds=SECONDS_BETWEEN_REPORTS)
+        with self.engine.one_thread().search(limit, book=False) as search:
+            found = probe(search, state, 1, PROBE_NODES)
+            return scaled_leads(found, sampled_size(search, state, found, inf, inf))
 
-    def _fill(self, workers: Workers, deadline: float, nodes: int) -> None:
-        """Give each idle worker a job. As the end nears, jobs shrink so that all have one."""
-        count = workers.count
-        most_work = min(max(self.tree.root.work / JOBS_PER_WORKER / count, SMALL_WORK), LARGE_WORK)
-        while len(self._running) < count and not is_stopped(self._limit):
-            found = self.tree.next_question({question.node for question in self._running.values()})
-            if found is None or (seconds := deadline - perf_counter()) <= 0:
+    def _seconds_left(self) -> float | None:
+        left = self._nodes_left
+        return None if left is None else left / self._speed / self._worker_count
+
+    def _job_size(self) -> tuple[float, float]:
+        """The nodes that a job should take, and the seconds that it may."""
+        left, count = self._nodes_left or 0, self._worker_count
+        seconds = max(JOB_SECONDS, JOB_SHARE * (self.nodes + left) / self._speed)
+        nodes = 0.75 * seconds * self._speed
+        if count > 1:
+            shared = (left or self.tree.root.size) / (JOBS_PER_WORKER * count)
+            nodes = min(nodes, max(shared, SHORTEST_JOB * nodes))
+        return nodes, seconds
+
+    def _fill(self, workers: Workers, limit: Limit, deadline: float, nodes: int) -> None:
+        """Give each idle worker a job."""
+        count = self._worker_count = workers.count
+        most_nodes, most_seconds = self._job_size()
+        work = run_job if self._leaf_nodes is None else partial(run_small_job, self._leaf_nodes)
+        groups = self.tree.open_groups(self._taken, most_nodes / 3 if work is run_job else 0)
+        for group, target in islice(groups, max(count - len(self._running), 0)):
+            seconds = min(most_seconds, deadline - perf_counter())
+            if seconds <= 0 or is_stopped(limit):
                 return
-            node, target = found
-            limit = Limit(
-                seconds=min(seconds_for(node, most_work), seconds), nodes=-(-nodes // count)
-            )
-            future = workers.submit(self._run_job, Job(node.state, target), limit)
-            self._running[future] = Question(node, target)
+            questions = [Question(n.state, target, n.size, bool(n.parents)) for n in group]
+            most = Limit(seconds=seconds, nodes=-(-nodes // count))
+            future = workers.submit(work, Job(questions, most_nodes), most)
+            self._running[future] = Running(group, target)
+            self._taken.update(group)
+
+    def _release(self, future: Future[Outcome]) -> Running:
+        job = self._running.pop(future)
+        self._taken.difference_update(job.nodes)
+        return job
 
     def _collect(self, workers: Workers, done: Iterable[Future[Outcome]]) -> None:
         findings = []
         try:
             for future in done:
-                node = self._running.pop(future).node
+                node = self._release(future).nodes[0]
                 try:
-                    finding, nodes = workers.result(future)
+                    outcome = workers.result(future)
                 except WorkerError:
                     raise
                 except Exception:
@@ -187,8 +241,10 @@ class Prover:
                     if self._failures[node] >= MOST_ATTEMPTS:
                         raise
                 else:
-                    findings.append(finding)
-                    self._nodes += nodes
+                    findings += outcome.findings
+                    self.nodes += outcome.nodes
+                    self._job_nodes += outcome.nodes
+                    self._job_seconds += outcome.seconds
         finally:
             self._keep(findings)
 
@@ -199,10 +255,16 @@ class Prover:
         finally:
             for finding in findings:
                 self.tree.learn(finding)
+            self.tree.update()
 
     def _store(self, findings: list[Finding]) -> None:
+        """With them goes what the tree has derived from the earlier ones."""
+        tree = self.tree
         if self._checkpoint and findings:
-            self._checkpoint.add(findings, self._nodes, self.seconds)
+            unsplit = [state for state in tree.unsplit if not tree.is_split(state)]
+            self._checkpoint.add(tree.derived + findings, unsplit, self.nodes, self.seconds)
+        if findings:
+            tree.derived, tree.unsplit = [], []
 
     def _keep_verdict(self) -> None:
         """A finished checkpoint ends with the root's value, so that it opens without a replay."""
@@ -210,13 +272,16 @@ class Prover:
         if root.is_settled and self._checkpoint and not self._checkpoint.verdict():
             self._store([Finding(root.state, root.lowest, root.highest, root.best_action())])
 
-    def _cancel(self, workers: Workers, is_useless: Callable[[Question], bool]) -> None:
-        for future, question in list(self._running.items()):
-            if is_useless(question):
-                workers.cancel(future)
-                del self._running[future]
+    def _is_useless(self, job: Running) -> bool:
+        return not any(self.tree.needs(node, job.target) for node in job.nodes)
 
-    def _find_move(self, seconds: float, nodes: int) -> int:
+    def _cancel(self, workers: Workers, is_useless: Callable[[Running], bool]) -> None:
+        for future, job in list(self._running.items()):
+            if is_useless(job):
+                workers.cancel(future)
+                self._release(future)
+
+    def _find_move(self, limit: Limit) -> int:
         """A proof file's leaf names no move, so a root that was read as one is searched again.
 
         Returns that search's guess, which is shown but never stored.
@@ -224,12 +289,12 @@ class Prover:
         root = self.tree.root
         lacks_move = root.children is None and root.action == NO_ACTION and not root.state.is_over
         if lacks_move and root.lowest > -1:
-            limit = Limit(seconds=max(seconds, 0), nodes=max(nodes, 0), stop=self._limit.stop)
-            finding, nodes = run_job(self._engine, Job(root.state, root.lowest), limit)
+            job = Job([Question(root.state, root.lowest, 0)], inf)
+            [finding], nodes, _ = run_job(self.engine, job, limit)
             root.check(finding.lowest, finding.highest)
             if finding.lowest >= root.lowest:
                 root.action = finding.action
-            self._nodes += nodes
+            self.nodes += nodes
             return finding.action
         return NO_ACTION
 
@@ -238,11 +303,11 @@ class Prover:
         node = self.tree.root
         while node.children and len(shares) < LEVELS_SHOWN:
             shares.append((sum(child.is_settled for child in node.children), len(node.children)))
-            node = node.children[0]
+            node = min(node.children, key=lambda child: child.is_settled)
         return tuple(shares) or ((0, len(node.state._distinct_children())),)
 
     def _solution(self, guess: int = NO_ACTION) -> ProofSolution:
-        state, root = self._state, self.tree.root
+        state, root = self.state, self.tree.root
         if (action := root.best_action()) == NO_ACTION:
             action = guess
         if state.is_over:
@@ -253,10 +318,13 @@ class Prover:
             actions = state._actions()[:1]
         pv = tuple(map(state._move_of, actions))
         bounds, best_move = (root.lowest, root.highest), pv[0] if pv else None
-        work = self._nodes, self.seconds
+        work, left = (self.nodes, self.seconds), self._nodes_left
         estimate = None if root.is_settled else self._estimate
         return ProofSolution(
-            state, value_of(bounds), bounds, None, best_move, pv, *work, estimate, self._settled()
+            *(state, value_of(bounds), bounds, None, best_move, pv, *work, estimate),
+            settled=self._settled(),
+            nodes_left=None if left is None else round(left),
+            seconds_left=self._seconds_left(),
         )
 
 

@@ -1,16 +1,22 @@
-"""The top of a proof: what is known, and which job to run next.
+"""The top of a proof: what is known, and which questions to ask next.
 
 A node's question is whether its mover can reach a target value. It can if, after some move, the
-opponent cannot reach 1 - target. The estimates of work are those of the kernel's proof-number
-search, which this tree carries on above the jobs. They only steer.
+opponent cannot reach 1 - target. Proof and disproof numbers choose the next question, as in
+proof-number search. They are estimates in nodes, and only steer.
+
+Only open positions have nodes. Once one is settled, its subtree is forgotten, and a few bytes keep
+each row that an export needs.
 """
 
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
+from functools import cache
+from math import inf
+from typing import NamedTuple
 
 from .._kernels.search import NO_ACTION
-from .._model.questions import bounds_by_rules
+from .._model.questions import Bounds, bounds_by_rules
 from .._model.state import AnyState
 from ..errors import ProofError
 from .files import ProofRow
@@ -19,18 +25,39 @@ from .jobs import Finding
 PATIENCE = 3.0  # a move is given up when it looks this many times as costly as another
 
 
+class Fact(NamedTuple):
+    """A row of the proof, without its position."""
+
+    lowest: int
+    highest: int
+    action: int  # it reaches `lowest`
+    is_leaf: bool
+
+
+shared_fact = cache(Fact)  # millions of positions have only a few thousand different facts
+
+
 class Node:
-    def __init__(self, state: AnyState) -> None:
-        self.state = state
-        self.lowest, self.highest = bounds_by_rules(state)
-        self.action = NO_ACTION  # of a leaf: it reaches `lowest`
+    __slots__ = (
+        *("state", "lowest", "highest", "action", "children", "parents"),
+        *("proof_number", "disproof_number"),
+    )
+
+    def __init__(self, state: AnyState, bounds: Bounds, action: int = NO_ACTION) -> None:
+        self.state, (self.lowest, self.highest) = state, bounds
+        self.action = action  # of a leaf: it reaches `lowest`
         self.children: list[Node] | None = None  # the most promising first
         self.parents: list[Node] = []
-        self.to_succeed = self.to_fail = state._UNKNOWN_WORK
+        self.proof_number = self.disproof_number = 0.0
 
     @property
-    def work(self) -> float:
-        return min(self.to_succeed, self.to_fail)
+    def size(self) -> float:
+        """The nodes that the likelier answer is expected to take."""
+        return min(self.proof_number, self.disproof_number)
+
+    @property
+    def looks_won(self) -> bool:
+        return self.proof_number <= self.disproof_number
 
     @property
     def is_settled(self) -> bool:
@@ -38,52 +65,52 @@ class Node:
 
     def check(self, lowest: int, highest: int) -> None:
         """True bounds always overlap, so this fails only after a false leaf or damage."""
-        if max(lowest, self.lowest) > min(highest, self.highest):
+        if lowest > self.highest or highest < self.lowest or lowest > highest:
             raise ProofError(f"the claims about {self.state.notation()} contradict each other")
 
     def is_open(self, target: int) -> bool:
         return self.lowest < target <= self.highest
 
     def sum_up(self) -> None:
-        """Take bounds and estimates from the children."""
+        """Take bounds and numbers from the children."""
         assert self.children
-        lowest = -min(child.highest for child in self.children)
-        highest = -min(child.lowest for child in self.children)
+        lowest = -min([child.highest for child in self.children])
+        highest = -min([child.lowest for child in self.children])
         self.check(lowest, highest)
         self.lowest, self.highest = lowest, highest
         if unsettled := [child for child in self.children if child.lowest < child.highest]:
-            first, best = unsettled[0], min(unsettled, key=lambda child: child.to_fail)
-            if first.to_fail > PATIENCE * best.to_fail:
+            first, best = unsettled[0], min(unsettled, key=lambda child: child.disproof_number)
+            if first.disproof_number > PATIENCE * best.disproof_number:
                 first = best
-            self.children.sort(key=lambda child: (child is not first, child.to_fail))
-            self.to_succeed = first.to_fail
-            self.to_fail = sum(child.to_succeed for child in unsettled)
+            self.children.sort(key=lambda child: -1 if child is first else child.disproof_number)
+            self.proof_number = first.disproof_number
+            self.disproof_number = sum([child.proof_number for child in unsettled])
 
-    def open_leaves(self, target: int, *, guessing: bool) -> Iterator[tuple[Node, int]]:
-        """The questions that this one waits for, the most urgent first.
+    def open_groups(
+        self, target: int, taken: Container[Node], size: float, *, guessing: bool
+    ) -> Iterator[tuple[list[Node], int]]:
+        """The leaves that this question waits for, the most urgent first, with their target.
 
-        Where one move should succeed, the others are only worth a worker that would be idle.
+        Where every move must be refuted, siblings come in groups up to the given size. Where one
+        move should succeed, the others are only worth a worker that would be idle.
         """
-        if self.children is None:
-            yield self, target
-            return
-        for child in self.children:
-            if child.is_open(1 - target):
-                yield from child.open_leaves(1 - target, guessing=guessing)
-                if not guessing and self.to_succeed <= self.to_fail:
-                    return
-
-    def rows(self, *, every_move: bool = False) -> Iterator[ProofRow]:
-        """This node's row, then those that it rests on. A win rests on one move."""
-        if self.children is None:
-            if self.highest - self.lowest < 2 and not self.state.is_over:
-                yield ProofRow(self.state, self.lowest, self.highest, is_leaf=True)
-            return
-        yield ProofRow(self.state, self.lowest, self.highest, is_leaf=False)
-        is_won = self.lowest == 1 and not every_move
-        children = sorted(self.children, key=merit)
-        for child in children[:1] if is_won else children:
-            yield from child.rows()
+        group: list[Node] = []
+        room, looks_won = size, self.looks_won
+        for child in self.children or ():
+            if not child.is_open(1 - target):
+                continue
+            if group and (child.children or child.size > room or looks_won):
+                yield group, 1 - target
+                group, room = [], size
+            if child.children:
+                yield from child.open_groups(1 - target, taken, size, guessing=guessing)
+            elif child not in taken:
+                group.append(child)
+                room -= child.size
+            if looks_won and not guessing:
+                break
+        if group:
+            yield group, 1 - target
 
     def best_action(self) -> int:
         if self.children is None:
@@ -91,61 +118,78 @@ class Node:
         return self.state._action_to(min(self.children, key=merit).state)
 
 
-def merit(child: Node) -> tuple[int, int]:
+def merit(child: Node | Fact) -> Bounds:
     """Lower is better for the player who moves there."""
     return child.highest, child.lowest
 
 
 class Tree:
     def __init__(self, state: AnyState) -> None:
-        self._nodes: dict[AnyState, Node] = {}
-        self.root = self.node_of(state.canonical())
+        self.root = Node(state.canonical(), bounds_by_rules(state))
+        self.root.proof_number = self.root.disproof_number = state._nodes_to_prove() or 0
+        self._nodes = {self.root.state._packed: self.root}
+        self._settled: dict[bytes, Fact] = {}
+        self._changed: set[Node] = set()
+        # What a checkpoint has yet to hear of: findings that followed from others, and the
+        # positions whose splits it need not keep once it has those.
+        self.derived: list[Finding] = []
+        self.unsplit: list[AnyState] = []
 
-    def node_of(self, canonical: AnyState) -> Node:
-        if canonical not in self._nodes:
-            self._nodes[canonical] = Node(canonical)
-        return self._nodes[canonical]
+    def fact_of(self, canonical: AnyState) -> Fact:
+        """A node's action is left out, since that takes time to find."""
+        if node := self._nodes.get(canonical._packed):
+            return Fact(node.lowest, node.highest, NO_ACTION, node.children is None)
+        fact = self._settled.get(canonical._packed)
+        return fact or Fact(*bounds_by_rules(canonical), NO_ACTION, True)
+
+    def is_split(self, canonical: AnyState) -> bool:
+        node = self._nodes.get(canonical._packed)
+        return node is not None and node.children is not None
 
     def is_news(self, finding: Finding) -> bool:
-        node = self.node_of(finding.state)
-        narrows = finding.lowest > node.lowest or finding.highest < node.highest
-        return node.lowest < node.highest and (narrows or finding.leads is not None)
-
-    def bounds_below_root(self) -> dict[AnyState, tuple[int, int]]:
-        """Of the root and what hangs from it. A proof file may have told of others too."""
-        bounds: dict[AnyState, tuple[int, int]] = {}
-        level = {self.root}
-        while level:
-            bounds |= {node.state: (node.lowest, node.highest) for node in level}
-            level = {child for node in level for child in node.children or ()}
-        return bounds
+        lowest, highest, _, _ = self.fact_of(finding.state)
+        narrows = finding.lowest > lowest or finding.highest < highest
+        return lowest < highest and (narrows or finding.leads is not None)
 
     def check_root(self) -> None:
         """A root that is not split may still contradict what is known about its moves."""
-        if children := [self.node_of(child) for child in self.root.state._distinct_children()]:
+        if children := [self.fact_of(child) for child in self.root.state._distinct_children()]:
             self.root.check(-min(c.highest for c in children), -min(c.lowest for c in children))
 
     def learn(self, finding: Finding) -> None:
-        node = self.node_of(finding.state)
+        """The ancestors hear of it at the next `update`."""
+        node = self._node_of(finding.state)
+        if node.children and finding.leads is None:
+            self.update()  # it may follow from the children, and then its subtree is its proof
         node.check(finding.lowest, finding.highest)
-        if not self.is_news(finding):
+        if node.is_settled:
             return
-        if finding.leads is not None:
+        if finding.is_split:
             self._split(node, finding)
         elif node.children is None or finding.lowest == finding.highest:
-            node.children = None
-            if finding.lowest > node.lowest:
-                node.lowest, node.action = finding.lowest, finding.action
-            node.highest = min(node.highest, finding.highest)
-        self._update({node})
+            self._narrow(node, finding)
+        self._changed.add(node)
 
-    def next_question(self, taken: Container[Node]) -> tuple[Node, int] | None:
-        if self.root.lowest < self.root.highest:
-            for guessing in (False, True):
-                for node, target in self.root.open_leaves(self.root.highest, guessing=guessing):
-                    if node not in taken:
-                        return node, target
-        return None
+    def update(self) -> None:
+        """Carry what was learnt up to the root, and forget the subtrees that it has settled."""
+        while self._changed:
+            nodes, self._changed = self._changed, set()
+            for node in nodes:
+                if node.children:
+                    node.sum_up()
+                if node.children and node.is_settled and node is not self.root:
+                    action = node.best_action() if node.lowest > -1 else NO_ACTION
+                    self.derived.append(Finding(node.state, node.lowest, node.lowest, action, []))
+                    self._narrow(node, self.derived[-1])
+                self._changed.update(node.parents)
+
+    def open_groups(self, taken: Container[Node], size: float) -> Iterator[tuple[list[Node], int]]:
+        """Leaves for one job at a time. The caller adds each group to `taken`."""
+        root = self.root
+        if root.children is None and root not in taken:
+            yield [root], root.highest
+        for guessing in (False, True):
+            yield from root.open_groups(root.highest, taken, size, guessing=guessing)
 
     def needs(self, node: Node, target: int) -> bool:
         """Whether the root still waits for this question."""
@@ -153,43 +197,88 @@ class Tree:
             return False
         if node is self.root:
             return target == node.highest
-        return any(parent.children and self.needs(parent, 1 - target) for parent in node.parents)
+        return any(self.needs(parent, 1 - target) for parent in node.parents)
 
-    def rows(self) -> list[ProofRow]:
-        rows = {row.state: row for row in self.root.rows(every_move=True)}
-        root = self.root
-        return [*rows.values()] or [ProofRow(root.state, root.lowest, root.highest, True)]
+    def open_splits(self) -> Iterator[Node]:
+        return (node for node in self._nodes.values() if node.children)
+
+    def rows(self, *, every_move: bool = False) -> Iterator[ProofRow]:
+        """The root's row, and after each inner row those that it rests on.
+
+        Below the root, a win rests on one move, unless `every_move` asks for all that is known.
+        """
+        due, seen = [self.root.state], set()
+        while due:
+            state = due.pop()
+            if state._packed in seen:
+                continue
+            seen.add(state._packed)
+            lowest, highest, action, is_leaf = self.fact_of(state)
+            is_root = state is self.root.state
+            if is_root or not is_leaf or (highest - lowest < 2 and not state.is_over):
+                yield ProofRow(state, lowest, highest, is_leaf)
+            if not is_leaf and lowest == 1 and not is_root and not every_move:
+                due.append(state._after(action).canonical())
+            elif not is_leaf:
+                children = sorted(state._distinct_children(), key=lambda c: merit(self.fact_of(c)))
+                due += reversed(children)
+
+    def _node_of(self, canonical: AnyState) -> Node:
+        """A settled position gets a node that the tree does not keep."""
+        if node := self._nodes.get(canonical._packed):
+            return node
+        if fact := self._settled.get(canonical._packed):
+            return Node(canonical, (fact.lowest, fact.highest))
+        node = Node(canonical, bounds_by_rules(canonical))
+        if not node.is_settled:
+            self._nodes[canonical._packed] = node
+        return node
+
+    def _narrow(self, node: Node, finding: Finding) -> None:
+        """The node's bounds now rest on this finding, and not on nodes below it."""
+        if finding.lowest > node.lowest or finding.leads is not None:
+            node.lowest, node.action = finding.lowest, finding.action
+        node.highest = min(node.highest, finding.highest)
+        self._drop_children(node)
+        if node.is_settled and node is not self.root:
+            fact = shared_fact(node.lowest, node.highest, node.action, finding.leads is None)
+            self._settled[node.state._packed] = fact
+            self._nodes.pop(node.state._packed, None)
+
+    def _drop_children(self, node: Node) -> None:
+        """An open position that proves nothing goes too, unless another node waits for it."""
+        if node.children is not None:
+            self.unsplit.append(node.state)
+        children, node.children = node.children or (), None
+        for child in children:
+            child.parents.remove(node)
+            if not child.parents and child.highest - child.lowest == 2:
+                self._nodes.pop(child.state._packed, None)
+                self._drop_children(child)
 
     def _split(self, node: Node, finding: Finding) -> None:
-        state, changed = node.state, set()
+        state, leads = node.state, finding.leads or ()
         if node.children is None:
-            node.children = [self.node_of(child) for child in state._distinct_children()]
+            node.children = [self._node_of(child) for child in state._distinct_children()]
             for child in node.children:
                 child.parents.append(node)
-                if child.children is None and -node.highest > child.lowest:
-                    child.check(-node.highest, 1)
-                    child.lowest = -node.highest  # the search that bounded the node showed this
-                    changed.add(child)
+                if -node.highest > child.lowest and child.children is None:
+                    # The search that bounded the node showed this.
+                    self._derive(Finding(child.state, lowest=-node.highest))
+                if not child.disproof_number:  # the search gives a plain blunder no lead
+                    size = 0 if leads else child.state._nodes_to_prove() or 0
+                    child.proof_number, child.disproof_number = (1, inf) if leads else (size, size)
         guess = None if finding.action == NO_ACTION else state._after(finding.action).canonical()
         node.children.sort(key=lambda child: (child.children is None, child.state != guess))
-        for child in node.children if finding.leads else ():
-            if child.work == state._UNKNOWN_WORK:  # without a lead, the move is a blunder
-                child.to_succeed = 1.0
-        for lead in finding.leads or ():
-            child = self.node_of(state._after(lead.action).canonical())
-            if lead.is_won is not None:
-                child.check(*((1, 1) if lead.is_won else (-1, -1)))
-            if lead.is_won is not None and child.lowest < child.highest:
-                child.lowest = child.highest = 1 if lead.is_won else -1
-                child.children = None
-                changed.add(child)
+        for action, is_won, proof_number, disproof_number in leads:
+            child = self._node_of(state._after(action).canonical())
+            if is_won is not None:
+                value = 1 if is_won else -1
+                self._derive(Finding(child.state, value, value))
             elif child.children is None:
-                child.to_succeed, child.to_fail = lead.to_succeed, lead.to_fail
-        self._update(changed)
+                child.proof_number, child.disproof_number = proof_number, disproof_number
 
-    def _update(self, nodes: set[Node]) -> None:
-        while nodes:
-            for node in nodes:
-                if node.children:
-                    node.sum_up()
-            nodes = {parent for node in nodes for parent in node.parents}
+    def _derive(self, finding: Finding) -> None:
+        if self.is_news(finding):
+            self.derived.append(finding)
+        self.learn(finding)

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
+from functools import partial
 
 from .._kernels.search import Search, Table
 from .._model.limit import Limit
 from .._model.solution import Progress, Solution
 from .._model.state import AnyState
 from .._system.cores import most_threads
+from .forecast import is_distance_out_of_reach, warn_if_long
 from .solve import PositionSolver, solution_of
 
 
@@ -38,6 +40,8 @@ class Engine:
         search = self._take_search()  # a context manager would slow a small solve by a tenth
         try:
             search.begin(limit, self.book)
+            if state._HAS_LONG_SEARCHES:
+                distance = self.foresee(search, state, limit, distance)
             if limit is None and progress is None:  # then there is nothing to estimate
                 facts = state._kernel.solve(search, state._packed, distance)
                 return solution_of(state, facts, distance)
@@ -45,6 +49,20 @@ class Engine:
         finally:
             search.end()
             self._idle_searches.append(search)
+
+    def foresee(
+        self,
+        search: Search,
+        state: AnyState,
+        limit: Limit | None,
+        distance: bool,
+        *,
+        every_move: bool = False,
+    ) -> bool:
+        """Have a long search warn of its time. Returns whether to seek the distance."""
+        distance = distance and not (self.book and is_distance_out_of_reach(state))
+        search.on_slow = partial(warn_if_long, state, self.threads, limit, distance, every_move)
+        return distance
 
     @contextmanager
     def search(self, limit: Limit | None, *, book: bool = True) -> Iterator[Search]:

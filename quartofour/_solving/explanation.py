@@ -103,7 +103,7 @@ class Explanation:
         if self.line[1:]:
             yield f"Best play goes on with {' '.join(map(str, self.line[1:]))}."
         if self.after.value is not None and not replay(self.before.state, self._moves)[-1].is_over:
-            yield "The limit came before the line to the end was found."
+            yield "The line to the end was out of reach."
 
 
 def outcome(solution: Solution) -> str:

@@ -44,7 +44,7 @@ cdef inline int succeeds(
         if answer == UNKNOWN:
             answer = descend(worker, position, descent, grounds)
             if answer != UNKNOWN:
-                remember(worker, key, answer, worker.nodes - before)
+                remember_hashed(worker, key, answer, worker.nodes - before)
     if Spots is Narrow and answer != UNKNOWN:
         keep(patterns_of(worker), position, plies, answer, grounds)
     return answer
@@ -55,7 +55,7 @@ cdef inline int look_up_whole(
 ) noexcept nogil:
     """The transposition table keeps no grounds."""
     rest_on_all(grounds, position)
-    return probe(worker.table, key)
+    return probe_hashed(worker.table, key)
 
 
 cdef inline int descend(

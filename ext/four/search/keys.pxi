@@ -1,5 +1,5 @@
-# Table keys for FOUR: a hash of 128 bits. One half chooses the bucket, and 57 bits of the other
-# are kept in the entry.
+# Table keys for FOUR: a hash of 128 bits. The table keeps 57 bits of each half, and the top
+# of one half chooses the bucket.
 
 cdef u64 HASH_CONSTANTS[4 * 16]  # one for each word of a set
 

@@ -18,10 +18,10 @@ cdef enum:
 cdef struct Pattern:
     Narrow grounds[5]  # `open`, and then `touching`
     Narrow bits[5]     # of the position that was proven
-    u64 tag
+    u128 tag    # the whole of it; a shelf has only the low half
     u32 pieces  # the one that succeeds, or all that fail
     int answer
-    u64 padding[2]  # to one size in every build, so that all search the same nodes
+    u64 padding[1]  # to one size in every build, so that all search the same nodes
 
 cdef struct Shelf:
     u64 tag
@@ -58,15 +58,15 @@ cdef bint prepare_patterns(Worker* worker) noexcept nogil:
     return True
 
 
-cdef inline (Shelf*, u64) shelf_and_tag(
+cdef inline (Shelf*, u128) shelf_and_tag(
     const Patterns* patterns, const Position[Narrow]& position, int plies
 ) noexcept nogil:
-    """Each takes its own half of the numbering's hash. Within a numbering, tags are exact."""
+    """The high half of the tag chooses the shelf. Within a numbering, tags are exact."""
     cdef u64 hands = <u64>horizon_of(position, plies) << 32 | position.mine << 16 | position.theirs
     cdef u128 slot = <u64>(position.numbering.identity >> 64) + hands * HASH_CONSTANTS[1]
     return (
         patterns.shelves + <u64>(slot * (patterns.in_use // PATTERNS_A_SHELF) >> 64),
-        (<u64>position.numbering.identity + hands) ^ patterns.salt,
+        slot << 64 | (<u64>position.numbering.identity + hands) ^ patterns.salt,
     )
 
 
@@ -88,12 +88,13 @@ cdef inline int recall(
     Patterns* patterns, const Position[Narrow]& position, int plies, Grounds[Narrow]* grounds
 ) noexcept nogil:
     """The answer and its grounds, or UNKNOWN."""
-    cdef u64 closed = first_spots(~all_spots(position)), tag, entry, index
+    cdef u64 closed = first_spots(~all_spots(position)), entry, index
+    cdef u128 tag
     cdef Shelf* shelf
     cdef Pattern* pattern
     cdef int colour
     shelf, tag = shelf_and_tag(patterns, position, plies)
-    for index in range(shelf.count if shelf.tag == tag else 0):
+    for index in range(shelf.count if shelf.tag == <u64>tag else 0):
         entry = shelf.entries[index]
         if entry & closed:
             continue
@@ -135,9 +136,10 @@ cdef inline void keep(
         pattern.grounds[colour], pattern.bits[colour] = grounds.open[colour], position.open[colour]
         played = played | grounds.open[colour] & position.open[colour]
     pattern.grounds[4], pattern.bits[4] = grounds.touching, position.touching
-    shelf.count = min(shelf.count + 1, <u64>SHELF_SIZE) if shelf.tag == pattern.tag else 1
+    cdef bint is_ours = shelf.tag == <u64>pattern.tag
+    shelf.count = min(shelf.count + 1, <u64>SHELF_SIZE) if is_ours else 1
     memmove(shelf.entries + 1, shelf.entries, (shelf.count - 1) * sizeof(place))
-    shelf.tag, shelf.entries[0] = pattern.tag, first_spots(played) | place
+    shelf.tag, shelf.entries[0] = <u64>pattern.tag, first_spots(played) | place
     patterns.next_place += 1
     if patterns.next_place == patterns.capacity:
         patterns.next_place = 0

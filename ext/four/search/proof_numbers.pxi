@@ -152,7 +152,7 @@ cdef int explore(
     if answer == UNKNOWN:
         rest_on_all(grounds, position)  # another worker may have the answer
     else:
-        remember(worker, key, answer, worker.nodes - before)
+        remember_hashed(worker, key, answer, worker.nodes - before)
         if Spots is Narrow:
             keep(patterns_of(worker), position, task.plies, answer, grounds)
     return leave(worker, answer)

@@ -1,0 +1,185 @@
+"""The size of a proof, the time left, and what happens where a search would take too long."""
+
+import json
+import pickle
+from statistics import fmean
+
+import pytest
+
+from quartofour import Four, Limit, Player, Quarto, Solver, parse
+from quartofour._cli import main
+from quartofour._kernels import search as search_module
+from quartofour._model.words import duration
+from quartofour._proofs import prover
+from quartofour._proofs.tree import Tree
+from quartofour._solving import forecast, sampling
+
+from .helpers import ENDLESS, SMALL_FOUR, WON_QUARTO
+from .proofs import SIZE_5, tiny_jobs  # noqa: F401
+
+MIDDLING = parse("RR/R. a1 size=6 shapes=1,2,3L")  # lost, in millions of nodes
+
+
+@pytest.mark.parametrize("text", [SIZE_5, SMALL_FOUR, WON_QUARTO, "0.../.7../..a./.... 3"])
+def test_a_proof_that_fits_the_limit_gives_its_real_nodes(text):
+    size = Solver().proof_size(parse(text), limit=Limit(nodes=10**8))
+    assert (size.nodes, size.error, size.winner) == (Solver().prove(parse(text)).nodes, 0, None)
+    assert size.core_seconds > 0 and pickle.loads(pickle.dumps(size)) == size
+
+
+def test_a_finished_game_costs_nothing():
+    assert Solver().proof_size(parse("0123/..../..../.... -")).nodes == 0
+
+
+def test_a_sample_comes_near_the_real_nodes_and_a_seed_repeats_it():
+    limit, real = Limit(nodes=500_000), Solver().prove(MIDDLING).nodes
+    first, second = (Solver().proof_size(MIDDLING, limit=limit, seed=1) for _ in range(2))
+    assert (first.nodes, first.error) == (second.nodes, second.error)
+    assert real / 2 < first.nodes < 2 * real and 0 < first.error < first.nodes
+    assert first.winner == 1 - MIDDLING.player
+
+
+def test_the_mean_of_the_walks_is_the_sum_of_the_leaves(monkeypatch):
+    """Whatever the chances of the loser's moves, the weights undo them."""
+    costs = dict(enumerate([5, 1, 40, 300]))
+    root = Four().play("R:a1")
+    actions = root._actions()[: len(costs)]
+    leads = [sampling.Lead(action, None, 10 * (1 + action % 3), 1e9) for action in actions]
+    search = search_module.Search(search_module.Table(1), 1)
+    sampler = sampling.sampler_for(search, root, sampling.Probe(None, -1, leads))
+    for index, action in enumerate(actions):
+        sampler.probes[root.play(action)] = sampling.Probe(True, -1, [], costs[index])
+    sampler.sample()
+    assert fmean(sampler.samples) == pytest.approx(sum(costs.values()), abs=3 * sampler.error)
+    assert sampler.error < 20
+
+
+def test_a_books_value_decides_who_is_assumed_to_win():
+    assert Solver().proof_size(Four(size=7), limit=Limit(nodes=20_000)).winner == 1
+
+
+@pytest.mark.parametrize("state", [Four(), Quarto(), parse(ENDLESS)])
+@pytest.mark.parametrize("nodes", [0, 1, 5000])
+def test_any_limit_gives_finite_figures(state, nodes):
+    size = Solver().proof_size(state, limit=Limit(nodes=nodes))
+    assert size.nodes > 0 < size.error and json.dumps(size.to_dict(), allow_nan=False)
+
+
+@pytest.mark.parametrize("limit", [None, Limit()])
+def test_sampling_needs_a_limit(limit):
+    with pytest.raises(ValueError, match="needs a limit"):
+        Solver().proof_size(Four(), limit=limit)
+
+
+@pytest.mark.usefixtures("tiny_jobs")
+@pytest.mark.parametrize("flag", ["--checkpoint", "--from"])
+def test_a_dry_run_counts_what_is_left_and_changes_no_file(tmp_path, capsys, flag):
+    def nodes(*flags):
+        capsys.readouterr()
+        assert main(["prove", SIZE_5, "--dry-run", "--json", *map(str, flags)]) == 0
+        printed = json.loads(capsys.readouterr().out)
+        assert list(printed) == ["position", "nodes", "error", "core_seconds", "winner"]
+        return printed["nodes"]
+
+    files = {"--checkpoint": tmp_path / "a.db", "--from": tmp_path / "a.tsv"}
+    whole = nodes("--checkpoint", files["--checkpoint"], "--export", files["--from"])
+    assert list(tmp_path.iterdir()) == []
+    options = {"checkpoint": files["--checkpoint"], "export": files["--from"]}
+    Solver().prove(parse(SIZE_5), limit=Limit(nodes=whole * 2 // 3), **options)
+    before = [file.read_bytes() for file in files.values()]
+    assert 0 < nodes(flag, files[flag]) < whole * 2 // 3
+    assert [file.read_bytes() for file in files.values()] == before
+    Solver().prove(parse(SIZE_5), **options)
+    assert nodes(flag, files[flag]) == 0
+
+
+def test_a_dry_run_in_words(capsys):
+    assert main(["prove", "four", "--dry-run", "--nodes", "50000"]) == 0
+    printed = capsys.readouterr().out
+    assert "by sampling, if player" in printed and "years of one core" in printed
+
+
+def test_progress_knows_what_is_left_and_the_tree_forgets_the_rest(monkeypatch):
+    monkeypatch.setattr(prover, "SECONDS_BETWEEN_REPORTS", 0)
+    monkeypatch.setattr(prover.Prover, "_job_size", lambda _: (200_000, 100))
+    update, live, seen = Tree.update, [], []
+    monkeypatch.setattr(Tree, "update", lambda tree: (update(tree), live.append(len(tree._nodes))))
+    last = Solver().prove(MIDDLING, progress=seen.append)
+    middle = [each for each in seen if 0.1 < each.nodes / last.nodes < 0.8]
+    assert len(middle) > 5 and (last.nodes_left, last.seconds_left) == (0, 0)
+    assert all(0.4 < each.nodes_left / (last.nodes - each.nodes) < 2.5 for each in middle)
+    assert live[-1] == 1 < max(live)
+    assert Solver().prove(Quarto(), limit=Limit(nodes=1000)).nodes_left is None
+
+
+@pytest.mark.parametrize(("left", "seconds"), [(1e6, 10), (1e10, 10), (4e15, 3e5)])
+def test_a_job_lasts_ten_seconds_or_under_a_ten_thousandth_of_the_proof(left, seconds):
+    proof = prover.Prover(Solver(memory=1)._engine, Four())
+    proof.tree.root.children = [proof.tree.root]
+    proof.tree.root.proof_number = proof.tree.root.disproof_number = left
+    assert proof._job_size()[1] == pytest.approx(seconds)  # at a million nodes a second
+
+
+class Warned(Exception):
+    pass
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """The first warning ends the search, and comes with no wait."""
+
+    def warn(message, *arguments):
+        raise Warned(message % arguments)
+
+    monkeypatch.setattr(search_module, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(forecast, "SHARE", 1e-12)
+    monkeypatch.setattr(forecast.log, "warning", warn)
+
+
+CALLS = {
+    "solve": lambda state: Solver().solve(state),
+    "solve_many": lambda state: list(Solver(threads=2).solve_many([state])),
+    "analyse": lambda state: Solver().analyse(state, distance=False),
+    "label": lambda state: Solver().label([state]),
+    "review": lambda state: Solver().review(state, []),
+    "explain": lambda state: Solver().explain(state, state.legal_moves()[0]),
+    "prove": lambda state: Solver().prove(state),
+    "choose": lambda state: Player(limit=None).choose(state),
+    "command": lambda state: main(["solve", state.notation()]),
+}
+
+
+@pytest.mark.usefixtures("impatient")
+@pytest.mark.parametrize("call", CALLS)
+def test_a_search_of_years_says_so(call):
+    with pytest.raises(Warned, match=r"may take about [\d,]+ (days|years); --seconds"):
+        CALLS[call](Four())
+
+
+@pytest.mark.usefixtures("impatient")
+def test_a_short_or_limited_search_says_nothing():
+    assert Solver().solve(parse("RR/R. a1 size=5")).value == -1
+    assert Solver().solve(Four(), limit=Limit(nodes=100_000)).value is None
+    assert Solver().prove(Four(), limit=Limit(nodes=100_000)).value is None
+
+
+def test_where_only_the_book_knows_the_value_the_distance_is_left_out(capsys):
+    solver, start = Solver(), Four.beginner()
+    assert [solver.solve(s).verdict for s in (start, Four(size=7))] == ["win", "loss"]
+    assert {found.verdict for found in solver.analyse(start).values()} == {"win", "loss"}
+    assert "turns a win into a loss" in solver.explain(start, "R:a1").text
+    assert main(["solve", "four-beginner"]) == main(["analyse", "four-beginner"]) == 0
+    assert capsys.readouterr().err == ""
+
+
+def test_a_distance_in_reach_is_still_found_with_the_book():
+    state = parse("Grr.../.rr.../.GG.../..bb../..b..r/..GGrr/..GG.. f5 size=7")
+    assert state._book_value() == -1 and not forecast.is_distance_out_of_reach(state)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "words"),
+    [(0.1, "1 second"), (80, "80 seconds"), (4000, "70 minutes"), (3.3e9, "100 years")],
+)
+def test_durations(seconds, words):
+    assert duration(seconds) == f"about {words}"
