@@ -105,7 +105,9 @@ def sampled_size(
     search: Search, state: AnyState, found: Probe, prior: float, most_nodes: float
 ) -> float:
     sampler = sampler_for(search, state, found, seed=crc32(state._packed))
-    return sampler.sample(SAMPLED_SHARE_IF_WON if found.looks_won else SAMPLED_SHARE, most_nodes, prior)
+    return sampler.sample(
+        SAMPLED_SHARE_IF_WON if found.looks_won else SAMPLED_SHARE, most_nodes, prior
+    )
 
 
 def finding_of(question: Question, found: Probe, size: float) -> Finding:

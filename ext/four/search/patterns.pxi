@@ -21,7 +21,7 @@ cdef struct Pattern:
     u128 tag    # the whole of it; a shelf has only the low half
     u32 pieces  # the one that succeeds, or all that fail
     int answer
-    u64 padding[1]  # to one size in every build, so that all search the same nodes
+    u64 hands   # only the checking build reads it; it gives the struct one size in every build
 
 cdef struct Shelf:
     u64 tag
@@ -100,6 +100,7 @@ cdef inline int recall(
             continue
         pattern = &patterns.ring[entry & (1 << PLACE_BITS) - 1]
         if answers(pattern, position) and pattern.tag == tag:  # or else the ring has replaced it
+            require(pattern.hands == position.mine << 16 | position.theirs, "a pattern's hands fit")
             memmove(shelf.entries + 1, shelf.entries, index * sizeof(entry))
             shelf.entries[0] = entry
             for colour in range(4):
@@ -130,6 +131,8 @@ cdef inline void keep(
     require(place < patterns.in_use, "a pattern lies in the part in use")
     if IS_CHECKING and answer:
         require(position.allowed >> (grounds.piece & 31) & 1, "a win names an allowed piece")
+    if IS_CHECKING:
+        pattern.hands = position.mine << 16 | position.theirs
     pattern.answer = answer
     pattern.pieces = 1 << grounds.piece if answer else position.allowed
     for colour in range(4):
