@@ -6,12 +6,15 @@ import argparse
 import sys
 import time
 from functools import partial
+from inspect import signature
 
 from quartofour import Solver, parse, perft
 
 from .programs import Answer
 
 CALLS = ("distance", "analyse", "review", "threads")
+# The baselines walk every sequence, and so did the releases that have no such option.
+PLAIN_WALK = {"merge": False} if "merge" in signature(perft).parameters else {}
 
 
 class TimedSolver:
@@ -26,7 +29,7 @@ class TimedSolver:
         state = parse(position)
         if self._perft_depth is not None:
             start = time.perf_counter()
-            count = perft(state, self._perft_depth)
+            count = perft(state, self._perft_depth, **PLAIN_WALK)
             return Answer(count, time.perf_counter() - start, count)
         self._solver.clear()
         start = time.perf_counter()

@@ -10,8 +10,9 @@ from typing import Any as _Any
 
 from . import _kernels
 from ._batch.batch import Batch, positions
+from ._batch.counting import divide, perft
+from ._batch.enumeration import count_positions
 from ._batch.labels import Labels
-from ._batch.perft import count_positions, divide, perft
 from ._four import Four, FourMove, FourPiece
 from ._io.game_files import read_game, write_game
 from ._io.lists import ListedPosition, read_positions

@@ -11,7 +11,7 @@ from .rebuilding import Copy
 FLAGS = "-DCHECKING -O2"
 PYTEST = ("pytest", "--quiet", "--exitfirst", "--capture=sys")  # so an abort's reason is shown
 STEPS = [
-    (*PYTEST, "tests/test_history.py", "-k", "in_use or checking"),
+    (*PYTEST, "tests/test_history.py", "-k", "not other_builds"),
     (*PYTEST, "tests/test_exactness.py", "-k", "not fours_blunders"),
     (*PYTEST, "tests/test_solver.py", "tests/test_labels.py", "tests/test_contradictions.py"),
     (

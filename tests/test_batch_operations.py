@@ -378,15 +378,15 @@ def test_what_is_in_use_is_not_free(tmp_path, monkeypatch):
 
 def test_what_the_memory_cannot_hold_is_refused(monkeypatch):
     for module in (memory, enumeration):
-        monkeypatch.setattr(module, "spare_memory", lambda: 5 * 10**6)
+        monkeypatch.setattr(module, "spare_memory", lambda: 6 * 10**6)
     with pytest.raises(MemoryError, match="arrays of 10,000 positions would take 61 MB"):
         Batch.repeat(Four(), 10_000).to_array()
     with pytest.raises(MemoryError, match="2,400,000 children would take"):
         Batch.repeat(Quarto().play(":0"), 10_000).children()
     assert len(positions(Quarto(), 5)) == 82_197 + 6402 + 2959  # it only just fits
-    with pytest.raises(MemoryError, match="more than 104,166 positions after 6 moves"):
+    with pytest.raises(MemoryError, match="more than 93,750 positions after 6 moves"):
         count_positions(Quarto(), 9)
-    assert enumeration.first_crowded_depth(Quarto(), 9, 104_166) == 6
+    assert enumeration.first_crowded_depth(Quarto(), 9, 93_750) == 6
     monkeypatch.setattr(enumeration, "first_crowded_depth", lambda *_: None)
     with pytest.raises(MemoryError, match="after 6 moves"):
         positions(Quarto(), 9)

@@ -142,7 +142,7 @@ def test_options_take_effect_in_any_letter_case():
         assert [line.split()[:2] for line in lines[:-1]] == [["info", "nodes"]]
 
 
-@pytest.mark.parametrize("go", ["go", "go infinite", "go movetime 600000", "go perft 7"])
+@pytest.mark.parametrize("go", ["go", "go infinite", "go movetime 600000", "go perft 9"])
 def test_isready_stop_and_quit_are_heard_during_a_search(go):
     ending = ERROR if "perft" in go else "bestmove"
     with running_engine() as (ask, process):

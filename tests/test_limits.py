@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from quartofour import Four, Limit, Quarto, Solver, divide, parse, perft
+from quartofour import Four, Limit, Quarto, Solver, parse, perft
 
 from .helpers import ENDLESS, WON_QUARTO, check_line, middle_games
 
@@ -86,14 +86,8 @@ def test_ctrl_c_stops_a_search_and_leaves_the_solver_right(call, threads):
 
 
 @pytest.mark.parametrize("start", [Quarto(), Four()])
-def test_ctrl_c_stops_a_count(start):
+@pytest.mark.parametrize("options", [{}, {"merge": False}, {"threads": 2}])
+def test_ctrl_c_stops_a_count(start, options):
     with interrupted():
-        perft(start, 8)
+        perft(start, 14, **options)
     assert perft(start, 1) == len(start.legal_moves())
-
-
-@pytest.mark.parametrize(("start", "depth"), [(Quarto(), 17), (Quarto(), 13), (Four(), 14)])
-def test_a_count_that_would_overflow_is_refused_before_it_starts(start, depth):
-    for count in (perft, divide):
-        with pytest.raises(OverflowError, match="64 bits"):
-            count(start, depth)

@@ -18,6 +18,7 @@ cdef struct Game:
     Packed (*packed_after)(const Packed*, int legal_action) noexcept nogil
     bint (*wins_at_once)(const Packed*) noexcept nogil
     void (*write_planes)(const Packed*, int viewer, u8* planes) noexcept nogil  # -1 is the mover
+    u128 (*count_from)(Worker*, const Packed*, int depth) noexcept nogil  # perft's plain walk
 
     # Symmetries. `image_of` also sets mapped[action] for each of the actions.
     Packed (*least_packed)(const Packed*) noexcept nogil  # the canonical position
@@ -42,6 +43,6 @@ cdef struct Game:
 # The core calls them by name, so that they are inlined.
 cdef Game GAME = Game(
     is_valid, is_lawful, options_of, count_placed, standing_of, find_legal, packed_after,
-    wins_at_once, write_planes, least_packed, count_images, image_of, is_searchable, pose,
-    search_task, suits_a_group, search_group,
+    wins_at_once, write_planes, count_from, least_packed, count_images, image_of, is_searchable,
+    pose, search_task, suits_a_group, search_group,
 )

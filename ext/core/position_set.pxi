@@ -7,15 +7,23 @@ cdef struct PositionSet:
     u64 room
 
 
-cdef u32* slot_for(const PositionSet* found, const Packed* least) noexcept nogil:
-    """The slot that holds the position, or the free one that would."""
+cdef inline u64 hash_of(const Packed* least) noexcept nogil:
     cdef u64 word = 0, stream = 0
     cdef size_t offset
     for offset in range(0, sizeof(Packed), 8):
         memcpy(&word, <const char*>least + min(offset, sizeof(Packed) - 8), 8)
         stream ^= word
         stream = next_random(&stream)
-    cdef u64 slot = stream & (2 * found.room - 1)
+    return stream
+
+
+cdef inline u32* first_slot(const PositionSet* found, u64 hashed) noexcept nogil:
+    return found.slots + (hashed & (2 * found.room - 1))
+
+
+cdef u32* slot_for(const PositionSet* found, const Packed* least) noexcept nogil:
+    """The slot that holds the position, or the free one that would."""
+    cdef u64 slot = first_slot(found, hash_of(least)) - found.slots
     while found.slots[slot]:
         if memcmp(found.members + found.slots[slot] - 1, least, sizeof(Packed)) == 0:
             break
@@ -23,8 +31,12 @@ cdef u32* slot_for(const PositionSet* found, const Packed* least) noexcept nogil
     return found.slots + slot
 
 
+cdef inline u64 next_room(const PositionSet* found) noexcept nogil:
+    return max(2 * found.room, <u64>64)
+
+
 cdef int double_room(PositionSet* found) except -1 nogil:
-    cdef u64 index, room = max(2 * found.room, <u64>64)
+    cdef u64 index, room = next_room(found)
     cdef void* members = NULL if room >> 32 else realloc(found.members, room * sizeof(Packed))
     free(found.slots)
     found.slots = <u32*>calloc(2 * room, sizeof(u32)) if members else NULL
@@ -39,16 +51,21 @@ cdef int double_room(PositionSet* found) except -1 nogil:
     return 0
 
 
-cdef Py_ssize_t add_canonical(PositionSet* found, const Packed* position) except -1 nogil:
-    """The index of the canonical position, which is added at the end if it is new."""
+cdef Py_ssize_t add_least(PositionSet* found, const Packed* least) except -1 nogil:
+    """The index of a canonical position, which is added at the end if it is new."""
     if found.count == found.room:
         double_room(found)
-    found.members[found.count] = least_packed(position)
-    cdef u32* slot = slot_for(found, found.members + found.count)
+    cdef u32* slot = slot_for(found, least)
     if not slot[0]:
+        found.members[found.count] = least[0]
         found.count += 1
         slot[0] = found.count
     return slot[0] - 1
+
+
+cdef Py_ssize_t add_canonical(PositionSet* found, const Packed* position) except -1 nogil:
+    cdef Packed least = least_packed(position)
+    return add_least(found, &least)
 
 
 cdef void empty_set(PositionSet* found) noexcept nogil:
@@ -95,27 +112,3 @@ def unique_rows(bytes rows not None, array):
     finally:
         free_set(&found)
     return results if kept == count else new_rows(out, kept)
-
-
-def next_level(bytes rows not None, u64 most):
-    """The unfinished canonical positions one move later, or None if they are more than `most`."""
-    cdef Py_ssize_t row, steps = 0, count = count_rows(rows)
-    cdef const Packed* given = first_row(rows)
-    cdef PositionSet found = PositionSet(NULL, NULL, 0, 0)
-    cdef int listed[ACTION_COUNT]
-    cdef int index
-    cdef Packed child
-    try:
-        with nogil:
-            for row in range(count):
-                for index in range(list_legal(given + row, listed)):
-                    steps += 1
-                    heed_interrupt(steps)
-                    child = packed_after(given + row, listed[index])
-                    if not standing_of(&child).is_over:
-                        add_canonical(&found, &child)
-                if found.count > most:
-                    break
-        return new_rows(found.members, found.count) if found.count <= most else None
-    finally:
-        free_set(&found)

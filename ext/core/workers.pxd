@@ -27,6 +27,7 @@ cdef enum:
     PLIES_TO_DRAW = 98
     FIRST_ROUND_NODES = 2000  # for each move of an analysis under a limit
     NODES_BETWEEN_POLLS = 1000
+    COUNT_POLL_NODES = 20000
 
 cdef extern from *:
     const u64 ALL_NODES "(1ULL << 63)"

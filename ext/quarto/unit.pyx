@@ -8,7 +8,6 @@ from libc.string cimport memcmp, memcpy, memset
 from core.buffers cimport *
 from core.checking cimport *
 from core.orders cimport *
-from core.perft cimport *
 from core.standing cimport *
 from core.system cimport *
 from core.table cimport *
@@ -39,6 +38,7 @@ include "../core/positions.pxi"
 include "../core/rows.pxi"
 include "../core/random_play.pxi"
 include "../core/position_set.pxi"
+include "../core/counting.pxi"
 include "../core/driver.pxi"
 include "../core/together.pxi"
 include "../core/every_move.pxi"

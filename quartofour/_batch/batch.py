@@ -14,7 +14,7 @@ from .._system.memory import check_room
 from ..errors import IllegalMoveError
 from .arrays import as_array, new_array, numbers_below, random_seed, truth_values, whole_numbers
 from .boards import read_boards
-from .enumeration import SLOT_BYTES, rows_at_depth
+from .enumeration import SLOT_BYTES, level_at_depth
 
 if TYPE_CHECKING:
     import numpy as np
@@ -375,7 +375,7 @@ def positions(state: StateT, depth: int) -> Batch[StateT]:
     Raises:
         MemoryError: If the free memory cannot hold them.
     """
-    return batch_of(state, rows_at_depth(state, depth))
+    return batch_of(state, level_at_depth(state, depth).rows())
 
 
 def batch_of(model: StateT, rows: bytes) -> Batch[StateT]:

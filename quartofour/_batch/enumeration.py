@@ -1,36 +1,54 @@
 """All the positions at one depth, up to symmetry."""
 
+from __future__ import annotations
+
 from array import array
 from math import isqrt
+from typing import TYPE_CHECKING
 
+from .._kernels.search import Search, Table
 from .._model.checks import whole_number
 from .._model.state import AnyState, check_state
 from .._system.memory import spare_memory
 
+if TYPE_CHECKING:
+    from .._kernels.units import Level
+
 MOST_CLASSES = 2**30  # the kernel's hash set counts in 32 bits
 SLOT_BYTES = 16  # for each member of that set, at worst
+BYTES_BESIDE_A_ROW = SLOT_BYTES + 16  # a level also keeps a weight
 SMALL_LEVEL = 2000  # the level after it always fits
 EXPECTED_REPEATS = 64
 
 
-def rows_at_depth(state: AnyState, depth: int) -> bytes:
+def count_positions(state: AnyState, depth: int) -> int:
+    """The number of unfinished positions exactly `depth` moves after `state`, up to symmetry.
+
+    Raises:
+        MemoryError: If the free memory cannot hold all the positions of one depth.
+    """
+    return len(level_at_depth(state, depth))
+
+
+def level_at_depth(state: AnyState, depth: int) -> Level:
     """The unfinished canonical positions after exactly so many moves."""
     check_state(state)
     depth, kernel = whole_number("depth", depth, 0), state._kernel
-    if state.is_over or depth >= state._most_moves_left:
-        return b""
-    rows, most, is_sampled = state.canonical()._packed, MOST_CLASSES, False
+    level, most, is_sampled = kernel.Level(1, 1), MOST_CLASSES, False
+    if depth >= state._most_moves_left:
+        return level
+    level.start_with(state._packed)
     for done in range(depth):
-        if len(rows) > SMALL_LEVEL * kernel.ROW_BYTES:
+        if len(level) > SMALL_LEVEL:
             # A level is in memory twice as it leaves the kernel.
-            most = min(spare_memory() // (2 * kernel.ROW_BYTES + SLOT_BYTES), MOST_CLASSES)
+            most = min(spare_memory() // (2 * kernel.ROW_BYTES + BYTES_BESIDE_A_ROW), MOST_CLASSES)
             if not is_sampled and (crowded := first_crowded_depth(state, depth, most)):
                 raise too_many(crowded, most)
             is_sampled = True
-        if (later := kernel.next_level(rows, most)) is None:
+        parents, level = level, kernel.Level(1, most)
+        if level.add_children(Search(Table(1), 1), parents, 0, 1) is None:
             raise too_many(done + 1, most)
-        rows = later
-    return rows
+    return level
 
 
 def first_crowded_depth(state: AnyState, depth: int, most: int) -> int | None:

@@ -121,6 +121,7 @@ COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
             **POSITION,
             "depth": value(str, "DEPTH", "the number of moves"),
             "--divide": flag("give the count after each first move"),
+            "--no-merge": flag("walk every sequence, which times the move generator"),
             "--threads": MACHINE["--threads"],
             **JSON,
         },

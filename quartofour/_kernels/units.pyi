@@ -45,6 +45,23 @@ class LookAhead:
     def settle(self, action: int, wins: bool) -> None: ...
     def estimates(self) -> dict[int, float]: ...
 
+class Level:
+    """Unfinished canonical positions, each with the number of sequences that lead to it.
+
+    Threads may share the work on one level, each with its own search and part.
+    """
+
+    def __init__(self, shard_count: int, most: int) -> None:
+        """One shard keeps the positions in their order, and more let threads add side by side."""
+    def __len__(self) -> int: ...
+    def start_with(self, packed: bytes, weight: int = 1) -> None:
+        """For an empty level with one shard."""
+    def rows(self, step: int = 1) -> bytes: ...
+    def add_children(self, search: Search, parents: Level, part: int, parts: int) -> int | None:
+        """How many unfinished children that part has, or None if the level has no room for them."""
+    def count(self, search: Search, depth: int, part: int, parts: int) -> int:
+        """The sequences that lead to that part, and then go on for so many moves."""
+
 class Unit(Protocol):
     """What both games have, most of it from ext/core. An array must be contiguous."""
 
@@ -54,6 +71,7 @@ class Unit(Protocol):
     FORMAT: bytes
     ROW_BYTES: int
     LEGAL_BYTES: int
+    Level: type[Level]
     Inquiry: type[Inquiry]
     MoveInquiry: type[MoveInquiry]
 
@@ -95,7 +113,10 @@ class Unit(Protocol):
         self, search: Search, packed: bytes, actions: list[int], plies: int, seed: int
     ) -> int:
         """The first action after which the most replies let its player reach `plies`."""
-    def perft(self, search: Search, packed: bytes, depth: int) -> int | None: ...
+    def perft(self, search: Search, packed: bytes, depth: int) -> int:
+        """The plain walk. A count that the search's limit has stopped is too low."""
+    def tree_widths(self, rows: bytes, depth: int, paths: int) -> list[float]:
+        """For each of the next plies, about how many positions lie below one row."""
     def actions(self, packed: bytes) -> list[int]: ...
     def after(self, packed: bytes, action: int) -> bytes | None:
         """None if the action is illegal."""
@@ -121,7 +142,6 @@ class Unit(Protocol):
     ) -> bytes | None: ...
     def canonical_rows(self, rows: bytes) -> bytes: ...
     def unique_rows(self, rows: bytes, array: object) -> bytes: ...
-    def next_level(self, rows: bytes, most: int) -> bytes | None: ...
 
 class QuartoUnit(Unit, Protocol):
     ACTIONS_PER_CELL: int

@@ -23,10 +23,8 @@ FAR_NODES, NODES_TO_TELL = 2e7, 150_000
 log = logging.getLogger("quartofour")
 
 
-def warn_of(seconds: float, work: str) -> None:
-    log.warning(
-        "%s may take %s; --seconds, or a Limit in Python, ends it sooner", work, duration(seconds)
-    )
+def warn_of(seconds: float, work: str, remedy: str = "--seconds, or a Limit in Python,") -> None:
+    log.warning("%s may take %s; %s ends it sooner", work, duration(seconds), remedy)
 
 
 def warn_if_long(

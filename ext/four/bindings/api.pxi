@@ -4,12 +4,6 @@ def forms():
     return tuple([FORMS[number] for number in range(FORM_COUNT)])
 
 
-def perft(search, bytes packed not None, int depth):
-    cdef Record record = unpack(packed)
-    cdef Board board = board_of(&record)
-    return run_count(search, count_task, &board, depth)
-
-
 cdef Record searchable(bytes packed) except *:
     cdef Record record = unpack(packed)
     if not is_searchable(&record):

@@ -61,10 +61,10 @@ cdef u64 count_two_moves(const Board* board, const int* placements, int count) n
     return total
 
 
-cdef u64 count_sequences(Worker* worker, const Board* board, int depth) noexcept nogil:
+cdef u128 count_sequences(Worker* worker, const Board* board, int depth) noexcept nogil:
     cdef int* placements = <int*>worker.scratch + MOST_LEGAL_MOVES * (depth - 1)
     cdef Board after
-    cdef u64 total = 0
+    cdef u128 total = 0
     cdef int placement, count = list_placements(board, placements)
     worker.nodes += count
     if depth == 1 or must_halt(worker, COUNT_POLL_NODES):
@@ -79,8 +79,8 @@ cdef u64 count_sequences(Worker* worker, const Board* board, int depth) noexcept
     return total
 
 
-cdef int count_task(Worker* worker) noexcept nogil:
-    cdef const Count* count = <const Count*>worker.team.question
-    if reserve_scratch(worker, count.depth * MOST_LEGAL_MOVES * sizeof(int)):
-        count.total[0] = count_sequences(worker, <const Board*>count.position, count.depth)
-    return YES
+cdef u128 count_from(Worker* worker, const Record* record, int depth) noexcept nogil:
+    cdef Board board = board_of(record)
+    if not reserve_scratch(worker, depth * MOST_LEGAL_MOVES * sizeof(int)):
+        return 0
+    return count_sequences(worker, &board, depth)

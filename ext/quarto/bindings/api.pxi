@@ -20,11 +20,6 @@ def book_key(bytes packed not None):
     return filled << 16 | extract_bits(position.planes, filled * EACH_PLANE)
 
 
-def perft(search, bytes packed not None, int depth):
-    cdef Quarto position = unpack(packed)
-    return run_count(search, count_task, &position, depth)
-
-
 def set_weights(bytes weights not None):
     if len(weights) != sizeof(WEIGHTS):
         raise ValueError(f"Quarto's weights take {sizeof(WEIGHTS)} bytes")
