@@ -2,7 +2,7 @@
 
 import random
 
-from quartofour import Player, Quarto, QuartoMove, RandomPlayer, tournament
+from quartofour import Quarto, QuartoMove, tournament
 
 
 def careful(state: Quarto) -> QuartoMove:
@@ -14,8 +14,7 @@ def careful(state: Quarto) -> QuartoMove:
 
 
 def main(games: int = 40) -> None:
-    agents = {"careful": careful, "random": RandomPlayer()}
-    agents |= {f"level {level}": Player(level=level) for level in (2, 4)}
+    agents = {"careful": careful, "random": "random", "level 2": 2, "level 4": 4}
     result = tournament(Quarto(), agents, games=games, openings=2, seed=1)
     print(result)
     for mistake in result.mistakes("careful")[:3]:

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from ._batch.batch import Batch
 from ._batch.labels import Labeller, Labels, Part
 from ._four.book import NAMES, proof_of
-from ._model.checks import check_function, whole_number
+from ._model.checks import Seed, check_function, seed_number, whole_number
 from ._model.limit import Limit, check_limit
 from ._model.solution import Progress, ReviewedMove, Solution
 from ._model.state import AnyState, Move, MoveT, State, check_state
@@ -249,7 +249,7 @@ class Solver:
         state: AnyState,
         *,
         limit: Limit = TWENTY_SECONDS,
-        seed: int | None = None,
+        seed: Seed = None,
         checkpoint: str | PathLike[str] | None = None,
         known: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
     ) -> ProofSize:
@@ -274,15 +274,14 @@ class Solver:
         check_limit(limit)
         if limit is None or limit == Limit():
             raise ValueError("the sampling needs a limit, such as Limit(seconds=20)")
-        seed = None if seed is None else whole_number("seed", seed, 0)
-        return dry_run(self._engine, state, checkpoint, known, limit, seed)
+        return dry_run(self._engine, state, checkpoint, known, limit, seed_number(seed))
 
     def verify(
         self,
         path: str | PathLike[str],
         *,
         sample: int | None = None,
-        seed: int | None = None,
+        seed: Seed = None,
         progress: Callable[[int, int], object] | None = None,
         engine: OtherSolver | None = None,
     ) -> Verification:
@@ -309,7 +308,7 @@ class Solver:
         sample = None if sample is None else whole_number("sample", sample, 0)
         is_shipped = str(path) in NAMES and not Path(path).exists()
         file = proof_of(str(path)) if is_shipped else Path(path)
-        return verify(self._engine, read_proof(file), sample, seed, progress, engine)
+        return verify(self._engine, read_proof(file), sample, seed_number(seed), progress, engine)
 
     def review(
         self,

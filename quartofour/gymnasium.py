@@ -6,6 +6,7 @@ Importing it registers `quartofour/Quarto-v0` and `quartofour/Four-v0`.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import inf
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -21,9 +22,9 @@ from ._environments import (
     checked_start,
     rendering,
 )
-from ._model.checks import whole_number
+from ._model.checks import seed_number, whole_number
 from ._model.state import AnyState
-from ._playing.agents import Agent, agent_of
+from ._playing.agents import Agent, agent_of, begin_game
 
 try:
     import gymnasium
@@ -40,6 +41,10 @@ __all__ = ["GameEnv", "GameVectorEnv"]
 
 _GAMES: dict[str, type[AnyState]] = {"Quarto": Quarto, "Four": Four}
 _METADATA = {"render_modes": list(RENDER_MODES), "render_fps": FRAMES_A_SECOND}
+_ROWS = {  # where the vector environment keeps what a single one has
+    **{"position": "positions", "player": "players"},
+    **{"action_masks": "action_masks", "render": "render"},
+}
 
 Planes = NDArray[np.int8]
 Mask = NDArray[np.bool_]
@@ -127,6 +132,7 @@ class GameEnv(gymnasium.Env[Planes, Any]):
         super().reset(seed=seed)
         if seed is not None:
             self._match.reseed(self.np_random)
+        begin_game(self._match.opponent)
         player = int(self._match.sides(self.np_random, 1)[0])
         self.position = start if start.player == player else self._reply_to(start)
         self.player, self._needs_reset = player, False
@@ -178,7 +184,8 @@ class GameVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
 
     `game`, `opponent`, `player`, `render_mode` and the `options` are as in `GameEnv`. An opponent
     that has `choose_actions(batch)` is asked once for all the games. `autoreset_mode` is any of
-    Gymnasium's three, and by default a finished game restarts in the next step.
+    Gymnasium's three, and by default a finished game restarts in the next step. An episode is
+    truncated after `max_episode_steps`.
     """
 
     positions: Batch[AnyState]
@@ -195,6 +202,7 @@ class GameVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
         player: int | None = None,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
         **options: Any,
     ) -> None:
         self._match = _Match(game, options, opponent, player)
@@ -206,20 +214,24 @@ class GameVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
         self._mode = AutoresetMode(autoreset_mode)
         self.metadata = _METADATA | {"autoreset_mode": self._mode}
         self._starts = self.positions = Batch.repeat(self._match.start, count)
-        self.players = np.zeros(count, np.int64)
+        self.players, self._steps = np.zeros(count, np.int64), np.zeros(count, np.int64)
+        is_endless = max_episode_steps in (None, -1)  # as `gymnasium.make` takes it
+        self._most_steps = (
+            inf if is_endless else whole_number("max_episode_steps", max_episode_steps, 1)
+        )
         self._have_ended: Mask | None = None  # until the first reset
 
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: Info | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Planes, Info]:
         """Begin an episode in each game, and return the observations and the infos.
 
-        The `seed`, or a list of them, seeds one generator for all games. In `options`, "position"
-        is the start of these first episodes, or a batch with one for each game, and "reset_mask"
-        says which games to reset.
+        The `seed`, or a list with one for each game, seeds one generator for all games. In
+        `options`, "position" is the start of these first episodes, or a batch with one for each
+        game, and "reset_mask" says which games to reset.
 
         Raises:
-            ValueError: If such a game is over, or has other rules than the environment.
+            ValueError: If such a game is over or has other rules, or a list has a wrong length.
         """
         given, count = checked_options(options, "position", "reset_mask"), self.num_envs
         chosen = truth_values("reset_mask", given.get("reset_mask", np.ones(count, bool)), count)
@@ -227,13 +239,18 @@ class GameVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
         if self._have_ended is None and not chosen.all():
             raise ResetNeeded("the first reset must begin every game")
         if not isinstance(seed, SupportsIndex | None):
-            seed = int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
-        super().reset(seed=seed)
+            if len(seed) != count:
+                raise ValueError(f"there are {count:,} games, but {len(seed):,} seeds")
+            numbers = [number for number in seed if number is not None]
+            seed = (
+                np.random.SeedSequence(numbers).generate_state(1, np.uint64)[0] if numbers else None
+            )
+        super().reset(seed=seed_number(seed))
         if seed is not None:
             self._match.reseed(self.np_random)
         self._go_on(self.positions, chosen, starts)
         self._have_ended = ~chosen & (False if self._have_ended is None else self._have_ended)
-        return self._report(np.zeros(count, bool))
+        return self._report(np.zeros(count, bool), chosen)
 
     def step(self, actions: ArrayLike) -> tuple[Planes, NDArray[np.float64], Mask, Mask, Info]:
         """Play one of the `actions` in each game. The results are those of `GameEnv.step`, in rows.
@@ -249,16 +266,18 @@ class GameVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
         is_due = ~ended & ~games.is_over
         is_legal = is_due & (numbers == in_range) & games.action_mask()[np.arange(count), in_range]
         games = _with_rows(games, is_legal, games[is_legal].play(numbers[is_legal]))
+        self._steps += 1
         self._go_on(games, ended, self._starts)
 
         is_illegal, winners = is_due & ~is_legal, np.where(ended, -1, self.positions.winner)
         rewards = 1.0 * (winners == self.players) - (is_illegal | (winners == 1 - self.players))
-        ending = is_illegal | (self.positions.is_over & ~ended)
-        self._have_ended = ending.copy()
-        observations, infos = self._report(is_illegal)
+        terminated = is_illegal | (self.positions.is_over & ~ended)
+        truncated = self._steps >= self._most_steps
+        self._have_ended = ending = terminated | truncated
+        observations, infos = self._report(is_illegal, np.ones(count, bool))
         if self._mode == AutoresetMode.SAME_STEP and ending.any():
             observations, infos = self._restart_at_once(ending, observations, infos)
-        return observations, rewards, ending, np.zeros(count, bool), infos
+        return observations, rewards, terminated, truncated, infos
 
     def action_masks(self) -> Mask:
         """A row for each game, True at its legal actions."""
@@ -267,6 +286,19 @@ class GameVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
     def render(self) -> tuple[Any, ...]:
         """Each game's diagram or picture, as `render_mode` asks."""
         return tuple(rendering(position, self.render_mode) for position in self.positions)
+
+    def call(self, name: str, *arguments: Any, **options: Any) -> tuple[Any, ...]:
+        """Each game's attribute `name`. A method is called with the `arguments` and `options`."""
+        if name in _ROWS:
+            rows = getattr(self, _ROWS[name])
+            return tuple(rows(*arguments, **options) if callable(rows) else rows)
+        if callable(shared := getattr(self, f"single_{name}" if name.endswith("_space") else name)):
+            raise AttributeError(f"{name} cannot be called for each game; call it on them all")
+        return (shared,) * self.num_envs
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """Each game's attribute `name`, as in `call`."""
+        return self.call(name)
 
     def _starts_from(self, given: Any) -> Batch[AnyState]:
         usual = self._match.start
@@ -287,21 +319,21 @@ class GameVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
         if (is_theirs := ~games.is_over & (games.player != players)).any():
             games = _with_rows(games, is_theirs, self._match.replies(games[is_theirs]))
         self.positions, self.players = games, players
+        self._steps[restarting] = 0
 
     def _restart_at_once(self, ending: Mask, last: Planes, infos: Info) -> tuple[Planes, Info]:
         final = np.full(self.num_envs, None, object)
         final[ending] = np.fromiter(last[ending], object)
         self._go_on(self.positions, ending, self._starts)
         self._have_ended = np.zeros_like(ending)
-        observations, fresh = self._report(np.zeros_like(ending))
+        observations, fresh = self._report(np.zeros_like(ending), np.ones_like(ending))
         infos |= {f"_{key}": ending.copy() for key in ("action_mask", "illegal")}
         return observations, fresh | _marked(ending, final_obs=final, final_info=infos)
 
-    def _report(self, is_illegal: Mask) -> tuple[Planes, Info]:
+    def _report(self, is_illegal: Mask, informed: Mask) -> tuple[Planes, Info]:
         if self.render_mode == "human":
             self.render()
-        masks, everywhere = self.action_masks().view(np.int8), np.ones(self.num_envs, bool)
-        infos = _marked(everywhere, action_mask=masks, illegal=is_illegal)
+        infos = _marked(informed, action_mask=self.action_masks().view(np.int8), illegal=is_illegal)
         return self.positions.to_array(player=self.players), infos
 
 

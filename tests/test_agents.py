@@ -331,7 +331,7 @@ def test_many_threads_share_the_processes_and_a_shortage_is_no_forfeit(most_file
 
 
 @pytest.mark.parametrize(
-    "word", [__file__, "level:9", "missing.py:agent", "no-such-program", "'open", ""]
+    "word", ["missing.py", "level:9", "missing.py:agent", "no-such-program", "'open", ""]
 )
 def test_a_word_that_names_no_agent_is_refused_before_any_game(word):
     result = run("tournament", "quarto", "random", word)

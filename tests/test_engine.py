@@ -110,26 +110,68 @@ def test_the_table_of_perft_counts():
         assert counts[1] == twin.perft(twin.parse(state.notation()), 2)
 
 
-def test_each_wrong_request_gets_one_line_and_changes_nothing():
-    wrong = [
-        *("hello \x1b[2J", "go nodes", "go nodes x", "go nodes -1", "go fast", "go p2time 5"),
-        *("go perft", "go perft x", "go perft 99999999999999999999x", "query", "query weather"),
-        *("setoption", "setoption name hash", "setoption name hash value 0"),
-        *("setoption name colour value 1", "setoption name level value 6"),
-        "setoption name ownbook value maybe",
-    ]
-    *errors, turn = answers(*wrong, "query p1turn")
-    assert [line.startswith(ERROR) and line.isprintable() for line in errors] == [True] * len(wrong)
+def test_each_wrong_request_gets_one_complaint_and_the_answer_that_a_runner_waits_for():
+    wrong = {
+        "": ["hello \x1b[2J", "setoption", "setoption name hash", "setoption name hash value 0"],
+        "bestmove": [
+            *("go nodes", "go nodes x", "go nodes -1", "go p2time 5", "go perft", "go perft x"),
+            "go searchmoves a1:1",
+        ],
+        "response": ["query", "query weather"],
+    }
+    wrong[""] += ["setoption name colour value 1", "setoption name level value 6"]
+    wrong[""] += ["setoption name ownbook value maybe"]
+    requests = [(request, ending) for ending in wrong for request in wrong[ending]]
+    *lines, turn = answers(*(request for request, _ in requests), "query p1turn")
+    said = [line for line in lines if line.startswith((ERROR, "bestmove", "response"))]
+    expected = [word for _, ending in requests for word in ("info", ending) if word]
+    assert [line.split()[0] for line in said] == expected and all(map(str.isprintable, said))
     assert turn == "response true"
 
 
-@pytest.mark.parametrize("bad", ["", "fen", "fen 00../..../..../.... 1", "startpos moves :1 :2"])
-def test_after_a_bad_position_there_is_no_move(bad):
-    first, none, second, *_, best = answers(
-        f"position {bad}", "go", "query result", "position startpos", "go"
+@pytest.mark.parametrize(
+    ("bad", "turn", "result"),
+    [
+        ("", "true", "none"),
+        ("fen 00../..../..../.... 1", "true", "none"),
+        ("startpos moves none", "true", "p2win"),
+        ("startpos moves :1 :2", "false", "p1win"),
+    ],
+)
+def test_a_bad_position_is_a_game_that_is_over(bad, turn, result):
+    queries = ("query gameover", "query p1turn", "query result")
+    error, none, *rest = answers(f"position {bad}", "go", *queries, "position startpos", "go")
+    assert error.startswith(ERROR) and none == "bestmove none" != rest[-1]
+    assert rest[:3] == [f"response {word}" for word in ("true", turn, result)]
+
+
+def test_unknown_words_are_skipped_and_a_last_move_may_give_a_piece():
+    *_, best, over = answers(
+        *(f"position fen {WON_QUARTO}", "go ponder foo nodes 9999999 bar"),
+        *("position fen 012./..../..../.... 3 moves d1:4", "query result"),
     )
-    assert first.startswith(ERROR) and second.startswith(ERROR)
-    assert none == "bestmove none" != best
+    assert (best, over) == ("bestmove b1:f", "response p1win")
+
+
+@pytest.mark.parametrize(
+    ("moves", "best"),
+    [("b1:7", "b1:7"), ("b1:7 b1:f", "b1:f"), ("b1:0 x b1:7 nodes 9999999", "b1:7")],
+)
+def test_searchmoves_is_obeyed(moves, best):
+    assert (
+        answers(f"position fen {WON_QUARTO}", f"go searchmoves {moves}")[-1] == f"bestmove {best}"
+    )
+
+
+def test_the_book_is_loaded_before_readyok():
+    script = """
+from quartofour._cli import engine, main
+from quartofour._four import book
+say = engine.Requests.say
+engine.Requests.say = lambda self, line: say(self, f"{line} {book.rows_of.cache_info().currsize}")
+raise SystemExit(main())"""
+    command = [sys.executable, "-c", script]
+    assert answers("isready", arguments=["four-beginner"], command=command) == ["readyok 1"]
 
 
 def test_options_take_effect_in_any_letter_case():

@@ -152,24 +152,30 @@ def test_no_option_is_ignored_without_a_word(make):
 
 @pytest.mark.parametrize(("name", "options"), GAMES)
 @pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize("player", [0, 1])
-def test_the_vector_form_does_what_gymnasium_makes_of_single_ones(name, options, mode, player):
-    settings = {"opponent": first_move, "player": player, **options}
+@pytest.mark.parametrize(("player", "steps"), [(0, None), (1, None), (0, 4)])
+def test_the_vector_form_does_what_gymnasiums_own_does(name, options, mode, player, steps):
+    settings = {"opponent": first_move, "player": player, "max_episode_steps": steps, **options}
     ours = gymnasium.make_vec(name, 5, autoreset_mode=mode, **settings)
     theirs = gymnasium.make_vec(name, 5, "sync", {"autoreset_mode": mode}, **settings)
     assert isinstance(ours, environments.GameVectorEnv)
     for part in "observation_space", "action_space", "single_action_space", "metadata":
         assert getattr(ours, part) == getattr(theirs, part)
     generator, seen = np.random.default_rng(1), set()
-    check_alike(ours.reset(seed=1), theirs.reset(seed=1))
+    for seed in 1, [1, None, 3, None, 5], [None] * 5:
+        check_alike(ours.reset(seed=seed), theirs.reset(seed=seed))
+    for envs in ours, theirs:
+        with pytest.raises(ValueError, match="3"):
+            envs.reset(seed=[1, 2, 3])
     for _ in range(60):
         actions = any_legal(generator, ours.action_masks()) * (generator.random(5) > 0.03)
         check_alike(result := ours.step(actions), theirs.step(actions))
         seen |= {*result[1]}
-        if mode == "Disabled" and result[2].any():
-            results = [envs.reset(options={"reset_mask": result[2]}) for envs in (ours, theirs)]
-            check_alike(*results)
-    assert seen == {-1, 0, 1}
+        if mode == "Disabled" and (ended := result[2] | result[3]).any():
+            check_alike(*(envs.reset(options={"reset_mask": ended}) for envs in (ours, theirs)))
+        check_alike(ours.call("action_masks"), theirs.call("action_masks"))
+    for part in "position", "player", "render_mode", "action_space":
+        assert ours.get_attr(part) == theirs.get_attr(part)
+    assert seen == {-1, 0, 1} or steps
 
 
 def check_alike(ours, theirs):
@@ -181,7 +187,7 @@ def check_alike(ours, theirs):
         assert mine.keys() == other.keys()
         for key in (key for key in other if not key.startswith("_")):
             rows = other[f"_{key}"]
-            assert mine[f"_{key}"][rows].all()
+            assert np.array_equal(mine[f"_{key}"], rows)
             if key == "final_info":
                 check_alike([mine[key]], [other[key]])
             else:

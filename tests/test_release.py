@@ -5,6 +5,7 @@ import pickle
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from itertools import accumulate
 
 import pytest
@@ -66,6 +67,8 @@ def essence(thing):
         return thing.move, thing.before.verdict, thing.after.verdict, len(thing.text.splitlines())
     if isinstance(thing, quartofour.Tournament):
         return thing.names, [game.to_dict() for game in thing.games], thing.standings
+    if isinstance(thing, quartofour.Standing):  # the error has since been worked out otherwise
+        return replace(thing, error=0, distinct_games=0)
     if isinstance(thing, quartofour.Player | quartofour.RandomPlayer):
         name = repr(thing).partition(" object at ")[0]
         return name, [thing.choose(quartofour.Quarto()) for _ in range(5)]

@@ -6,6 +6,7 @@ import operator
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from .._model.checks import seed_number
 from .._system.memory import check_room
 
 if TYPE_CHECKING:
@@ -88,12 +89,7 @@ def random_seed(seed: Any) -> int:
     """64 bits from None, a whole number or a NumPy Generator, which moves on."""
     import numpy as np
 
-    if not isinstance(seed, np.random.Generator | None):
-        if isinstance(seed, bool) or not hasattr(seed, "__index__"):
-            kind = type(seed).__name__
-            raise TypeError(f"seed must be a whole number or a NumPy Generator, not {kind}")
-        if (seed := operator.index(seed)) < 0:
-            raise ValueError(f"seed must be at least 0, not {seed}")
+    seed = seed if isinstance(seed, np.random.Generator) else seed_number(seed)
     # This is much quicker than `integers`. Some generators give only 32 bits at a time.
     draw = np.random.default_rng(seed).bit_generator.random_raw
     return (int(draw()) << 32 ^ int(draw())) % 2**64

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Literal, NoReturn, SupportsIndex, TypeVar, overload
 
-from .._model.checks import whole_number
+from .._model.checks import Seed, whole_number
 from .._model.replay import MOST_FAILED_GAMES
 from .._model.state import AnyState, StateT, check_state
 from .._quarto import Quarto
@@ -81,7 +81,7 @@ class Batch(Sequence[RowT], Generic[RowT]):
         plies: int,
         count: int,
         *,
-        seed: int | np.random.Generator | None = None,
+        seed: Seed = None,
         quiet: bool = False,
     ) -> Batch[StateT]:
         """`count` unfinished positions, each after `plies` random moves from `start`.
@@ -169,7 +169,7 @@ class Batch(Sequence[RowT], Generic[RowT]):
         self._kernel.write_masks(self._rows, self._legal_sets(), masks)
         return masks
 
-    def random_actions(self, seed: int | np.random.Generator | None = None) -> NDArray[np.int64]:
+    def random_actions(self, seed: Seed = None) -> NDArray[np.int64]:
         """One of each position's legal actions, all equally likely; -1 where the game is over.
 
         `seed` is a number or a NumPy `Generator`. In a loop pass a generator, since one number

@@ -1,4 +1,4 @@
-"""The words that name an agent: `random`, `level:N`, `FILE.py:NAME`, or an engine's command."""
+"""The words that name an agent: `random`, `level:N`, `FILE.py:NAME` or an engine's command."""
 
 from __future__ import annotations
 
@@ -13,23 +13,50 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .. import AgentError, Limit, Player, RandomPlayer, Solver
+from .. import AgentError, ExternalPlayer, Limit, Player, RandomPlayer, Solver
+from .._playing.tournament import BuiltIn
 from .output import quoted
 
-FROM_FILE = re.compile(r"(.+\.py):(\w+)", re.DOTALL)
-KINDS = "random, level:1 to level:5, FILE.py:NAME, or the command that starts an engine"
+FROM_FILE = re.compile(r"(.+\.py)(?::(\w+))?", re.DOTALL)
+NAMED = re.compile(r"([^\s/\\=]+)=(.+)", re.DOTALL)
+DEFINES_AGENT = re.compile(rb"^(def +|class +)?agent\b|^from .*[ ,(]agent\b", re.MULTILINE)
+KINDS = "random, level:1 to level:5, FILE.py, FILE.py:NAME, or the command that starts an engine"
 LEVELS = {f"level:{level}": level for level in Player.LEVELS}
 
 
-def command_of(word: str) -> list[str]:
-    """The engine that plays as the agent."""
-    if is_built_in_or_file(word):
+def name_and_agent(word: str) -> tuple[str, str]:
+    named = NAMED.fullmatch(word)
+    return (named[1], named[2]) if named else (word, word)
+
+
+def entrant_of(word: str, limit: Limit) -> BuiltIn | ExternalPlayer:
+    """Anything but our own agents runs in a process of its own."""
+    if word == "random" or word in LEVELS:
+        return BuiltIn(LEVELS.get(word, word), limit)
+    if file_and_name(word):
         # With -P, no file in the current folder takes the place of a module.
-        return [sys.executable, "-P", "-m", "quartofour", "engine", f"--agent={word}"]
-    starts_itself = os.name != "nt" and shutil.which(word)  # Windows starts no script
-    if word.endswith(".py") and os.path.isfile(word) and not starts_itself:
-        raise ValueError(f"name the agent in that file, as in {quoted(word + ':choose')}")
-    return split_command(word, KINDS)
+        command = [sys.executable, "-P", "-m", "quartofour", "engine", f"--agent={word}"]
+        return ExternalPlayer(command, limit=limit)
+    return ExternalPlayer(split_command(word, KINDS), limit=limit)
+
+
+def starts_itself(file: str) -> bool:
+    """Windows starts no script."""
+    return os.name != "nt" and os.access(file, os.X_OK) and Path(file).read_bytes()[:2] == b"#!"
+
+
+def file_and_name(word: str) -> tuple[str, str] | None:
+    """Of a Python agent. A script that starts itself and defines no `agent` is an engine."""
+    if not (found := FROM_FILE.fullmatch(word)):
+        return None
+    file, name = found.groups()
+    if not os.path.isfile(file):
+        if not name and (" " in word or shutil.which(word)):  # such as "python engine.py"
+            return None
+        raise ValueError(f"{quoted(word)} is no agent: there is no file {quoted(file)}")
+    if not name and starts_itself(file) and not DEFINES_AGENT.search(Path(file).read_bytes()):
+        return None
+    return file, name or "agent"
 
 
 def split_command(word: str, expected: str) -> list[str]:
@@ -37,6 +64,8 @@ def split_command(word: str, expected: str) -> list[str]:
         command = shlex.split(word.replace("\\", "\\\\") if os.name == "nt" else word)
     except ValueError as error:
         raise ValueError(f"cannot split {quoted(word)} into words: {error}") from None
+    if word.endswith(".py") and os.path.isfile(word):
+        return [os.path.abspath(word)] if starts_itself(word) else [sys.executable, word]
     if shutil.which(word):  # a path with spaces
         return [word]
     if not command or not shutil.which(command[0]):
@@ -45,9 +74,7 @@ def split_command(word: str, expected: str) -> list[str]:
 
 
 def is_built_in_or_file(word: str) -> bool:
-    if (named := FROM_FILE.fullmatch(word)) and not Path(named[1]).is_file():
-        raise ValueError(f"{quoted(word)} is no agent: there is no file {quoted(named[1])}")
-    return bool(named) or word == "random" or word in LEVELS
+    return word == "random" or word in LEVELS or file_and_name(word) is not None
 
 
 def load(word: str) -> Callable[[Limit], Any]:
@@ -55,7 +82,7 @@ def load(word: str) -> Callable[[Limit], Any]:
     if word in LEVELS:
         solver = Solver()
         return lambda limit: Player(level=LEVELS[word], limit=limit, solver=solver)
-    agent = RandomPlayer() if word == "random" else from_file(*word.rsplit(":", 1))
+    agent = from_file(*named) if (named := file_and_name(word)) else RandomPlayer()
     return lambda _: agent
 
 

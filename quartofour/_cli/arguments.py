@@ -13,7 +13,7 @@ from .output import AnyState, quoted
 
 QUOTES_HINT = "put a position in quotes, so that the shell does not split it"
 POSITION_HELP = 'such as "..4./..../3b../.c85 2", "RR./Rg./.gB c3", quarto, four or four-beginner'
-AGENT_HELP = "random, level:N, FILE.py:NAME"
+AGENT_HELP = "random, level:N, FILE.py or FILE.py:NAME"
 FRAGMENT = re.compile(
     r"[0-9a-f-]|[a-i][1-9]|squares|torus|calls|missed|called|claimed|(size|shapes|attributes)=.*",
     re.IGNORECASE,
@@ -196,13 +196,24 @@ COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
         "let agents play each other, and judge every move",
         {
             **POSITION,
-            "agents": value(str, "AGENT", f"{AGENT_HELP}, or an engine's command", nargs="+"),
+            "agents": value(
+                str,
+                "AGENT",
+                f"{AGENT_HELP}, or an engine's command; NAME=AGENT names it",
+                nargs="+",
+            ),
+            "--against": value(
+                str, "AGENT", "play only such opponents; repeatable", action="append"
+            ),
             "--games": value(whole(1), "N", "for each pair (default: %(default)s)", default=2),
             "--openings": value(whole(0), "N", "random moves before each game", default=0),
-            "--seed": value(whole(0), "N", "make the openings repeat"),
-            "--seconds": time_for("an agent's move", 1),
+            "--seed": value(
+                whole(0), "N", "repeat the openings, and the moves of random and levels"
+            ),
+            "--seconds": time_for("an agent's move; a quarter of a second more forfeits", 1),
             "--judge-seconds": time_for("judging a position", 0.5),
             "--out": value(Path, "DIR", "keep each game there, as soon as it ends"),
+            "--csv": value(Path, "F", "write the standings there, for a spreadsheet"),
             "--threads": MACHINE["--threads"] | {"help": "games at a time (default: every core)"},
             **JSON,
         },

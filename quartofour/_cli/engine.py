@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from itertools import pairwise, takewhile
 from math import inf
 from threading import Event
 from typing import Any
@@ -23,6 +25,8 @@ from .. import (
     divide,
     parse,
 )
+from .._playing.agents import begin_game, move_meant
+from .._solving.analysis import rank
 from . import agents
 from .arguments import read_position, whole
 from .output import AnyState, quoted
@@ -30,6 +34,9 @@ from .requests import Requests
 
 SPINS = {"hash": (128, 1, 2**20), "threads": (1, 1, Solver.MOST_THREADS), "level": (5, 1, 5)}
 CLOCKS = ("p1time", "p2time", "p1inc", "p2inc", "movestogo")
+NUMBERED = ("movetime", "nodes", "depth", *CLOCKS)
+KEYWORDS = (*NUMBERED, "infinite", "ponder", "searchmoves")
+REFUSALS = ValueError, ArgumentTypeError, MemoryError, OverflowError, AgentError, ContradictionError
 NODES_AT_DEPTH_0, GROWTH = 1000, 4  # a proof has no depth, so a depth stands for nodes
 SHARE_OF_THE_CLOCK, SECONDS_TO_ANSWER = 1 / 6, 0.01
 # A distance may take the longer of these seconds, and so many times as long as the value took.
@@ -40,7 +47,7 @@ WIN_SCORE = 10_000
 def run(options: Namespace) -> int:
     start = read_position(options.position)
     if options.agent is not None and not agents.is_built_in_or_file(options.agent):
-        raise ValueError(f"--agent takes random, level:N or FILE.py:NAME, not {options.agent!r}")
+        raise ValueError(f"--agent takes random, level:N or a Python file, not {options.agent!r}")
     Engine(start, options.agent, Requests()).serve()
     return 0
 
@@ -49,6 +56,8 @@ class Engine:
     def __init__(self, start: AnyState, agent: str | None, requests: Requests) -> None:
         self._start, self._requests, self._say = start, requests, requests.say
         self._state: AnyState | None = start  # None after a bad position
+        self._forfeiter: int | None = None  # the player whose move spoilt that position
+        self._warm_rules: set[object] = set()
         self._options = {name: spin[0] for name, spin in SPINS.items()} | {"ownbook": 1}
         self._solver = Solver()
         self._agent = agent and cache(partial(agents.load, agent))
@@ -57,7 +66,7 @@ class Engine:
         for words, stop in self._requests:
             try:
                 self._obey(words, stop)
-            except (ValueError, ArgumentTypeError, MemoryError, OverflowError) as error:
+            except REFUSALS as error:
                 self._complain(error)
 
     def _complain(self, error: Exception) -> None:
@@ -65,29 +74,28 @@ class Engine:
 
     def _obey(self, words: list[str], stop: Event) -> None:
         match words:
-            case ["ugi"]:
+            case ["ugi", *_]:
                 self._introduce()
             case ["isready", *_]:
                 self._get_ready()
-            case ["uginewgame"]:
+            case ["uginewgame", *_]:
                 self._state = self._start
                 self._solver.clear()
+                self._prepare_agent(is_new_game=True)
             case ["setoption", "name", name, "value", value]:
                 self._set_option(name.lower(), value.lower())
             case ["setoption", *_]:
                 raise ValueError("expected setoption name NAME value VALUE")
             case ["position", *rest]:
-                self._state = None
+                self._state = self._forfeiter = None
                 self._state = self._read_position(rest)
             case ["query", *rest]:
                 self._say(f"response {self._answer(' '.join(rest))}")
-            case ["go", *_] if self._state is None:
-                self._say("bestmove none")
-            case ["go", "perft", depth] if self._state:
+            case ["go", "perft", depth] if self._state and depth.isdecimal():
                 with self._requests.searching():
                     self._perft(self._state, whole(0)(depth), stop)
-            case ["go", *rest] if self._state:
-                self._go(self._state, rest, stop)
+            case ["go", *rest]:
+                self._say(f"bestmove {self._state and self._go(self._state, rest, stop) or 'none'}")
             case _:
                 raise ValueError(f"unknown request {quoted(' '.join(words))}")
 
@@ -100,13 +108,24 @@ class Engine:
         self._say("ugiok")
 
     def _get_ready(self) -> None:
+        """A tiny search loads the book and touches the memory, so that no timed move has to."""
+        self._prepare_agent(is_new_game=False)
+        for state in filter(None, (self._start, self._state)):
+            if state._rules not in self._warm_rules and not state.is_over and not self._agent:
+                self._warm_rules.add(state._rules)
+                Player(limit=Limit(nodes=100), solver=self._solver).choose(state)
+        self._say("readyok")
+
+    def _prepare_agent(self, *, is_new_game: bool) -> None:
+        """An agent that cannot start ends the engine."""
         try:
             if self._agent:
-                self._agent()
+                agent = self._agent()(Limit())
+                if is_new_game:
+                    begin_game(agent)
         except AgentError as error:
             self._complain(error)
             raise SystemExit(2) from None
-        self._say("readyok")
 
     def _set_option(self, name: str, value: str) -> None:
         if name not in self._options:
@@ -118,6 +137,7 @@ class Engine:
         if name != "level":
             memory, book = new["hash"] << 20, bool(new["ownbook"])
             self._solver = Solver(threads=new["threads"], memory=memory, book=book)
+            self._warm_rules.clear()
         self._options = new
 
     def _read_position(self, words: list[str]) -> AnyState:
@@ -126,17 +146,26 @@ class Engine:
             raise ValueError("expected position startpos or position fen POSITION, then any moves")
         state = parse(" ".join(words[1:end])) if words[0] == "fen" else self._start
         for move in words[end + 1 :]:
-            state = state.play(move)
+            self._forfeiter = state.player
+            state = state.play(move_meant(state, move))
         return state
 
     def _answer(self, question: str) -> str:
-        if not (state := self._state):
-            raise ValueError("there is no position, since the last one was refused")
-        result = {0: "p1win", 1: "p2win", None: "draw" if state.is_over else "none"}[state.winner]
-        answers = {"gameover": state.is_over, "p1turn": state.player == 0, "result": result}
+        """A refused position is a game that is over. An illegal move has lost it."""
+        state, loser = self._state, self._forfeiter
+        winner = state.winner if state else None if loser is None else 1 - loser
+        answers = {
+            "gameover": not state or state.is_over,
+            "p1turn": (state.player if state else loser) != 1,
+            "result": {0: "p1win", 1: "p2win", None: "none"}[winner],
+        }
+        if state and state.is_over and winner is None:
+            answers["result"] = "draw"
         if question not in answers:
-            raise ValueError(f"the queries are {', '.join(answers)}, not {quoted(question)}")
-        return str(answers[question]).lower()
+            self._complain(
+                ValueError(f"the queries are {', '.join(answers)}, not {quoted(question)}")
+            )
+        return str(answers.get(question, "unknown")).lower()
 
     def _perft(self, state: AnyState, depth: int, stop: Event) -> None:
         def check_wanted(*_: object) -> None:
@@ -148,26 +177,33 @@ class Engine:
             self._say(f"{move}: {count}")
         self._say(f"nodes {sum(counts.values()) if depth else 1}")
 
-    def _go(self, state: AnyState, words: list[str], stop: Event) -> None:
-        is_infinite = words == ["infinite"]
-        limit = limit_of([] if is_infinite else words, state.player, stop)
+    def _go(self, state: AnyState, words: list[str], stop: Event) -> Move | None:
+        """A request that makes no sense gets a complaint, and a move that takes no time."""
+        try:
+            limit = Limit(stop=stop) if "infinite" in words else limit_of(words, state.player, stop)
+        except (ValueError, ArgumentTypeError) as error:
+            self._complain(error)
+            limit = Limit(nodes=0)
         with self._requests.searching():
             try:
-                move = None if state.is_over else self._choose(state, limit)
-            except (AgentError, ContradictionError) as error:
+                move = None if state.is_over else self._choose(state, limit, allowed(state, words))
+            except REFUSALS as error:
                 self._complain(error)
                 move = None
-            if is_infinite and move:
+            if "infinite" in words and move:
                 stop.wait()
-        self._say(f"bestmove {move or 'none'}")
+        return move
 
-    def _choose(self, state: AnyState, limit: Limit) -> Move | None:
+    def _choose(self, state: AnyState, limit: Limit, moves: list[Move]) -> Move | None:
         if self._agent:
-            return ask(self._agent()(limit), state)
-        level = self._options["level"]
-        solution = search(state, level, limit, self._solver, self._report)
+            move = ask(self._agent()(limit), state)
+            return move if move in moves or not moves else moves[0]
+        if moves:
+            solution = best_among(state, moves, limit, self._solver)
+        else:
+            solution = search(state, self._options["level"], limit, self._solver, self._report)
         self._report(solution)
-        if solution.value is not None:
+        if solution.value is not None and not moves:
             self._say(f"info string value {solution.value}")
         return solution.best_move
 
@@ -183,11 +219,48 @@ class Engine:
         self._say(f"info {work} score {score} pv {' '.join(map(str, solution.pv))}")
 
 
+def allowed(state: AnyState, words: list[str]) -> list[Move]:
+    """The legal moves after `searchmoves`, or none if any move will do."""
+    if "searchmoves" not in words:
+        return []
+    moves = []
+    for word in takewhile(
+        lambda word: word not in KEYWORDS, words[words.index("searchmoves") + 1 :]
+    ):
+        with suppress(AgentError):
+            moves.append(move_meant(state, word))
+    if not moves:
+        raise ValueError("searchmoves names no legal move")
+    return moves
+
+
+def best_among(state: AnyState, moves: list[Move], limit: Limit, solver: Solver) -> Solution:
+    """The moves share the limit equally."""
+    seconds, nodes = limit.seconds, limit.nodes
+    share = replace(
+        limit, seconds=seconds and seconds / len(moves), nodes=nodes and nodes // len(moves)
+    )
+    replies = {move: solver.solve(state.play(move), distance=False, limit=share) for move in moves}
+    move = max(
+        replies, key=lambda move: (replies[move].state.winner is not None, rank(replies[move]))
+    )
+    value, estimate = replies[move].value, replies[move].estimate
+    return replace(
+        replies[move],
+        value=value and -value,
+        estimate=estimate and -estimate,
+        best_move=move,
+        pv=(move,),
+        nodes=sum(reply.nodes for reply in replies.values()),
+        seconds=sum(reply.seconds for reply in replies.values()),
+    )
+
+
 def limit_of(words: list[str], player: int, stop: Event) -> Limit:
-    given = dict(zip(words[::2], [*words[1::2], ""], strict=False))
-    if unknown := given.keys() - {"movetime", "nodes", "depth", *CLOCKS}:
-        kinds = "movetime N, nodes N, depth N, p1time N p2time N, infinite or perft N"
-        raise ValueError(f"go takes {kinds}, not {quoted(min(unknown))}")
+    """Unknown words are skipped, as in UCI."""
+    if words[:1] == ["perft"]:
+        raise ValueError("go perft takes one depth, such as 3")
+    given = {name: text for name, text in pairwise([*words, ""]) if name in NUMBERED}
     numbers = {
         name: 0 if name in CLOCKS and text.startswith("-") else whole(0)(text)  # an overdrawn clock
         for name, text in given.items()

@@ -24,9 +24,9 @@ def run(options: Namespace) -> int:
             if options.json:
                 print_json(**puzzle.to_dict())
             else:
-                print(
-                    puzzle.state.notation(), " ".join(map(str, puzzle.line)), sep="\t", flush=True
-                )
+                lists = [puzzle.line, *([puzzle.last_moves] if puzzle.last_moves[1:] else [])]
+                columns = (" ".join(map(str, moves)) for moves in lists)
+                print(puzzle.state.notation(), *columns, sep="\t", flush=True)
             status.show(f"{found:,} of {options.count:,} puzzles found")
     if found < options.count:
         print_warning(f"the limit came after {found:,} of {options.count:,} puzzles")

@@ -79,7 +79,7 @@ class Requests:
                     stop.set()
                     stop, is_infinite = Event(), False
                 else:
-                    is_infinite |= words == ["go", "infinite"]
+                    is_infinite |= words[0] == "go" and "infinite" in words
                     self._add(words, stop)
         finally:
             self._add(["quit"], stop)

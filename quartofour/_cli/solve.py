@@ -70,7 +70,7 @@ def solve_one(solver: Solver, state: AnyState, options: Namespace) -> Solution:
 
 
 def solve_file(solver: Solver, options: Namespace) -> int:
-    numbers: deque[int] = deque()
+    waiting: deque[ListedPosition] = deque()
     lines = bad_lines = 0
 
     def states(entries: Iterable[ListedPosition]) -> Iterator[AnyState]:
@@ -81,21 +81,21 @@ def solve_file(solver: Solver, options: Namespace) -> int:
                 bad_lines += 1
                 print_error(f"line {entry.line}: {entry.error}")
             else:
-                numbers.append(entry.line)
+                waiting.append(entry)
                 yield entry.state
 
     distance, limit = not options.value_only, limit_of(options)
     with StatusLine() as status:
         for burst in bursts_of(options.file):
             for solution in solver.solve_many(states(burst), distance=distance, limit=limit):
-                line = numbers.popleft()
+                entry = waiting.popleft()
                 status.clear()
                 if options.json:
-                    print_json(line=line, **solution.to_dict())
+                    print_json(line=entry.line, **solution.to_dict(), columns=entry.columns)
                 else:
                     pv = " ".join(map(str, solution.pv))
                     print(solution.state.notation(), solution.verdict, pv, sep="\t", flush=True)
-                status.show(f"solved up to line {line:,}")
+                status.show(f"solved up to line {entry.line:,}")
     if not lines:
         print_warning(f"{'the input' if options.file == '-' else options.file} has no positions")
     return BAD_INPUT if bad_lines else 0

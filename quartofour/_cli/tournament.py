@@ -1,16 +1,21 @@
-"""`tournament`: agents play each other, each in a process of its own, and every move is judged."""
+"""`tournament`: agents play each other, and every move is judged."""
 
 from __future__ import annotations
 
+import csv
+import io
+import os
 import shlex
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
 from .. import ExternalPlayer, Limit, Tournament, TournamentGame, tournament, write_game
-from .agents import command_of
+from .._playing.tournament import BuiltIn
+from .agents import entrant_of, name_and_agent
 from .arguments import read_position
 from .interrupts import tidy_termination
 from .output import (
@@ -24,37 +29,45 @@ from .output import (
 )
 
 MISTAKES_SHOWN, FORFEITS_SHOWN = 2, 2  # for each agent
+CSV_COLUMNS = {  # and the field of `Standing` that each shows
+    **{name: name for name in ("score", "share", "error", "wins", "draws", "losses", "forfeits")},
+    **{name: name for name in ("choices", "mistakes", "rate", "unjudged")},
+    **{"distinct": "distinct_games", "slowest": "slowest_move"},
+}
 
 
 def run(options: Namespace) -> int:
     start = read_position(options.position, options.agents)
-    commands: dict[str, list[str]] = {}
-    for word in options.agents:
-        names = (f"{word} ({number})" if number > 1 else word for number in count(1))
-        commands[next(name for name in names if name not in commands)] = command_of(word)
+    entrants: dict[str, BuiltIn | ExternalPlayer] = {}
+    for name, word in map(name_and_agent, [*options.agents, *(options.against or ())]):
+        names = (f"{name} ({number})" if number > 1 else name for number in count(1))
+        entrant = entrant_of(word, Limit(seconds=options.seconds))
+        entrants[next(name for name in names if name not in entrants)] = entrant
     if options.out:
         options.out.mkdir(parents=True, exist_ok=True)
-        check_writable(options.out / "0001.txt")
-    paths = (options.out / f"{number:04}.txt" for number in count(1))
-    result = None
+        check_writable(next(free_paths(options.out)))
+    if options.csv:
+        check_writable(options.csv)
+    result, paths = None, free_paths(options.out)
 
     def keep(so_far: Tournament) -> None:
         nonlocal result
         result = so_far
         if options.out:
-            save(next(path for path in paths if not path.exists()), result.games[-1])
+            save(next(paths), result.games[-1])
         status.show(f"{len(result.games):,} of {result.planned:,} games played")
 
     try:
         with tidy_termination(), StatusLine() as status, ExitStack() as running:
-            limit = Limit(seconds=options.seconds)
+            for entrant in entrants.values():
+                if isinstance(entrant, ExternalPlayer):
+                    running.enter_context(entrant)
             status.show("starting the agents")
+            everyone, agents = list(entrants.items()), len(options.agents)
             tournament(
                 start,
-                {
-                    n: running.enter_context(ExternalPlayer(c, limit=limit))
-                    for n, c in commands.items()
-                },
+                dict(everyone[:agents]),
+                against=dict(everyone[agents:]),
                 games=options.games,
                 openings=options.openings,
                 seed=options.seed,
@@ -64,14 +77,38 @@ def run(options: Namespace) -> int:
             )
     finally:  # also after Ctrl-C, so that no game is lost
         if result:
-            print_result(result, options.json)
+            try:
+                print_result(result, options.json)
+            finally:
+                if options.csv:
+                    save_text(options.csv, gradebook(result), lambda _: False)
     return 0
+
+
+def free_paths(folder: Path) -> Iterator[Path]:
+    """A link takes up its name, even if it leads nowhere."""
+    paths = (folder / f"{number:04}.txt" for number in count(1))
+    return (path for path in paths if not os.path.lexists(path))
+
+
+def gradebook(result: Tournament) -> str:
+    """The table as CSV, with plain numbers."""
+    text = io.StringIO()
+    rows = csv.writer(text)
+    rows.writerow(["agent", *CSV_COLUMNS])
+    for name, line in result.standings.items():
+        is_formula = name.lstrip().startswith(("=", "+", "-", "@"))
+        figures = (getattr(line, field) for field in CSV_COLUMNS.values())
+        rounded = (round(figure, 4) if figure else figure for figure in figures)
+        rows.writerow(["'" * is_formula + printable(name), *rounded])
+    # Without the mark, Excel takes UTF-8 for another encoding.
+    return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
 
 
 def save(path: Path, game: TournamentGame) -> None:
     notes = [
         *(f"player {player}: {name}" for player, name in enumerate(game.players)),
-        "a draw" if game.winner is None else f"winner: {game.winner}",
+        f"winner: {game.winner}" if game.winner else "no winner" if game.forfeit else "a draw",
         *([f"forfeit: {game.forfeit}"] if game.forfeit else []),
     ]
     comments = "".join(f"# {printable(note)}\n" for note in notes)
@@ -85,6 +122,7 @@ def print_result(result: Tournament, as_json: bool) -> None:
         print_json(**result.to_dict())
         return
     print(result)
+    print(f"games: {len(result.games):,} played, {result.distinct_games:,} distinct")
     for name in result.standings:
         if remarks := remarks_on(result, name):
             print(f"\n{printable(name)}", *map(printable, remarks), sep="\n  ")

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import csv
 import io
+import json
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import count, islice, takewhile
+from contextlib import suppress
+from functools import cached_property
+from itertools import count, islice, takewhile, zip_longest
 from os import PathLike
 from typing import NamedTuple
 
 from .._model.state import AnyState
+from ..errors import NotationError
 from .parse import parse
 from .text import LONGEST_LINE, read_lines
 
@@ -22,13 +26,14 @@ STARTS_WITH_ITEM = re.compile(r"\s*(1|2|3L|4O|height|colou?r|shape|fill)([\s#]|$
 BOARD_MARKS = re.compile("[0-9a-fA-FRGYrgy./]")
 DATE = re.compile(r"([0-9]+/){1,2}[0-9]+\W*")
 OTHER_POSITION = re.compile(r"(quarto|four|four-beginner|- -) +\w+=\S+|[RGBYrgby.]+ [a-z][0-9]")
+VERDICT = re.compile(r"(win|loss)( in [0-9]+)?|draw|unproven.*|about .*")
+CODE_FENCE = re.compile(r"\s*(```|~~~)\w*\s*")  # of a list that was pasted from a chat
+POSITION_IN_JSON = re.compile(r'\s*\{.*?"position": *("[^"\\]*(?:\\.[^"\\]*)*")')
 
 Line = tuple[int, str | None]  # None for one that is too long
 
 
-class ListedPosition(NamedTuple):
-    """An entry of a list of positions, as `read_positions` yields it."""
-
+class Entry(NamedTuple):
     line: int
     """The number of its line, from 1."""
     state: AnyState | None
@@ -37,10 +42,19 @@ class ListedPosition(NamedTuple):
     """Why the line is bad, or else None."""
 
 
+class ListedPosition(Entry):
+    """An entry of a list of positions, as `read_positions` yields it. It is a tuple of three."""
+
+    @cached_property
+    def columns(self) -> dict[str, str]:
+        """A CSV row's other fields, by the names in the header. Elsewhere it is empty."""
+        return {}
+
+
 class Header(NamedTuple):
     delimiter: str
     column: int
-    columns: int
+    names: list[str]
 
 
 class CsvRow(NamedTuple):
@@ -53,7 +67,8 @@ def read_positions(
 ) -> Iterator[ListedPosition]:
     """Read positions lazily from `file`, a path or a binary file. A bad line does not end it.
 
-    The file has one position a line, or is CSV with a column named "position".
+    The file has one position a line, or is CSV with a column named "position". The lists that the
+    commands print are read too, as text or JSON.
     """
     if isinstance(file, str | PathLike):
         with open(file, "rb") as opened:
@@ -114,9 +129,11 @@ def entries_of(lines: Lines) -> Iterator[ListedPosition]:
         (number, line), length = numbered, 1
         if line is None:
             yield ListedPosition(number, None, f"longer than {LONGEST_LINE:,} characters")
+        elif CODE_FENCE.fullmatch(line):
+            pass
         elif header is None:
             if not is_blank(line) and not is_comment(line):
-                yield entry_of(number, line)
+                yield entry_of_line(number, line)
         elif line.lstrip().startswith("# "):
             pass
         elif row := lines.row(header.delimiter):
@@ -137,6 +154,8 @@ def find_header(lines: Lines) -> Header | None:
     held: list[Line] = []
     while numbered := lines.peek():
         line = numbered[1]
+        if line and POSITION_IN_JSON.match(line):
+            break
         if line and (header := take_header(lines, line)):
             return header
         if line and is_surely_position(line):
@@ -167,7 +186,7 @@ def take_header(lines: Lines, line: str) -> Header | None:
             names = [name.strip().lower() for name in row.fields]
             if "position" in names:
                 lines.drop(len(row.lines))
-                return Header(delimiter, names.index("position"), len(names))
+                return Header(delimiter, names.index("position"), [*map(str.strip, row.fields)])
     return None
 
 
@@ -188,13 +207,33 @@ def entry_of_row(number: int, row: CsvRow, header: Header) -> ListedPosition:
     if header.delimiter == "," and not is_quoted and (option := ENDS_IN_LIST.search(position)):
         # The commas in an option lack their quotes. That is clear only if the columns add up.
         parts = list(takewhile(STARTS_WITH_ITEM.match, rest))
-        extra = len(row.fields) - header.columns
+        extra = len(row.fields) - len(header.names)
         may_be_misspelt = option[1].lower() == "attributes" and extra > 0 and rest[0].strip()
         if (parts or may_be_misspelt) and len(parts) != extra:
             error = f"its {option[1]} may run into the next column; put them in quotes"
             return ListedPosition(number, None, error)
-        position = ",".join([position, *parts])
-    return entry_of(number, position)
+        position, rest = ",".join([position, *parts]), rest[len(parts) :]
+    entry, names = entry_of(number, position), header.names
+    fields = [*row.fields[: header.column], position, *rest]
+    for index, (name, field) in enumerate(zip_longest(names, fields, fillvalue="")):
+        if index != header.column and (name or field):
+            is_named = name and name not in entry.columns
+            entry.columns[name if is_named else f"column {index + 1}"] = field
+    return entry
+
+
+def entry_of_line(number: int, line: str) -> ListedPosition:
+    """As `solve` and `puzzles` print it, a line has a verdict or moves after the position."""
+    if in_json := POSITION_IN_JSON.match(line):
+        with suppress(ValueError):
+            return entry_of(number, json.loads(in_json[1]))
+    entry, (first, *others) = entry_of(number, line), line.partition("#")[0].split("\t")
+    if entry.error and others and (alone := entry_of(number, first)).state:
+        moves = " ".join(field for field in others if not VERDICT.fullmatch(field.strip()))
+        with suppress(NotationError):  # a misspelt option must not pass for moves
+            list(map(alone.state._read_move, moves.replace('"', "").split()))
+            return alone
+    return entry
 
 
 def entry_of(number: int, text: str) -> ListedPosition:

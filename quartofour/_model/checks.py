@@ -1,7 +1,14 @@
 """Checks of plain arguments."""
 
+from __future__ import annotations
+
 import operator
-from typing import Any
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+Seed: TypeAlias = "SupportsIndex | Generator | None"
 
 
 def quoted(text: str) -> str:
@@ -15,6 +22,16 @@ def whole_number(name: str, value: Any, least: int) -> int:
     if value < least:
         raise ValueError(f"{name} must be at least {least}, not {value}")
     return operator.index(value)
+
+
+def seed_number(seed: Any) -> int | None:
+    """Every seed is None, a whole number, or a NumPy generator, which moves on."""
+    if hasattr(seed, "bit_generator"):
+        return int(seed.integers(2**63))
+    if seed is not None and (isinstance(seed, bool) or not isinstance(seed, SupportsIndex)):
+        kind = type(seed).__name__
+        raise TypeError(f"seed must be a whole number or a NumPy Generator, not {kind}")
+    return None if seed is None else whole_number("seed", seed, 0)
 
 
 def check_function(name: str, function: object) -> None:

@@ -1,13 +1,11 @@
 """Positions from game records and from random play."""
 
-import operator
 import random
 import re
 from collections.abc import Iterable, Iterator
-from typing import SupportsIndex
 
 from ..errors import IllegalMoveError, NotationError
-from .checks import whole_number
+from .checks import Seed, seed_number, whole_number
 from .state import AnyState, Move, StateT, check_state
 
 MOST_FAILED_GAMES = 20_000
@@ -73,7 +71,7 @@ def split_moves(start: AnyState, text: str) -> list[str]:
 
 
 def random_positions(
-    start: StateT, plies: int, count: int, *, seed: int | None = None
+    start: StateT, plies: int, count: int, *, seed: Seed = None
 ) -> Iterator[StateT]:
     """Yield `count` unfinished positions lazily, each after `plies` random moves from `start`.
 
@@ -84,7 +82,7 @@ def random_positions(
     """
     check_state(start)
     plies, count = whole_number("plies", plies, 0), whole_number("count", count, 0)
-    generator = random.Random(operator.index(seed) if isinstance(seed, SupportsIndex) else seed)
+    generator = random.Random(seed_number(seed))
     if count and (start.is_over or plies >= start._most_moves_left):
         raise ValueError(f"every game from this position is over after {plies} plies")
     return (unfinished_position(start, plies, generator) for _ in range(count))

@@ -7,14 +7,16 @@ import os
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Protocol, SupportsIndex, cast
+from typing import TYPE_CHECKING, Any, Protocol, SupportsIndex
 
 from .._batch.batch import Batch
+from .._model.checks import Seed, seed_number
+from .._model.limit import Limit
 from .._model.state import AnyState, Move, MoveT, State, check_state
 from .._quarto import Quarto, QuartoMove
 from .._quarto.kernel import kernel
 from ..errors import AgentError, IllegalMoveError, NotationError
-from .player import Player
+from .player import ONE_SECOND, Player
 
 if TYPE_CHECKING:
     import numpy as np
@@ -40,10 +42,10 @@ class RandomPlayer:
         seed: The same seed gives the same choices.
     """
 
-    def __init__(self, *, seed: int | None = None) -> None:
+    def __init__(self, *, seed: Seed = None) -> None:
         import numpy as np
 
-        self._random = np.random.default_rng(seed)
+        self._random = np.random.default_rng(seed_number(seed))
 
     def choose(self, state: State[MoveT]) -> MoveT:
         """A legal move in `state`.
@@ -70,12 +72,12 @@ class RandomPlayer:
         return np.where(endings.any(axis=1), actions, -1).astype(np.int16)
 
 
-def agent_of(given: Agent | int | str, seed: int | None = None) -> Agent:
+def agent_of(given: Agent | int | str, seed: Seed = None, limit: Limit = ONE_SECOND) -> Agent:
     """A level or "random" stands for that player, with the seed."""
     if isinstance(given, str) and given == "random":
         return RandomPlayer(seed=seed)
     if isinstance(given, SupportsIndex):
-        return Player(level=given, seed=seed)
+        return Player(level=given, limit=limit, seed=seed)
     if isinstance(given, str | type) or not callable(getattr(given, "choose", given)):
         raise TypeError(
             "an agent is an object with choose(state), a function of the state, a level or "
@@ -99,8 +101,17 @@ def ask(agent: Agent, state: State[MoveT]) -> MoveT:
         <QuartoMove d1>
     """
     check_unfinished(state)
+    return move_meant(state, call_agent(getattr(agent, "choose", agent), state))
+
+
+def begin_game(agent: Agent) -> None:
+    if hasattr(agent, "new_game"):
+        call_agent(agent.new_game)
+
+
+def call_agent(method: Any, *arguments: object) -> object:
     try:
-        answer = cast(Callable[[Any], Answer], getattr(agent, "choose", agent))(state)
+        return method(*arguments)
     except (AgentError, KeyboardInterrupt):
         raise
     except BaseException as error:
@@ -108,7 +119,6 @@ def ask(agent: Agent, state: State[MoveT]) -> MoveT:
         where = f"in {os.path.basename(place.filename)}, line {place.lineno}"
         reason = f"it raised {type(error).__name__} {where}: {error}"
         raise AgentError(reason[:LONGEST_REASON]) from error
-    return move_meant(state, answer)
 
 
 def move_meant(state: State[MoveT], answer: Any) -> MoveT:

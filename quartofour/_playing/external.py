@@ -11,7 +11,7 @@ import sys
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from math import ceil, inf
+from math import ceil
 from queue import Empty, SimpleQueue
 from threading import Thread, get_ident
 from time import monotonic
@@ -23,7 +23,8 @@ from ..errors import AgentError
 from .agents import LONGEST_REASON, check_unfinished, move_meant
 from .player import ONE_SECOND
 
-SECONDS_TO_START, SECONDS_OF_GRACE, SECONDS_TO_QUIT = 15.0, 1.0, 0.2
+SECONDS_TO_START, SECONDS_TO_STOP, SECONDS_TO_QUIT = 15.0, 1.0, 0.2
+SECONDS_OF_GRACE = 0.25  # a busy machine may hold up a process for a good part of this
 MOST_FAILED_STARTS = 3  # in a row; then the program is not tried again
 LONGEST_LINE = 4096  # characters; the rest of a line counts as another
 ANSWER = re.compile(r"(ugiok|readyok|bestmove|option name ownbook|info string value)\b", re.I)
@@ -41,8 +42,8 @@ class ExternalPlayer:
 
     Args:
         command: The program and its arguments, as a list of words. No shell runs it.
-        limit: For each move. The program has a second of grace beyond its `seconds` or its `stop`.
-            Without those it may take any time. With None, it gets a bare `go`.
+        limit: For each move. The program has a quarter of a second beyond its `seconds`, and one
+            after its `stop`. Without those it may take any time. With None, it gets a bare `go`.
     """
 
     def __init__(
@@ -86,6 +87,15 @@ class ExternalPlayer:
             if words[1:2] in ([], ["none"]):
                 raise AgentError(program.complaint or "it answered with no move")
             return move_meant(state, words[1])
+
+    def new_game(self) -> None:
+        """Start the program if need be, and send it `uginewgame`. It has 15 seconds for either.
+
+        Raises:
+            AgentError: If it cannot start, dies or stays silent. It is then ended.
+        """
+        with self._program(with_book=True) as program:
+            program.new_game(self._limit)
 
     def close(self) -> None:
         """End the program."""
@@ -158,6 +168,7 @@ class Program:
             if error.errno in SHORTAGES:
                 raise
             raise AgentError(f"cannot start {command[0]}: {error.strerror}") from None
+        self._is_in_new_game = False
         self.end = weakref.finalize(self, end_process, process, os.getpid())
         answers: SimpleQueue[str] = SimpleQueue()
         complaint, last_words = [""], [""]
@@ -179,34 +190,44 @@ class Program:
         return self._complaint[0][:LONGEST_REASON]
 
     def greet(self, limit: Limit | None, *, with_book: bool) -> None:
-        patience = Limit(seconds=max(SECONDS_TO_START, limit.seconds or 0 if limit else 0))
-        options = self._ask("ugi", "ugiok", patience, "it did not start")
+        options = self._ask("ugi", "ugiok", time_to_start(limit), "it did not start")
         if not with_book and any("ownbook" in line.lower() for line in options):
             send(self._process, "setoption name ownbook value false")
-        self._ask("isready\nuginewgame", "readyok", patience, "it did not start")
+        self._ask("isready", "readyok", time_to_start(limit), "it did not start")
+        self.new_game(limit)
+
+    def new_game(self, limit: Limit | None) -> None:
+        if not self._is_in_new_game:
+            self._ask("uginewgame\nisready", "readyok", time_to_start(limit), "it did not start")
+        self._is_in_new_game = True
 
     def search(self, state: AnyState, limit: Limit | None) -> list[str]:
         """Its answers, of which `bestmove` is the last."""
-        limit, self._complaint[0] = limit or Limit(), ""
+        limit, self._complaint[0], self._is_in_new_game = limit or Limit(), "", False
         go = "go" if limit.nodes is None else f"go nodes {limit.nodes}"
         if limit._seconds < 1e9:
             go += f" movetime {max(ceil(1000 * limit._seconds), 1)}"
         # Whatever it says before it is ready again is no answer to this position.
-        self._ask(f"position fen {state.notation()}\nisready", "readyok", limit, "it was late")
-        return self._ask(go, "bestmove", limit, "it was late")
+        started, position = monotonic(), f"position fen {state.notation()}"
+        self._ask(f"{position}\nisready", "readyok", limit, "it was late", started)
+        return self._ask(go, "bestmove", limit, "it was late", started)
 
-    def _ask(self, request: str, ending: str, limit: Limit, fault: str) -> list[str]:
+    def _ask(
+        self, request: str, ending: str, limit: Limit, fault: str, started: float | None = None
+    ) -> list[str]:
         send(self._process, request)
         lines: list[str] = []
-        started, stopped = monotonic(), inf
+        started, has_stopped = started or monotonic(), False
+        deadline = started + limit._seconds + SECONDS_OF_GRACE
         while not lines or not lines[-1].startswith(ending):
-            if stopped == inf and is_stopped(limit):
-                stopped = monotonic()
+            if not has_stopped and is_stopped(limit):
+                deadline, has_stopped = min(deadline, monotonic() + SECONDS_TO_STOP), True
                 send(self._process, "stop")
-            if monotonic() > min(started + limit._seconds, stopped) + SECONDS_OF_GRACE:
-                raise AgentError(f"{fault}: no {ending} came in {monotonic() - started:.1f} s")
+            # An answer that is waiting counts: it may be this process that was held up.
+            if monotonic() > deadline and (self._answers.empty() or len(lines) > LONGEST_LINE):
+                raise AgentError(f"{fault}: no {ending} came in {monotonic() - started:.2f} s")
             try:
-                lines.append(self._answers.get(timeout=0.05))
+                lines.append(self._answers.get(timeout=0.02))
             except Empty:
                 self._check_alive()
         return lines
@@ -217,6 +238,10 @@ class Program:
             if self._answers.empty():
                 cause = self.complaint or self._last_words[0][:LONGEST_REASON]
                 raise AgentError(f"it exited with status {status}{cause and ': '}{cause}")
+
+
+def time_to_start(limit: Limit | None) -> Limit:
+    return Limit(seconds=max(SECONDS_TO_START, limit.seconds or 0 if limit else 0))
 
 
 def read_lines(stream: IO[str] | None, take: Callable[[str], None]) -> Thread:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import operator
 import random
 from array import array
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar, SupportsIndex, cast
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from .._batch.arrays import new_array
 from .._batch.batch import Batch
 from .._kernels.search import NO_ACTION
-from .._model.checks import check_function, whole_number
+from .._model.checks import Seed, check_function, seed_number, whole_number
 from .._model.limit import Limit, check_limit
 from .._model.solution import Progress, Solution
 from .._model.state import AnyState, MoveT, State, check_state
@@ -52,7 +51,7 @@ class Player:
         *,
         level: int = 5,
         limit: Limit | None = ONE_SECOND,
-        seed: int | None = None,
+        seed: Seed = None,
         solver: Solver | None = None,
     ) -> None:
         self._level = whole_number("level", level, 1)
@@ -62,9 +61,7 @@ class Player:
         if solver is not None and not isinstance(solver, Solver):
             raise TypeError(f"solver must be a Solver, not {type(solver).__name__}")
         self._limit, self._solver = limit, solver or Solver()
-        self._random = random.Random(
-            operator.index(seed) if isinstance(seed, SupportsIndex) else seed
-        )
+        self._random = random.Random(seed_number(seed))
 
     def __repr__(self) -> str:
         return f"Player(level={self._level}, limit={self._limit})"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -12,9 +11,10 @@ from time import monotonic
 from typing import Any
 
 from .._kernels.search import Search
-from .._model.checks import whole_number
+from .._model.checks import Seed, seed_number, whole_number
 from .._model.limit import Limit, check_limit, stopped_by
 from .._model.questions import DRAW
+from .._model.replay import replay
 from .._model.solution import plain_fields
 from .._model.state import AnyState, Move, check_state
 from .._solver import Solver
@@ -34,9 +34,15 @@ class Puzzle:
     line: tuple[Move, ...]
     """The solution: the winner's moves, and the longest defence between them."""
 
+    @property
+    def last_moves(self) -> tuple[Move, ...]:
+        """Every move that wins at the line's last turn. The line itself has only the first."""
+        last = replay(self.state, self.line[:-1])[-1]
+        return tuple(move for move in last.legal_moves() if last.play(move).winner is not None)
+
     def to_dict(self) -> dict[str, Any]:
         """As `puzzles --json` prints it: plain data, with the position and moves as notation."""
-        return {"position": self.state.notation()} | plain_fields(self, ["line"])
+        return {"position": self.state.notation()} | plain_fields(self, ["line", "last_moves"])
 
     def _repr_svg_(self) -> str:
         return self.state.svg()
@@ -47,7 +53,7 @@ def puzzles(
     *,
     win_in: int,
     count: int,
-    seed: int | None = None,
+    seed: Seed = None,
     solver: Solver | None = None,
     limit: Limit | None = None,
 ) -> Iterator[Puzzle]:
@@ -81,7 +87,7 @@ def puzzles(
         raise ValueError(f"win_in counts both players' moves, so it must be odd, not {win_in}")
     if win_in > (most := 0 if start.is_over else start._most_moves_left):
         raise ValueError(f"there is no win in {win_in}: the game has at most {most} moves left")
-    random = Random(None if seed is None else operator.index(seed))
+    random = Random(seed_number(seed))
     return find_puzzles(start, win_in, count, random, solver or Solver(), limit)
 
 

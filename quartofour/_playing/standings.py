@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
+from html import escape
+from itertools import zip_longest
 from math import sqrt
-from statistics import stdev
+from statistics import fmean, stdev
 from typing import Any
 
 from .._model.solution import ReviewedMove, plain_fields
@@ -22,13 +25,19 @@ class TournamentGame:
     players: tuple[str, str]
     """The two names, player 0's first."""
     winner: str | None
-    """A name, or None in a draw."""
+    """A name, or None in a draw and where neither agent could start."""
     forfeit: str | None = None
     """Why the loser forfeited, or None if the game was played to its end."""
     review: tuple[ReviewedMove, ...] = field(default=(), repr=False)
     """The judge's view of each move. It is empty until the game is judged."""
     choices: tuple[int, int] = field(default=(0, 0), repr=False)
     """For each player, the turns at which some move is proven to lose value."""
+    slowest: tuple[float, float] = field(default=(0, 0), repr=False, compare=False)
+    """For each player, the seconds of its slowest move."""
+
+    def points(self, name: str) -> float:
+        """What the agent `name` scores: 1, 0.5 or 0. If both agents forfeit, neither scores."""
+        return 0.5 if self.winner is None and self.forfeit is None else float(self.winner == name)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, with the start and the moves as their notation."""
@@ -45,7 +54,8 @@ class Standing:
     share: float
     """Its points for each game, from 0 to 1."""
     error: float
-    """The standard error of `share`. A win and a loss are added, so that it is never zero."""
+    """The standard error of `share`. Each opening's two games count as one piece of evidence, and
+    repeated games add none. A win and a loss are added, so that it is never zero."""
     wins: int
     """The games that it won, by forfeit too."""
     draws: int
@@ -53,18 +63,31 @@ class Standing:
     losses: int
     """The games that it lost, by forfeit too."""
     forfeits: int
-    """The games in which it crashed, ran out of time or chose no legal move."""
+    """The games in which it could not start, crashed, ran out of time or chose no legal move."""
     choices: int
     """Its turns at which some move is proven to lose value."""
     mistakes: int
     """The turns at which it made such a move."""
     unjudged: int
     """Its turns at which the judge proved too little to tell whether it kept the value."""
+    distinct_games: int = 0
+    """How many of its games differ in their moves."""
+    slowest_move: float = field(default=0.0, compare=False)
+    """The most seconds that it took for a move."""
+
+    @property
+    def rate(self) -> float | None:
+        """Its mistakes as a share of its choices, or None without any. A forfeit counts as both."""
+        turns = self.choices + self.forfeits
+        return (self.mistakes + self.forfeits) / turns if turns else None
 
 
 @dataclass(frozen=True)
 class Tournament:
-    """The result of `tournament`, or as much of it as is played. `str` gives the table."""
+    """The result of `tournament`, or as much of it as is played. `str` gives the table.
+
+    A notebook shows the table too.
+    """
 
     names: tuple[str, ...]
     """The agents' names."""
@@ -79,6 +102,11 @@ class Tournament:
         lines = [(name, self._standing(name)) for name in self.names]
         return dict(sorted(lines, key=lambda line: -line[1].score))
 
+    @property
+    def distinct_games(self) -> int:
+        """How many of the games differ in their moves, those of the opening included."""
+        return len({(game.start, game.moves) for game in self.games})
+
     def mistakes(self, name: str) -> list[ReviewedMove]:
         """The moves by which the agent `name` lost value. The largest and latest losses come first.
 
@@ -92,24 +120,46 @@ class Tournament:
     def to_dict(self) -> dict[str, Any]:
         """As `tournament --json` prints it: plain data, with positions and moves as notation."""
         return {
-            "standings": {name: asdict(line) for name, line in self.standings.items()},
+            "standings": {
+                name: asdict(line) | {"rate": line.rate} for name, line in self.standings.items()
+            },
+            "distinct_games": self.distinct_games,
             "games": [game.to_dict() for game in self.games],
             "mistakes": {name: [m.to_dict() for m in self.mistakes(name)] for name in self.names},
         }
 
     def __str__(self) -> str:
-        counts = ("wins", "draws", "losses", "forfeits", "choices", "mistakes")
-        rows: list[tuple[str, ...]] = [("agent", "score", "share", *counts, "rate", "unjudged")]
-        for name, line in self.standings.items():
-            rate = f"{line.mistakes / line.choices:.1%}" if line.choices else "-"
-            figures = (f"{getattr(line, count)}" for count in counts)
-            share = f"{line.share:.0%} ± {line.error:.0%}"
-            shown = name if name.isprintable() else repr(name)
-            rows.append((shown, f"{line.score:.1f}", share, *figures, rate, f"{line.unjudged}"))
+        rows = self._table()
         first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
         return "\n".join(
             "  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in rows
         )
+
+    def _repr_html_(self) -> str:
+        head, *rows = ("</td><td>".join(map(escape, row)) for row in self._table())
+        head = head.replace("</td><td>", "</th><th>")
+        body = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
+        return f"<table><tr><th>{head}</th></tr>{body}</table>"
+
+    def _table(self) -> list[tuple[str, ...]]:
+        counts = ("wins", "draws", "losses", "forfeits", "choices", "mistakes")
+        rows: list[tuple[str, ...]] = [
+            ("agent", "score", "share", *counts, "rate", "unjudged", "distinct", "slowest")
+        ]
+        for name, line in self.standings.items():
+            rows.append(
+                (
+                    name if name.isprintable() else repr(name),
+                    f"{line.score:.1f}",
+                    f"{line.share:.0%} ± {line.error:.0%}",
+                    *(f"{getattr(line, count)}" for count in counts),
+                    "-" if line.rate is None else f"{line.rate:.1%}",
+                    f"{line.unjudged}",
+                    f"{line.distinct_games}",
+                    f"{line.slowest_move:.2f}s",
+                )
+            )
+        return rows
 
     def _moves_of(self, name: str) -> list[ReviewedMove]:
         games = (game for game in self.games if name in game.players)
@@ -117,7 +167,7 @@ class Tournament:
 
     def _standing(self, name: str) -> Standing:
         games = [game for game in self.games if name in game.players]
-        points = [0.5 if game.winner is None else float(game.winner == name) for game in games]
+        points = [game.points(name) for game in games]
         turns = sum(
             (len(game.moves) + (game.players[game.start.player] == name)) // 2 for game in games
         )
@@ -125,7 +175,7 @@ class Tournament:
         return Standing(
             score=sum(points, 0.0),
             share=sum(points) / max(len(points), 1),
-            error=stdev([*points, 0.0, 1.0]) / sqrt(len(points) + 2),
+            error=error_of(name, games),
             wins=points.count(1),
             draws=points.count(0.5),
             losses=points.count(0),
@@ -133,7 +183,25 @@ class Tournament:
             choices=sum(game.choices[game.players.index(name)] for game in games),
             mistakes=sum(move.better is not None for move in moves),
             unjudged=turns - sum(bool(m.better) or None not in (m.before, m.after) for m in moves),
+            distinct_games=len({(game.start, game.moves) for game in games}),
+            slowest_move=max((game.slowest[game.players.index(name)] for game in games), default=0),
         )
+
+
+def error_of(name: str, games: list[TournamentGame]) -> float:
+    """An opening's two games are one sample, and samples that repeat weigh as one heavier one."""
+    sides: dict[object, list[list[TournamentGame]]] = defaultdict(lambda: [[], []])
+    for game in games:
+        sides[game.start, frozenset(game.players)][game.players.index(name)].append(game)
+    samples = Counter(
+        tuple((game.start, game.players, game.moves, game.points(name)) for game in pair if game)
+        for as_first, as_second in sides.values()
+        for pair in zip_longest(as_first, as_second)
+    )
+    shares = [fmean(points for *_, points in sample) for sample in samples]
+    weights = samples.values()
+    independent = sum(weights) ** 2 / max(sum(weight**2 for weight in weights), 1)
+    return stdev([*shares, 0.0, 1.0]) / sqrt(independent + 2)
 
 
 def mildness(mistake: ReviewedMove) -> tuple[int, int]:

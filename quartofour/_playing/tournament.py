@@ -1,4 +1,4 @@
-"""A round robin, with every move judged."""
+"""Games between agents, with every move judged."""
 
 from __future__ import annotations
 
@@ -6,30 +6,51 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import as_completed
 from dataclasses import replace
 from functools import partial
+from random import Random
 from threading import Event, Lock
+from time import perf_counter
+from typing import NamedTuple, SupportsIndex
 
-from .._model.checks import check_function, whole_number
+from .._batch.batch import Batch
+from .._model.checks import Seed, check_function, seed_number, whole_number
 from .._model.limit import Limit, check_limit, stopped_by
-from .._model.replay import random_positions
 from .._model.solution import ReviewedMove
 from .._model.state import AnyState, Move
 from .._parallel.threads import Threads
 from .._solver import Solver
 from ..errors import AgentError
-from .agents import Agent, agent_of, ask, check_unfinished
+from .agents import Agent, agent_of, ask, begin_game, check_unfinished
 from .external import ExternalPlayer
+from .player import ONE_SECOND
 from .standings import Tournament, TournamentGame
 
 JUDGES_LIMIT, NO_SEARCH = Limit(seconds=0.5), Limit(nodes=0)
 
 
+class BuiltIn(NamedTuple):
+    """A level or "random". It is made anew for each game, so that the game's seed decides."""
+
+    given: int | str
+    limit: Limit = ONE_SECOND
+
+
+class Fixture(NamedTuple):
+    start: AnyState
+    players: tuple[str, str]
+    seed: int
+
+
+Entrants = Mapping[str, Agent | BuiltIn | int | str]
+
+
 def tournament(
     start: AnyState,
-    agents: Mapping[str, Agent | int | str],
+    agents: Entrants,
     *,
+    against: Entrants | None = None,
     games: int = 2,
     openings: int = 0,
-    seed: int | None = None,
+    seed: Seed = None,
     limit: Limit | None = JUDGES_LIMIT,
     progress: Callable[[Tournament], object] | None = None,
     threads: int = 1,
@@ -42,11 +63,15 @@ def tournament(
     Args:
         start: The position from which the games begin.
         agents: Two or more by their names. Each has `choose(state)` or is a function of the state,
-            as in `ask`. A level or "random" stands for that player.
+            as in `ask`. If it has `new_game()`, that is called before each game. A level or
+            "random" stands for that player.
+        against: Fixed opponents, in the same form. Each agent then plays only these, and they do
+            not play each other. One agent is enough.
         games: For each pair, who change sides after each.
-        openings: How many random moves begin a game. Each opening is played from both sides, and
-            all pairs play the same ones.
-        seed: The same seed gives the same openings.
+        openings: How many random moves begin a game. An opening never leaves a win at once. Each
+            is played from both sides, and all pairs play the same ones.
+        seed: Repeats the openings, and the moves of the levels and of "random", on any number of
+            threads. A level that runs out of its second may still play otherwise.
         limit: For the judge, in each position. What it leaves unproven is no mistake.
         progress: Receives the result as each game ends. It is one object that grows, so it still
             holds the finished games after Ctrl-C.
@@ -61,31 +86,49 @@ def tournament(
     check_unfinished(start)
     check_limit(limit)
     check_function("progress", progress)
-    if not isinstance(agents, Mapping) or not all(isinstance(name, str) for name in agents):
-        raise TypeError("agents must be a dict from each name to its agent")
-    if len(agents) < 2:
-        raise ValueError(f"a tournament needs two agents or more, not {len(agents)}")
     games, threads = whole_number("games", games, 1), whole_number("threads", threads, 1)
-    plies = whole_number("openings", openings, 0)
-    starts = list(random_positions(start, plies, (games + 1) // 2, seed=seed))
-    # Round by round, with each agent's games spread out, so that few run at the same time.
-    names = list(agents)
-    pairs = [pair for gap in range(1, len(names)) for pair in zip(names, names[gap:], strict=False)]
+    entrants, opponents = checked("agents", agents), checked("against", against or {})
+    pairs = pairs_of(list(entrants), list(opponents))
+    random, rounds = Random(seed_number(seed)), (games + 1) // 2
+    starts: Sequence[AnyState] = [start] * rounds
+    if plies := whole_number("openings", openings, 0):
+        starts = Batch.random(start, plies, rounds, seed=random.getrandbits(64), quiet=True)
     schedule = [
-        (opening, players)
+        Fixture(opening, players, random.getrandbits(64))
         for number, opening in enumerate(starts)
         for pair in pairs
         for players in (pair, pair[::-1])[: games - 2 * number]
     ]
-    players = {name: agent_of(agent) for name, agent in agents.items()}
-    return Referee(players, schedule, limit, progress).run(threads)
+    return Referee(entrants | opponents, schedule, limit, progress).run(threads)
+
+
+def checked(argument: str, agents: Entrants) -> dict[str, Agent | BuiltIn]:
+    if not isinstance(agents, Mapping) or not all(isinstance(name, str) for name in agents):
+        raise TypeError(f"{argument} must be a dict from each name to its agent")
+    entrants: dict[str, Agent | BuiltIn] = {}
+    for name, given in agents.items():
+        entrants[name] = given if isinstance(given, BuiltIn) else agent_of(given)
+        if isinstance(given, str | SupportsIndex):
+            entrants[name] = BuiltIn(given if isinstance(given, str) else int(given))
+    return entrants
+
+
+def pairs_of(names: list[str], opponents: list[str]) -> list[tuple[str, str]]:
+    """Each agent's games are spread out, so that few of them run at the same time."""
+    if shared := set(names) & set(opponents):
+        raise ValueError(f"{min(shared)!r} names both an agent and an opponent")
+    if len(names) < 2 - bool(opponents):
+        raise ValueError(f"a tournament needs two agents or more, or opponents, not {len(names)}")
+    if opponents:
+        return [(name, opponent) for opponent in opponents for name in names]
+    return [pair for gap in range(1, len(names)) for pair in zip(names, names[gap:], strict=False)]
 
 
 class Referee:
     def __init__(
         self,
-        agents: dict[str, Agent],
-        schedule: list[tuple[AnyState, tuple[str, str]]],
+        agents: dict[str, Agent | BuiltIn],
+        schedule: list[Fixture],
         limit: Limit | None,
         progress: Callable[[Tournament], object] | None,
     ) -> None:
@@ -95,7 +138,7 @@ class Referee:
         self._judge = Judge(stopped_by(self._is_ended, limit))
 
     def run(self, threads: int) -> Tournament:
-        tasks = [partial(self._hold, *entry) for entry in self._schedule]
+        tasks = [partial(self._hold, fixture) for fixture in self._schedule]
         games = [task() for task in tasks] if threads == 1 else self._in_threads(tasks, threads)
         self._result.games[:] = games
         return self._result
@@ -116,9 +159,11 @@ class Referee:
                     agent._end_programs()
             pool.close()
 
-    def _hold(self, start: AnyState, players: tuple[str, str]) -> TournamentGame:
-        game, games = self._play(start, players), self._result.games
-        for agent in map(self._agents.get, players):
+    def _hold(self, fixture: Fixture) -> TournamentGame:
+        agents = [self._agent(name, fixture.seed + n) for n, name in enumerate(fixture.players)]
+        game, games = self._play(fixture.start, fixture.players, agents), self._result.games
+        self._check_wanted()  # the end of the tournament may have spoilt the game
+        for agent in agents:
             if isinstance(agent, ExternalPlayer):
                 agent._end_game()
         with self._lock:
@@ -129,21 +174,42 @@ class Referee:
         games[index] = self._judge.judged(game)
         return games[index]
 
-    def _play(self, start: AnyState, players: tuple[str, str]) -> TournamentGame:
-        state, moves = start, tuple[Move, ...]()
-        while not state.is_over:
+    def _agent(self, name: str, seed: int) -> Agent:
+        if isinstance(agent := self._agents[name], BuiltIn):
+            return agent_of(agent.given, seed, stopped_by(self._is_ended, agent.limit))
+        return agent
+
+    def _play(
+        self, start: AnyState, players: tuple[str, str], agents: list[Agent]
+    ) -> TournamentGame:
+        """An outside program's faults are AgentErrors already, and any other error is our own."""
+        faults = {}
+        for name, agent in zip(players, agents, strict=True):
             self._check_wanted()
-            agent = self._agents[players[state.player]]
-            try:  # an outside program's faults are AgentErrors, and any other is our own
-                moves += (
-                    agent.choose(state) if isinstance(agent, ExternalPlayer) else ask(agent, state),
-                )
+            try:
+                agent.new_game() if isinstance(agent, ExternalPlayer) else begin_game(agent)
             except AgentError as error:
-                self._check_wanted()
-                return TournamentGame(start, moves, players, players[1 - state.player], str(error))
-            state = state.play(moves[-1])
+                faults[name] = str(error)
+        state, moves, slowest = start, tuple[Move, ...](), [0.0, 0.0]
+        while not state.is_over and not faults:
+            self._check_wanted()
+            player, started = state.player, perf_counter()
+            try:
+                agent = agents[player]
+                move = (
+                    agent.choose(state) if isinstance(agent, ExternalPlayer) else ask(agent, state)
+                )
+                state, moves = state.play(move), (*moves, move)
+            except AgentError as error:
+                faults[players[player]] = str(error)
+            slowest[player] = max(slowest[player], perf_counter() - started)
         winner = None if state.winner is None else players[state.winner]
-        return TournamentGame(start, moves, players, winner)
+        forfeit = "; ".join(f"{name}: {fault}" for name, fault in faults.items()) or None
+        if len(faults) == 1:
+            [winner], [forfeit] = set(players) - faults.keys(), faults.values()
+        return TournamentGame(
+            start, moves, players, winner, forfeit, slowest=(slowest[0], slowest[1])
+        )
 
     def _check_wanted(self) -> None:
         if self._is_ended.is_set():

@@ -12,7 +12,7 @@ from .._model.limit import Limit
 from .._model.solution import Progress, Solution
 from .._model.state import AnyState
 from .._system.cores import most_threads
-from .forecast import is_distance_out_of_reach, warn_if_long
+from .forecast import NODES_TO_TELL, is_distance_out_of_reach, warn_if_long
 from .solve import PositionSolver, solution_of
 
 
@@ -60,7 +60,8 @@ class Engine:
         every_move: bool = False,
     ) -> bool:
         """Have a long search warn of its time. Returns whether to seek the distance."""
-        distance = distance and not (self.book and is_distance_out_of_reach(state))
+        if distance and self.book and search.nodes_left > 20 * NODES_TO_TELL:  # it takes a moment
+            distance = not is_distance_out_of_reach(state)
         search.on_slow = partial(warn_if_long, state, self.threads, limit, distance, every_move)
         return distance
 
