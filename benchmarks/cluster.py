@@ -29,7 +29,7 @@ from quartofour import Four, Limit
 from quartofour._parallel.workers import Workers
 from quartofour._proofs import jobs, prover
 from quartofour._proofs.checkpoint import Checkpoint
-from quartofour._solving import forecast, sampling
+from quartofour._solving import sampling
 from quartofour._solving.engine import Engine
 from quartofour._solving.sampling import Lead, Probe
 
@@ -75,7 +75,7 @@ class Model:
     """Gives each position a value and a cost when its parent is split."""
 
     def __init__(self, start: Four, seconds: float) -> None:
-        sampler = forecast.new_sampler(start, Limit(seconds=seconds))
+        sampler = sampling.new_sampler(start, Limit(seconds=seconds))
         sampler.sample()
         self.start, self.nodes, self.speed = start, sampler.nodes, sampler.nodes / sampler.seconds
         self._is_won = sampler.winner == start.player

@@ -10,14 +10,14 @@ from typing import Any as _Any
 
 from . import _kernels
 from ._batch.batch import Batch, positions
-from ._batch.counting import divide, perft
-from ._batch.enumeration import count_positions
+from ._batch.counting import count_positions, divide, perft
 from ._batch.labels import Labels
 from ._four import Four, FourMove, FourPiece
 from ._io.game_files import read_game, write_game
 from ._io.lists import ListedPosition, read_positions
 from ._io.parse import parse
 from ._io.saving import OutputFile
+from ._machine import usable_cores
 from ._model.limit import Limit
 from ._model.replay import random_positions, replay
 from ._model.solution import ReviewedMove, Solution
@@ -28,14 +28,13 @@ from ._playing.player import Player
 from ._playing.puzzles import Puzzle, puzzles
 from ._playing.standings import Standing, Tournament, TournamentGame
 from ._playing.tournament import tournament
+from ._proofs.prove import ProofSize
 from ._proofs.prover import ProofSolution
-from ._proofs.size import ProofSize
 from ._proofs.verify import Verification
 from ._quarto import Quarto, QuartoMove
 from ._solver import Solver
 from ._solving.analysis import Analysis
-from ._solving.explanation import Explanation
-from ._system.cores import usable_cores
+from ._solving.review import Explanation
 from .errors import (
     AgentError,
     CheckpointError,

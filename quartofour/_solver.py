@@ -15,17 +15,14 @@ from ._model.checks import Seed, check_function, seed_number, whole_number
 from ._model.limit import Limit, check_limit
 from ._model.solution import Progress, ReviewedMove, Solution
 from ._model.state import AnyState, Move, MoveT, State, check_state
-from ._parallel.streams import checked_states, solve_in_order
-from ._parallel.workers import check_executor
+from ._parallel.workers import check_executor, checked_states, solve_in_order
 from ._proofs.files import read_proof
-from ._proofs.prove import dry_run, prove
+from ._proofs.prove import ProofSize, dry_run, prove
 from ._proofs.prover import ProofSolution
-from ._proofs.size import ProofSize
 from ._proofs.verify import OtherSolver, Verification, verify
 from ._solving.analysis import Analyser, Analysis
 from ._solving.engine import Engine
-from ._solving.explanation import Explanation, explain
-from ._solving.review import review_game
+from ._solving.review import Explanation, explain, review_game
 
 TWENTY_SECONDS = Limit(seconds=20)
 

@@ -17,7 +17,7 @@ MODULES = {
     for path in PACKAGE.rglob("*.py")
 }
 LAYERS = [  # from the bottom; each may import those of the lines above it here
-    {"errors", "_kernels", "_system", "_drawing"},
+    {"errors", "_kernels", "_machine", "_drawing"},
     {"_model"},
     {"_quarto", "_four", "_solving"},
     {"_io", "_parallel"},
@@ -49,8 +49,17 @@ def layer_of(name):
     return name.partition(".")[2].partition(".")[0]
 
 
+def at_run_time(name):
+    """The module without its imports for the type checker."""
+    tree = ast.parse(MODULES[name].read_text(encoding="utf-8"))
+    tree.body = [node for node in tree.body if not ast.unparse(node).startswith("if TYPE_CHECK")]
+    return tree
+
+
 def test_imports_make_no_circle():
-    graph = {name: {source for source, _ in imports_of(name)} for name in MODULES}
+    graph = {
+        name: {source for source, _ in imports_of(name, at_run_time(name))} for name in MODULES
+    }
     assert len(list(TopologicalSorter(graph).static_order())) >= len(MODULES) > 50
 
 

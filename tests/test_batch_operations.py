@@ -19,12 +19,12 @@ from quartofour import (
     Player,
     Quarto,
     Solver,
+    _machine,
     count_positions,
     parse,
     positions,
 )
-from quartofour._batch import enumeration
-from quartofour._system import memory
+from quartofour._batch import counting
 
 from . import twin
 from .helpers import ENDLESS, WON_QUARTO
@@ -361,23 +361,23 @@ def test_a_quarto_position_takes_sixteen_bytes():
 
 
 def test_every_system_tells_its_free_memory():
-    assert memory.ALWAYS_FITS < memory.spare_memory() < memory.UNKNOWN_MEMORY
+    assert _machine.ALWAYS_FITS < _machine.spare_memory() < _machine.UNKNOWN_MEMORY
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports what is in use")
 def test_what_is_in_use_is_not_free(tmp_path, monkeypatch):
     import resource
 
-    monkeypatch.setattr(memory, "CGROUP", tmp_path)
+    monkeypatch.setattr(_machine, "CGROUP", tmp_path)
     for name, text in {"max": "9000", "current": "8000", "stat": "inactive_file 500"}.items():
         (tmp_path / f"memory.{name}").write_text(text)
-    assert memory.spare_memory() == 1500
+    assert _machine.spare_memory() == 1500
     monkeypatch.setattr(resource, "getrlimit", lambda kind: (2**20, -1))  # less than Python holds
-    assert memory.spare_memory() == 0
+    assert _machine.spare_memory() == 0
 
 
 def test_what_the_memory_cannot_hold_is_refused(monkeypatch):
-    for module in (memory, enumeration):
+    for module in (_machine, counting):
         monkeypatch.setattr(module, "spare_memory", lambda: 6 * 10**6)
     with pytest.raises(MemoryError, match="arrays of 10,000 positions would take 61 MB"):
         Batch.repeat(Four(), 10_000).to_array()
@@ -386,17 +386,17 @@ def test_what_the_memory_cannot_hold_is_refused(monkeypatch):
     assert len(positions(Quarto(), 5)) == 82_197 + 6402 + 2959  # it only just fits
     with pytest.raises(MemoryError, match="more than 93,750 positions after 6 moves"):
         count_positions(Quarto(), 9)
-    assert enumeration.first_crowded_depth(Quarto(), 9, 93_750) == 6
-    monkeypatch.setattr(enumeration, "first_crowded_depth", lambda *_: None)
+    assert counting.first_crowded_depth(Quarto(), 9, 93_750) == 6
+    monkeypatch.setattr(counting, "first_crowded_depth", lambda *_: None)
     with pytest.raises(MemoryError, match="after 6 moves"):
         positions(Quarto(), 9)
 
 
 def test_finished_games_do_not_hide_a_crowded_depth():
     # With 7 pieces placed there are about 5 × 10⁸ classes, and with 8 about 4 × 10⁹.
-    assert enumeration.first_crowded_depth(Quarto(), 12, 10**9) == 9
+    assert counting.first_crowded_depth(Quarto(), 12, 10**9) == 9
     # Nearly every game of FOUR's smallest board ends early, and then the sample tells nothing.
-    assert enumeration.first_crowded_depth(Four(size=3), 20, 10**7) is None
+    assert counting.first_crowded_depth(Four(size=3), 20, 10**7) is None
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no alarm signal")

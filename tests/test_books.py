@@ -12,7 +12,7 @@ from quartofour._four.book import proof_of
 from quartofour._four.packing import count_placed, pack
 from quartofour._proofs.files import read_proof
 from quartofour._quarto.book import BOOKS, Book, path_of, write_book
-from quartofour._quarto.packing import RULES_BYTE
+from quartofour._quarto.kernel import RULES_BYTE
 from tools import make_book, make_strategy
 from tools.worklog import WorkLog
 

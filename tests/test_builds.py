@@ -22,7 +22,7 @@ from .helpers import ROOT, WON_QUARTO, run
 
 USABLE = _kernels.usable_builds()
 IS_X86_LINUX = sys.platform == "linux" and platform.machine() == "x86_64"
-UNFORCED = {"QUARTOFOUR_BUILD": "", "QUARTOFOUR_PORTABLE": ""}
+UNFORCED = {"QUARTOFOUR_BUILD": ""}
 SOLVE = f"""
 from quartofour import BUILD, Four, Solver, _kernels, parse
 assert all(_kernels.load(g).__name__ == _kernels._unit_name(g, BUILD) for g in _kernels.GAMES)
@@ -79,11 +79,6 @@ def test_a_broken_unit_gives_a_warning_and_both_games_fall_back(game, tmp_path):
     result = python("-P", "-c", SOLVE, PYTHONPATH=str(tmp_path))
     assert result.stdout.split() == [whole, "9", "1"], result.stderr
     assert f"the {USABLE[0]} build failed" in result.stderr
-
-
-def test_the_released_variable_still_forces_the_portable_build():
-    result = python("-c", SOLVE, QUARTOFOUR_PORTABLE="1")
-    assert result.stdout.split() == ["portable", "9", "1"], result.stderr
 
 
 @pytest.mark.parametrize("build", ["fast", "avx2" if "neon" in USABLE else "neon"])

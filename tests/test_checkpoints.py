@@ -14,7 +14,7 @@ import pytest
 
 from quartofour import CheckpointError, Limit, Solver, parse
 from quartofour._cli import main
-from quartofour._io import locks
+from quartofour._io import saving
 from quartofour._proofs import checkpoint
 from quartofour._proofs.checkpoint import Checkpoint
 
@@ -82,7 +82,7 @@ def test_a_file_system_without_locks_is_refused_with_advice(path, monkeypatch, i
     if not is_new:
         Solver().prove(parse(SMALL_FOUR), checkpoint=path)
     before = {file: file.read_bytes() for file in path.parent.iterdir()}
-    monkeypatch.setattr(locks, "lock_byte", refuse)
+    monkeypatch.setattr(saving, "lock_byte", refuse)
     with pytest.raises(OSError, match="such as NFS, lacks the locks.*on a local disk"):
         Solver().prove(parse(SMALL_FOUR), checkpoint=path)
     assert {file: file.read_bytes() for file in path.parent.iterdir()} == before

@@ -13,8 +13,8 @@ import pytest
 
 from quartofour import ContradictionError, Player, Quarto, Solver, parse, puzzles
 from quartofour._kernels.search import ALL_NODES, NO_ACTION
-from quartofour._model.questions import DRAW, WIN
-from quartofour._solving.explanation import explain
+from quartofour._model.solution import DRAW, WIN
+from quartofour._solving.review import explain
 
 from .helpers import ROOT, WON_QUARTO, run
 

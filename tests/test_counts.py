@@ -8,7 +8,8 @@ import pytest
 from quartofour import Four, Quarto, divide, parse, perft, random_positions
 from quartofour._batch import counting
 from quartofour._cli import main
-from quartofour._solving import forecast
+from quartofour._parallel import threads
+from quartofour._solving import sampling
 
 from . import history, twin
 from .helpers import WON_QUARTO
@@ -76,7 +77,7 @@ def test_weights_and_counts_may_pass_64_bits():
 
 
 def test_progress_rises_to_the_number_of_moves(monkeypatch):
-    monkeypatch.setattr(counting, "SECONDS_BETWEEN_REPORTS", 0.001)
+    monkeypatch.setattr(threads, "SECONDS_BETWEEN_REPORTS", 0.001)
     seen = []
     divide(Quarto(), 7, progress=lambda done, moves: seen.append((done, moves)))
     assert seen == sorted(seen) and seen[0] == (0, 16) and 0 < seen[-1][0] <= 16
@@ -88,7 +89,7 @@ def test_a_count_of_years_says_so(monkeypatch, count, options):
     def warn(message, *arguments):
         raise TimeoutError(message % arguments)
 
-    monkeypatch.setattr(forecast.log, "warning", warn)
+    monkeypatch.setattr(sampling.log, "warning", warn)
     with pytest.raises(TimeoutError, match="this count may take about .* years"):
         count(Quarto(), 14, **options)
 

@@ -15,7 +15,7 @@ import pytest
 import quartofour
 from quartofour import Four, Limit, Solver, WorkerError, parse
 from quartofour._cli import main
-from quartofour._parallel import cluster as watching, remote, workers
+from quartofour._parallel import remote, remote as watching, workers
 
 from .helpers import COMMAND, ENDLESS, SMALL_FOUR, WON_QUARTO
 from .proofs import findings_in, tiny_jobs  # noqa: F401

@@ -12,7 +12,7 @@ import pytest
 from quartofour import Four, Quarto, Solver, parse, random_positions
 from quartofour._four import kernel as four
 from quartofour._kernels.search import Search, Table
-from quartofour._model.questions import DRAW, WIN
+from quartofour._model.solution import DRAW, WIN
 from quartofour._quarto import kernel as quarto
 
 from . import strategies

@@ -12,7 +12,7 @@ from quartofour._kernels import search as search_module
 from quartofour._model.words import duration
 from quartofour._proofs import prover
 from quartofour._proofs.tree import Tree
-from quartofour._solving import forecast, sampling
+from quartofour._solving import sampling
 
 from .helpers import ENDLESS, SMALL_FOUR, WON_QUARTO
 from .proofs import SIZE_5, tiny_jobs  # noqa: F401
@@ -132,8 +132,8 @@ def impatient(monkeypatch):
         raise Warned(message % arguments)
 
     monkeypatch.setattr(search_module, "SLOW_SECONDS", 0)
-    monkeypatch.setattr(forecast, "SHARE", 1e-12)
-    monkeypatch.setattr(forecast.log, "warning", warn)
+    monkeypatch.setattr(sampling, "SHARE", 1e-12)
+    monkeypatch.setattr(sampling.log, "warning", warn)
 
 
 CALLS = {
@@ -174,7 +174,7 @@ def test_where_only_the_book_knows_the_value_the_distance_is_left_out(capsys):
 
 def test_a_distance_in_reach_is_still_found_with_the_book():
     state = parse("Grr.../.rr.../.GG.../..bb../..b..r/..GGrr/..GG.. f5 size=7")
-    assert state._book_value() == -1 and not forecast.is_distance_out_of_reach(state)
+    assert state._book_value() == -1 and not sampling.is_distance_out_of_reach(state)
 
 
 @pytest.mark.parametrize(

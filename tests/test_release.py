@@ -17,6 +17,7 @@ from quartofour._cli import main
 from .helpers import ROOT, check_line
 from .release import record
 
+REMOVED = {"prove": {"--no-book"}}  # each has its upgrade step in CHANGELOG.md
 RELEASES = sorted(ROOT.glob("tests/release/*.*.*/"))
 GAMES = [
     game for folder in RELEASES[1:] for game in json.loads((folder / "games.json").read_text())
@@ -48,7 +49,7 @@ def test_names_and_signatures_stay(promises):
 def test_flags_and_json_keys_stay(folder, promises):
     for kind, found in (("flags", record.flags()), ("keys", record.json_keys(folder))):
         for command, promised in promises[kind].items():
-            assert set(promised) <= set(found[command]), command
+            assert set(promised) - REMOVED.get(command, set()) <= set(found[command]), command
 
 
 def test_random_and_canonical_positions_actions_and_arrays_stay(folder):
@@ -72,6 +73,8 @@ def essence(thing):
     if isinstance(thing, quartofour.Player | quartofour.RandomPlayer):
         name = repr(thing).partition(" object at ")[0]
         return name, [thing.choose(quartofour.Quarto()) for _ in range(5)]
+    if isinstance(thing, quartofour.ReviewedMove | list):  # an older pickle lacks some fields
+        return thing
     if isinstance(thing, Solver):
         return repr(thing), thing.solve(parse(record.WON)).distance
     return repr(thing), None if isinstance(thing, Exception) else thing

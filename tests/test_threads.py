@@ -12,8 +12,7 @@ from multiprocessing import get_context
 
 import pytest
 
-from quartofour import Four, Limit, Quarto, Solver, WorkerError, parse
-from quartofour._system import cores
+from quartofour import Four, Limit, Quarto, Solver, WorkerError, _machine, parse
 
 from .helpers import ENDLESS, SMALL_FOUR, WON_QUARTO, check_line
 
@@ -190,7 +189,7 @@ def test_a_containers_cpu_quota_bounds_the_threads(
     for name, text in {"proc/self/cgroup": membership, **files}.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text + "\n")
-    assert cores.quotas(tmp_path) == quotas
+    assert _machine.quotas(tmp_path) == quotas
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
-    monkeypatch.setattr(cores, "quotas", lambda _: quotas)
-    assert cores.usable_cores() == min([64, *quotas])
+    monkeypatch.setattr(_machine, "quotas", lambda _: quotas)
+    assert _machine.usable_cores() == min([64, *quotas])

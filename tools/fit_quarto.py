@@ -22,9 +22,8 @@ import numpy as np
 
 from quartofour import Quarto, random_positions
 from quartofour._kernels.search import Search, Table
-from quartofour._model.questions import DRAW, WIN
-from quartofour._quarto.kernel import WEIGHTS, kernel
-from quartofour._quarto.packing import RULES_BYTE
+from quartofour._model.solution import DRAW, WIN
+from quartofour._quarto.kernel import RULES_BYTE, WEIGHTS, kernel
 
 from .training import Tensor, add_out_option, nn, torch, use_one_core, write_whole
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from quartofour import Four, Limit
 from quartofour._four.kernel import kernel
 from quartofour._kernels.search import Search, Table
-from quartofour._model.questions import WIN
+from quartofour._model.solution import WIN
 
 UNIT = 256
 SAMPLE = np.dtype([("position", f"V{len(Four()._packed)}"), ("labels", "<f4", 3)])

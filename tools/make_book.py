@@ -12,7 +12,7 @@ from pathlib import Path
 
 from quartofour import Quarto, Solver, positions
 from quartofour._quarto.book import BOOKS, Entry, path_of, write_book
-from quartofour._quarto.packing import RULES_BYTE
+from quartofour._quarto.kernel import RULES_BYTE
 
 from .kernels import ROOT
 from .worklog import WorkLog

@@ -1,4 +1,4 @@
-"""NumPy's arrays, on their way to and from the kernels' loops over rows."""
+"""NumPy's arrays, such as other programs' boards, on their way to and from the kernels."""
 
 from __future__ import annotations
 
@@ -6,8 +6,12 @@ import operator
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from .._machine import check_room
 from .._model.checks import seed_number
-from .._system.memory import check_room
+from .._quarto import Quarto
+from .._quarto.boards import is_blank, labels_for, piece_of_bits, plain
+from .._quarto.kernel import kernel
+from ..errors import InvalidPositionError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -93,3 +97,95 @@ def random_seed(seed: Any) -> int:
     # This is much quicker than `integers`. Some generators give only 32 bits at a time.
     draw = np.random.default_rng(seed).bit_generator.random_raw
     return (int(draw()) << 32 ^ int(draw())) % 2**64
+
+
+NOT_A_PIECE = 16
+ROWS_AT_ONCE = 4096
+
+
+def read_boards(boards: Any, hands: Any, options: dict[str, Any]) -> tuple[Quarto, bytes]:
+    """A position with the options, and the rows."""
+    import numpy as np
+
+    model = Quarto.from_board([None] * 16, **options)
+    boards = cells_of("boards", boards)
+    has_bits = boards.shape[1:] in ((4, 4, 4), (16, 4))
+    if not has_bits and boards.shape[1:] not in ((4, 4), (16,)) and boards.shape != (0,):
+        raise ValueError(
+            "boards must have the shape (N, 4, 4) or (N, 16), and for bits a last axis of 4 "
+            f"more, not {boards.shape}"
+        )
+    pieces = new_array((len(boards), 17), "int8", "the boards")
+    pieces[:, 16] = kernel.NO_PIECE
+    if hands is not None and (hands := cells_of("hands", hands)).shape != (len(boards), 4):
+        check_length("hands", hands, len(boards))
+    reader = Reader(options.get("empty", -1), options.get("pieces"))
+    for start in range(0, len(boards), ROWS_AT_ONCE):
+        part = slice(start, start + ROWS_AT_ONCE)
+        pieces[part, :16] = reader.pieces_in(boards[part], has_bits).reshape(-1, 16)
+        if hands is not None:
+            pieces[part, 16] = reader.pieces_in(hands[part], hands.ndim == 2)
+        if np.any(pieces[part] == NOT_A_PIECE):
+            pieces = pieces[: part.stop]
+            break
+    rows = kernel.rows_of_boards(model._packed, len(pieces), pieces)
+    if (row := kernel.first_fault(rows, model._packed)) is None:
+        return model, rows
+    try:
+        hand = None if hands is None else hands[row : row + 1].tolist()[0]
+        Quarto.from_board(boards[row], hand, **options)
+    except InvalidPositionError as error:
+        raise InvalidPositionError(f"row {row}: {error}") from None
+    raise AssertionError(f"row {row} is refused in a batch, but not by itself")
+
+
+def cells_of(name: str, given: Any) -> NDArray[Any]:
+    import numpy as np
+
+    try:
+        cells = given if isinstance(given, np.ma.MaskedArray) else np.asarray(given)
+    except ValueError:
+        raise ValueError(f"{name} must be a regular array, with rows of one length") from None
+    if cells.dtype.kind in "US" and not isinstance(given, np.ndarray):
+        return np.array(given, object)  # or any numbers among the text would become text
+    if cells.dtype.kind not in "biufUSO":
+        raise TypeError(f"{name} must hold numbers or names, not {cells.dtype}")
+    return cells
+
+
+class Reader:
+    def __init__(self, empty: Any, pieces: Any) -> None:
+        self._labels, self._empty = labels_for(empty, pieces), plain(empty)
+
+    def pieces_in(self, cells: NDArray[Any], has_bits: bool) -> NDArray[Any]:
+        """Each distinct value is read once. A masked cell is empty."""
+        import numpy as np
+
+        if has_bits:
+            return self._pieces_of_bits(cells.reshape(-1, 4))
+        values = np.asarray(cells)
+        if values.dtype.kind == "O":
+            pieces = np.frompyfunc(self._piece_of, 1, 1)(values).astype(np.int8)
+        else:
+            distinct = np.unique(values)
+            pieces = np.array(list(map(self._piece_of, distinct)), np.int8)
+            pieces = pieces[np.searchsorted(distinct, values)]
+        return np.where(np.ma.getmask(cells), kernel.NO_PIECE, pieces)
+
+    def _pieces_of_bits(self, bits: NDArray[Any]) -> NDArray[Any]:
+        import numpy as np
+
+        if bits.dtype.kind == "O" or np.ma.is_masked(bits):
+            return np.array(list(map(self._piece_of, bits.tolist())), np.int8)
+        keys = np.ascontiguousarray(bits).view(f"V{4 * bits.itemsize}").ravel()
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        return np.array(list(map(self._piece_of, bits[firsts].tolist())), np.int8)[places]
+
+    def _piece_of(self, given: Any) -> int:
+        value = plain(given)
+        if value in self._labels:
+            return self._labels[value]
+        if is_blank(value, self._empty):
+            return kernel.NO_PIECE
+        piece = piece_of_bits(value)
+        return NOT_A_PIECE if piece is None else piece

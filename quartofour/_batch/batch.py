@@ -6,15 +6,22 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Literal, NoReturn, SupportsIndex, TypeVar, overload
 
+from .._machine import check_room
 from .._model.checks import Seed, whole_number
 from .._model.replay import MOST_FAILED_GAMES
 from .._model.state import AnyState, StateT, check_state
 from .._quarto import Quarto
-from .._system.memory import check_room
 from ..errors import IllegalMoveError
-from .arrays import as_array, new_array, numbers_below, random_seed, truth_values, whole_numbers
-from .boards import read_boards
-from .enumeration import SLOT_BYTES, level_at_depth
+from .arrays import (
+    as_array,
+    new_array,
+    numbers_below,
+    random_seed,
+    read_boards,
+    truth_values,
+    whole_numbers,
+)
+from .counting import SLOT_BYTES, level_at_depth
 
 if TYPE_CHECKING:
     import numpy as np

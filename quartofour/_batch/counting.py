@@ -1,24 +1,99 @@
-"""Counts of move sequences. Equal positions are merged level by level, and the rest is walked."""
+"""Counts of positions and of move sequences.
+
+Both merge equal positions level by level. Below the last level, perft walks every sequence.
+"""
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Sequence
-from concurrent.futures import wait
 from functools import partial
-from math import log
+from math import isqrt, log
+from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .._kernels.search import SECONDS_BETWEEN_REPORTS, Search, Table
+from .._kernels.search import Search, Table
+from .._machine import spare_memory
 from .._model.checks import check_function, whole_number
 from .._model.limit import Limit
 from .._model.state import AnyState, MoveT, State, check_state
-from .._parallel.threads import Threads
-from .._solving.forecast import LONG_SECONDS, warn_of
-from .._system.memory import spare_memory
-from .enumeration import BYTES_BESIDE_A_ROW
+from .._parallel.threads import in_threads
+from .._solving.sampling import LONG_SECONDS, warn_of
 
 if TYPE_CHECKING:
     from .._kernels.units import Level
+
+MOST_CLASSES = 2**30  # the kernel's hash set counts in 32 bits
+SLOT_BYTES = 16  # for each member of that set, at worst
+BYTES_BESIDE_A_ROW = SLOT_BYTES + 16  # a level also keeps a weight
+SMALL_LEVEL = 2000  # the level after it always fits
+EXPECTED_REPEATS = 64
+
+
+def count_positions(state: AnyState, depth: int) -> int:
+    """The number of unfinished positions exactly `depth` moves after `state`, up to symmetry.
+
+    Raises:
+        MemoryError: If the free memory cannot hold all the positions of one depth.
+    """
+    return len(level_at_depth(state, depth))
+
+
+def level_at_depth(state: AnyState, depth: int) -> Level:
+    """The unfinished canonical positions after exactly so many moves."""
+    check_state(state)
+    depth, kernel = whole_number("depth", depth, 0), state._kernel
+    level, most, is_sampled = kernel.Level(1, 1), MOST_CLASSES, False
+    if depth >= state._most_moves_left:
+        return level
+    level.start_with(state._packed)
+    for done in range(depth):
+        if len(level) > SMALL_LEVEL:
+            # A level is in memory twice as it leaves the kernel.
+            most = min(spare_memory() // (2 * kernel.ROW_BYTES + BYTES_BESIDE_A_ROW), MOST_CLASSES)
+            if not is_sampled and (crowded := first_crowded_depth(state, depth, most)):
+                raise too_many(crowded, most)
+            is_sampled = True
+        parents, level = level, kernel.Level(1, most)
+        if level.add_children(new_search(), parents, 0, 1) is None:
+            raise too_many(done + 1, most)
+    return level
+
+
+def first_crowded_depth(state: AnyState, depth: int, most: int) -> int | None:
+    """The first depth where random games show that there are more than `most` positions.
+
+    Among n positions drawn from `most`, about n² / (2 * most) repeat an earlier one, and more if
+    the draw is uneven. Half as many repeats are four standard deviations too few.
+    """
+    kernel = state._kernel
+    rows = state._packed * isqrt(2 * EXPECTED_REPEATS * most)
+    actions = array("q", [0]) * (len(rows) // kernel.ROW_BYTES)
+    for done in range(1, depth + 1):
+        kernel.write_random_actions(rows, None, done, actions)
+        later = kernel.play_rows(rows, None, actions)
+        assert isinstance(later, bytes)
+        rows, standings = later, bytearray(3 * len(actions))
+        kernel.write_standings(rows, standings)
+        is_over = standings[len(actions) : 2 * len(actions)]
+        unfinished = is_over.count(0)
+        expected = unfinished**2 / (2 * most)
+        if expected < EXPECTED_REPEATS / 2:
+            break  # too few games go on to tell
+        # Games that end early are often alike. They must not count, so they all become the start.
+        distinct = kernel.unique_rows(kernel.replace_rows(rows, is_over, state._packed), None)
+        repeats = unfinished + (1 in is_over) - len(distinct) // kernel.ROW_BYTES
+        if repeats < expected / 2:
+            return done
+    return None
+
+
+def too_many(depth: int, most: int) -> MemoryError:
+    return MemoryError(
+        f"there are more than {most:,} positions after {depth} moves, which is all that the "
+        "memory holds; take a smaller depth, or a sample with Batch.random"
+    )
+
 
 # Costs are in nodes of the plain walk, which are the positions before its last move.
 MERGE_COST = 40  # of adding a position to a level
@@ -73,9 +148,9 @@ def divide(
     return MoveCounter(threads, bool(merge), report).by_move(state, depth)
 
 
-def new_search(limit: Limit | None) -> Search:
+def new_search(stop: Event | None = None, nodes: int | None = None) -> Search:
     search = Search(Table(1), 1)
-    search.begin(limit)
+    search.begin(Limit(nodes=nodes, stop=stop) if stop or nodes else None)
     return search
 
 
@@ -87,10 +162,10 @@ class MoveCounter:
         threads: int,
         merge: bool,
         report: Callable[[float], object] | None = None,
-        limit: Limit | None = None,
+        stop: Event | None = None,
         memory: int = MEMORY,
     ) -> None:
-        self._threads, self._merge, self._report, self._limit = threads, merge, report, limit
+        self._threads, self._merge, self._report, self._stop = threads, merge, report, stop
         self._memory, self._span = memory, (0.0, 1.0)  # where the count in hand lies in the whole
         self._parts = 1 if threads == 1 and not report else PARTS_PER_THREAD * threads
         self._times = 1.0  # how many such counts each thread has to do; 0 once a warning is out
@@ -106,7 +181,7 @@ class MoveCounter:
             if self._parts > 1:
                 return sum(self.by_move(state, depth).values())
             self._warn_if_long(state, depth, nodes)
-        return state._kernel.perft(new_search(self._limit), state._packed, depth)
+        return state._kernel.perft(new_search(self._stop), state._packed, depth)
 
     def by_move(self, state: State[MoveT], depth: int) -> dict[MoveT, int]:
         """Threads take a move each if there are many, and otherwise share each move's count."""
@@ -128,9 +203,9 @@ class MoveCounter:
         count_of = dict(zip(distinct, counts, strict=True))
         return {move: count_of[child] for move, child in children.items()}
 
-    def _alone(self, state: AnyState, depth: int, times: int, limit: Limit) -> int:
+    def _alone(self, state: AnyState, depth: int, times: int, stop: Event) -> int:
         """On one of the threads, with its share of the memory."""
-        counter = MoveCounter(1, self._merge, None, limit, self._memory // self._threads)
+        counter = MoveCounter(1, self._merge, None, stop, self._memory // self._threads)
         counter._times = times / self._threads
         return counter.total(state, depth)
 
@@ -169,29 +244,23 @@ class MoveCounter:
     ) -> list[Any]:
         parts = min(self._parts, int(nodes / SMALL_WALK) + 1)
 
-        def take(part: int, limit: Limit | None) -> Any:
-            return work(new_search(limit), argument, part, parts)
+        def take(part: int, stop: Event | None) -> Any:
+            return work(new_search(stop), argument, part, parts)
 
         if parts == 1:
-            return [take(0, self._limit)]
+            return [take(0, self._stop)]
         return self._run([partial(take, part) for part in range(parts)], is_reported)
 
-    def _run(self, tasks: Sequence[Callable[[Limit], T]], is_reported: bool) -> list[T]:
-        pool, (start, length) = Threads(self._threads), self._span
-        try:
-            futures = [pool.submit(partial(task, Limit(stop=pool.closed))) for task in tasks]
-            while left := wait(futures, SECONDS_BETWEEN_REPORTS).not_done:
-                if any(future.done() and future.exception() for future in futures):
-                    futures = [future for future in futures if future.done()]
-                elif self._report:
-                    self._report(start + length * is_reported * (1 - len(left) / len(futures)))
-            return [future.result() for future in futures]
-        finally:
-            pool.close()
+    def _run(self, tasks: Sequence[Callable[[Event], T]], is_reported: bool) -> list[T]:
+        def report(share: float) -> None:
+            if self._report:
+                self._report(self._span[0] + self._span[1] * share * is_reported)
+
+        return list(in_threads(self._threads, tasks, on_wait=report))
 
     def _warn_if_long(self, state: AnyState, depth: int, nodes: float) -> None:
         if self._times * nodes > LONG_SECONDS * 1e6:  # no machine walks fewer nodes a second
-            search = new_search(Limit(nodes=2_000_000))
+            search = new_search(nodes=2_000_000)
             state._kernel.perft(search, state._packed, depth)
             if (seconds := self._times * nodes * search.seconds / search.nodes) > LONG_SECONDS:
                 self._times = 0

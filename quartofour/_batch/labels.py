@@ -16,7 +16,7 @@ from .._model.limit import Limit, is_stopped
 from .._model.state import AnyState
 from .._parallel.workers import Workers, open_workers
 from .._solving.engine import Engine
-from .._solving.forecast import warn_if_long
+from .._solving.sampling import warn_if_long
 from .arrays import new_array
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""The command line. Each command has a module with its `run`, loaded when it is used."""
+"""The command line. A command is the function `run_NAME` of a module that is loaded on demand."""
 
 from __future__ import annotations
 
@@ -14,6 +14,13 @@ from .arguments import parse_arguments
 from .interrupts import patient_interrupts
 from .output import BAD_INPUT, INTERRUPTED, is_closed_pipe, print_error, printed_warnings
 
+MODULES = {
+    "solving": ("solve", "analyse"),
+    "teaching": ("review", "explain", "puzzles"),
+    "timing": ("perft", "bench"),
+    "proving": ("prove", "verify"),
+    "showing": ("show", "web"),
+}
 REPORTED = ValueError, AgentError, ContradictionError, MemoryError, OverflowError, ImportError
 
 
@@ -35,7 +42,7 @@ def run_command(arguments: Sequence[str]) -> int:
     try:
         options = parse_arguments(arguments)
         with printed_warnings():
-            status = int(import_module(f".{options.command}", __name__).run(options))
+            status = int(getattr(module_of(options.command), f"run_{options.command}")(options))
         sys.stdout.flush()
         return status
     except SystemExit as error:  # rich answers a closed pipe with status 1
@@ -50,6 +57,12 @@ def run_command(arguments: Sequence[str]) -> int:
     except REPORTED as error:
         print_error(str(error) or type(error).__name__)
     return BAD_INPUT
+
+
+def module_of(command: str) -> object:
+    """A command that `MODULES` does not list has a module of its own name."""
+    name = next((name for name, commands in MODULES.items() if command in commands), command)
+    return import_module(f".{name}", __name__)
 
 
 def prepare_streams() -> None:

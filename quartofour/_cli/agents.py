@@ -14,8 +14,8 @@ from types import ModuleType
 from typing import Any
 
 from .. import AgentError, ExternalPlayer, Limit, Player, RandomPlayer, Solver
+from .._model.checks import quoted
 from .._playing.tournament import BuiltIn
-from .output import quoted
 
 FROM_FILE = re.compile(r"(.+\.py)(?::(\w+))?", re.DOTALL)
 NAMED = re.compile(r"([^\s/\\=]+)=(.+)", re.DOTALL)

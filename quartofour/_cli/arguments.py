@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import Limit, NotationError, Solver, __version__, parse, usable_cores
-from .output import AnyState, quoted
+from .._model.checks import quoted
+from .._model.state import AnyState
 
 QUOTES_HINT = "put a position in quotes, so that the shell does not split it"
 POSITION_HELP = 'such as "..4./..../3b../.c85 2", "RR./Rg./.gB c3", quarto, four or four-beginner'
@@ -140,8 +141,8 @@ COMMANDS: dict[str, tuple[str, dict[str, dict[str, Any]]]] = {
             "--leaf-nodes": value(whole(1), "N", "split until no leaf took more than N nodes"),
             "--dry-run": flag("only say what the proof, or the rest of it, will cost"),
             "--seconds": time_for("this run; a dry run samples for 20 by default"),
-            **SEARCH,
-            "--no-book": flag("changes nothing: a proof never uses a book"),
+            "--nodes": SEARCH["--nodes"],
+            **MACHINE,
             **JSON,
         },
     ),

@@ -25,11 +25,12 @@ from .. import (
     divide,
     parse,
 )
+from .._model.checks import quoted
+from .._model.state import AnyState
 from .._playing.agents import begin_game, move_meant
 from .._solving.analysis import rank
 from . import agents
 from .arguments import read_position, whole
-from .output import AnyState, quoted
 from .requests import Requests
 
 SPINS = {"hash": (128, 1, 2**20), "threads": (1, 1, Solver.MOST_THREADS), "level": (5, 1, 5)}
@@ -44,15 +45,15 @@ SECONDS_FOR_A_DISTANCE, TIMES_THE_VALUE = 0.25, 8
 WIN_SCORE = 10_000
 
 
-def run(options: Namespace) -> int:
+def run_engine(options: Namespace) -> int:
     start = read_position(options.position)
     if options.agent is not None and not agents.is_built_in_or_file(options.agent):
         raise ValueError(f"--agent takes random, level:N or a Python file, not {options.agent!r}")
-    Engine(start, options.agent, Requests()).serve()
+    UgiEngine(start, options.agent, Requests()).serve()
     return 0
 
 
-class Engine:
+class UgiEngine:
     def __init__(self, start: AnyState, agent: str | None, requests: Requests) -> None:
         self._start, self._requests, self._say = start, requests, requests.say
         self._state: AnyState | None = start  # None after a bad position

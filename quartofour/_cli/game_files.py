@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import Move, read_game, write_game
+from .._model.state import AnyState
 from .arguments import read_position
-from .output import AnyState, save_text
+from .output import save_text
 
 MOST_BYTES_READ = 2**20  # more than `read_game` takes
 PICTURE_START = '<svg xmlns="http://www.w3.org/2000/svg" width="'

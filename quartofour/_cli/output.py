@@ -14,17 +14,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from .. import Move, OutputFile, Solution, State
+from .. import OutputFile, Solution
 
 DOES_NOT_HOLD, BAD_INPUT, INTERRUPTED = 1, 2, 130
 LARGEST_REPLACED_TEXT = 2**22  # bytes; no picture or game comes near it
-VALUE_NAMES = {1: "win", 0: "draw", -1: "loss", None: "unproven"}
-
-AnyState = State[Move]
-
-
-def quoted(text: str) -> str:
-    return f"{text!r:.62}"
 
 
 def printable(text: str) -> str:

@@ -9,11 +9,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from .. import IllegalMoveError, Move, NotationError, Player, Solution, replay, write_game
+from .._model.state import AnyState
 from .arguments import limit_of, solver_of
-from .boards import board_for
 from .game_files import game_of, save_game
-from .output import AnyState, StatusLine
-from .screen import Screen
+from .output import StatusLine
+from .screen import Screen, board_for
 
 COMMANDS = {
     "hint": "the solver's choice for you, and why",
@@ -26,7 +26,7 @@ COMMANDS = {
 COMMAND_WIDTH = 8
 
 
-def run(options: Namespace) -> int:
+def run_play(options: Namespace) -> int:
     if options.file == "-":
         raise ValueError("play reads its moves from standard input, so --file needs a file")
     if options.two_players and (options.second or options.level):

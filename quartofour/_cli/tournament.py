@@ -14,19 +14,12 @@ from itertools import count
 from pathlib import Path
 
 from .. import ExternalPlayer, Limit, Tournament, TournamentGame, tournament, write_game
+from .._model.solution import VALUE_NAMES
 from .._playing.tournament import BuiltIn
 from .agents import entrant_of, name_and_agent
 from .arguments import read_position
 from .interrupts import tidy_termination
-from .output import (
-    VALUE_NAMES,
-    StatusLine,
-    check_writable,
-    print_json,
-    print_note,
-    printable,
-    save_text,
-)
+from .output import StatusLine, check_writable, print_json, print_note, printable, save_text
 
 MISTAKES_SHOWN, FORFEITS_SHOWN = 2, 2  # for each agent
 CSV_COLUMNS = {  # and the field of `Standing` that each shows
@@ -36,7 +29,7 @@ CSV_COLUMNS = {  # and the field of `Standing` that each shows
 }
 
 
-def run(options: Namespace) -> int:
+def run_tournament(options: Namespace) -> int:
     start = read_position(options.position, options.agents)
     entrants: dict[str, BuiltIn | ExternalPlayer] = {}
     for name, word in map(name_and_agent, [*options.agents, *(options.against or ())]):

@@ -1,6 +1,6 @@
 """FOUR: its positions, pieces, notation, pictures and book."""
 
-from .game import Four
 from .pieces import FourMove, FourPiece
+from .state import Four
 
 __all__ = ["Four", "FourMove", "FourPiece"]

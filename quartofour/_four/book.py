@@ -13,7 +13,7 @@ from pathlib import Path
 
 from .._kernels import DATA
 from .._kernels.search import NO_ACTION
-from .._model.questions import DRAW
+from .._model.solution import DRAW
 from .kernel import kernel
 from .notation import likeness, read_position
 from .packing import SIZE, count_placed, last_of, options_of, pack, pieces_of, shapes_of

@@ -1,8 +1,10 @@
 """FOUR: each cell has its letter, in upper case for player 0, and the last piece a thick edge."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._drawing import (
     FAINT,
@@ -18,11 +20,13 @@ from .._drawing import (
     new_picture,
     square,
 )
-from .._model.notation import cell_name
 from .._model.solution import Solution
+from .._model.words import cell_name
 from .kernel import kernel
 from .pieces import Cell, FourMove, FourPiece
-from .position import FourPosition
+
+if TYPE_CHECKING:
+    from .state import Four
 
 CELL, EDGE = 32, 28
 SMALL, PER_ROW = 0.45, 6  # the boards of an analysis
@@ -58,7 +62,7 @@ def board_parts(pieces: list[FourPiece], rows: range, columns: range) -> str:
     return moved(-CELL * columns[0], -CELL * rows[0], parts)
 
 
-def draw(state: FourPosition, values: Mapping[FourMove, Solution]) -> str:
+def draw(state: Four, values: Mapping[FourMove, Solution]) -> str:
     pieces = sorted(state.pieces, key=lambda piece: piece == state.last)
     rows, columns = state.reach
     parts = [moved(EDGE, EDGE, [board_parts(pieces, rows, columns)])]
@@ -94,7 +98,7 @@ def middle_of(row: int, column: int) -> tuple[int, int]:
     return first + CELL * column, first + CELL * row
 
 
-def paint(state: FourPosition) -> Any:
+def paint(state: Four) -> Any:
     """In pixels, in the actions' frame. Player 0's dots are dark, and the last piece's large."""
     picture = new_picture(CELL * kernel.FRAME, CELL * kernel.FRAME)
     rows, columns = state.reach

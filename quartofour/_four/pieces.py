@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from .._model.checks import quoted
-from .._model.notation import cell_name
 from .._model.state import Move
+from .._model.words import cell_name
 from ..errors import NotationError
+from .kernel import kernel
 
 Cell = tuple[int, int]  # row and column, from 0 at the top left of the bounding box
 
@@ -114,3 +116,16 @@ def run_from(cell: Cell, cells: set[Cell]) -> set[Cell]:
     while edge := (beside(edge) & cells) - run:
         run = run | edge
     return run
+
+
+# An action is a colour, a form, and a corner in a frame with a margin above and left of the box.
+FORMS, FRAME, MARGIN = kernel.forms(), kernel.FRAME, kernel.MARGIN
+
+
+@cache
+def move_of(action: int) -> FourMove:
+    kind, corner = divmod(action, FRAME * FRAME)
+    colour, form = divmod(kind, len(FORMS))
+    top, left = divmod(corner, FRAME)
+    cells = cells_of(FORMS[form], top - MARGIN, left - MARGIN)
+    return FourMove(colour=COLOURS[colour], cells=cells)

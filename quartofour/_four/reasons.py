@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import TYPE_CHECKING
 
 from .._model.words import Side, listed
-from .legality import FORMS
-from .pieces import COLOUR_NAMES, SHAPES, Cell, FourMove, beside, cells_of
-from .position import FourPosition
+from .pieces import COLOUR_NAMES, FORMS, SHAPES, Cell, FourMove, beside, cells_of
+
+if TYPE_CHECKING:
+    from .state import Four
 
 SHAPE_NAMES = dict(zip(SHAPES, ("single", "domino", "L", "square"), strict=True))
 
 
-def why_over(states: Sequence[FourPosition], moves: Sequence[FourMove], mover: Side) -> list[str]:
+def why_over(states: Sequence[Four], moves: Sequence[FourMove], mover: Side) -> list[str]:
     """The moves lead through the states to the end of the game, and `mover` makes the first."""
     end = states[-1]
     loser = mover if end.player == states[0].player else mover.other
@@ -31,7 +33,7 @@ def why_over(states: Sequence[FourPosition], moves: Sequence[FourMove], mover: S
     return sentences + [why_no_place(end, *piece) for piece in left if piece not in barred]
 
 
-def why_no_place(state: FourPosition, colour: str, shape: str) -> str:
+def why_no_place(state: Four, colour: str, shape: str) -> str:
     name, places = name_of(colour, shape), list(places_for(state, shape))
     if not places:
         return f"The {name} has no room beside the others within {state.size}×{state.size} cells."
@@ -45,7 +47,7 @@ def why_no_place(state: FourPosition, colour: str, shape: str) -> str:
     return f"Wherever the {name} fits, it touches {listed(alone[:1] or list(likes), 'or')}."
 
 
-def places_for(state: FourPosition, shape: str) -> Iterator[set[Cell]]:
+def places_for(state: Four, shape: str) -> Iterator[set[Cell]]:
     """On free cells, beside some piece, and within the size."""
     occupied = {cell for piece in state.pieces for cell in piece.cells}
     rows, columns = state.reach

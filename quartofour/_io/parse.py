@@ -6,8 +6,8 @@ from .._four import Four
 from .._four.notation import STARTS
 from .._four.pieces import CELL_PATTERN
 from .._model.checks import quoted
-from .._model.notation import words_of
 from .._model.state import AnyState
+from .._model.words import words_of
 from .._quarto import Quarto
 from ..errors import NotationError
 

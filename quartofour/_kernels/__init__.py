@@ -51,12 +51,6 @@ def _import_units(build: str) -> dict[str, ModuleType]:
     return {game: import_module(_unit_name(game, build)) for game in GAMES}
 
 
-def _forced_build() -> str:
-    if os.environ.get("QUARTOFOUR_PORTABLE", "") not in ("", "0"):
-        return "portable"
-    return os.environ.get("QUARTOFOUR_BUILD", "")
-
-
 def _refusal(build: str) -> BaseException:
     if build not in NEEDS:
         reason = "there is no such build"
@@ -76,7 +70,7 @@ def _refusal(build: str) -> BaseException:
 
 def _choose() -> tuple[str, dict[str, ModuleType]]:
     """One build for all the games: the one that is forced, or else the fastest that works."""
-    if forced := _forced_build():
+    if forced := os.environ.get("QUARTOFOUR_BUILD", ""):
         if forced not in usable_builds():
             raise _refusal(forced)
         return forced, _import_units(forced)

@@ -1,11 +1,45 @@
-"""What a solver answers."""
+"""The question that a search answers, and the solutions that are made of its answers.
+
+With odd plies: can the mover win within that many moves? With even plies: can the mover survive
+that many?
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from .._kernels.search import PLIES_TO_DRAW, PLIES_TO_WIN
 from .limit import restore_fields
 from .state import AnyState, Move
+
+WIN, DRAW = PLIES_TO_WIN, PLIES_TO_DRAW
+
+Bounds = tuple[int, int]  # the lowest and highest value that is still possible
+
+
+def plies_for(target: int) -> int:
+    """The question whether the mover can reach this value: 1 or 0."""
+    return WIN if target > 0 else DRAW
+
+
+def bounds_by_rules(state: AnyState) -> Bounds:
+    if not state.is_over:
+        return -1, 1
+    return (0, 0) if state.winner is None else (-1, -1)
+
+
+def bounds_by_answer(state: AnyState, target: int, is_reached: bool) -> Bounds:
+    return tightened(state, (target, 1) if is_reached else (-1, target - 1))
+
+
+def tightened(state: AnyState, bounds: Bounds) -> Bounds:
+    """In a game without draws, no bound is 0. A claim of a draw then gives crossed bounds."""
+    return bounds if state._kernel.CAN_DRAW else (bounds[0] or 1, bounds[1] or -1)
+
+
+def value_of(bounds: Bounds) -> int | None:
+    return bounds[0] if bounds[0] == bounds[1] else None
+
 
 VALUE_NAMES = {1: "win", 0: "draw", -1: "loss", None: "unproven"}
 BOUND_NAMES = {(-1, 0): "unproven (draw or loss)", (0, 1): "unproven (win or draw)"}
@@ -114,11 +148,11 @@ class ReviewedMove:
     """The expected value after the move."""
     preferred: Move | None = None
     """The solver's own move, if the estimate falls by 0.4 or more but no mistake is proven."""
-    state: AnyState | None = field(default=None, compare=False, repr=False)
+    state: AnyState | None = field(default=None, compare=False)
     """The position before the move. It and the next two are None in an older release's pickle."""
-    player: int | None = field(default=None, compare=False, repr=False)
+    player: int | None = field(default=None, compare=False)
     """Who made the move."""
-    reply: Move | None = field(default=None, compare=False, repr=False)
+    reply: Move | None = field(default=None, compare=False)
     """After a mistake, the move that punishes it, unless the mistake ended the game."""
 
     def __post_init__(self) -> None:

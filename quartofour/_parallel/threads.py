@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import threading
 import weakref
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, wait
+from functools import partial
 from queue import SimpleQueue
+from time import monotonic
 from typing import Any, TypeVar
 
-from .._system.cores import most_threads
+from .._kernels.search import SECONDS_BETWEEN_REPORTS
+from .._machine import most_threads
 
 T = TypeVar("T")
 Task = tuple[Future[Any], Callable[[], object]]
@@ -48,6 +52,43 @@ class Threads:
 
     def close(self) -> None:
         self._end()
+
+
+def in_threads(
+    count: int,
+    tasks: Iterable[Callable[[threading.Event], T]],
+    *,
+    on_wait: Callable[[float], object] | None = None,
+    on_end: Callable[[], object] | None = None,
+) -> Generator[T, None, None]:
+    """Yield the tasks' results in order. Each task gets a flag that is set once it is unwanted.
+
+    The first error ends them all. `on_wait` receives the share of the tasks that are done, a few
+    times a second. `on_end` must wake any task that waits for something other than its flag.
+    """
+    pool, ended = Threads(count), deque[Future[T]]()
+    try:
+        futures = [pool.submit(partial(task, pool.closed)) for task in tasks]
+        for future in futures:
+            future.add_done_callback(ended.append)
+        done, report_at = 0, monotonic() + SECONDS_BETWEEN_REPORTS
+        for future in futures:
+            while True:
+                wait([future], SECONDS_BETWEEN_REPORTS)
+                while ended:
+                    ended.popleft().result()
+                    done += 1
+                if on_wait and monotonic() >= report_at:
+                    on_wait(done / len(futures))
+                    report_at = monotonic() + SECONDS_BETWEEN_REPORTS
+                if future.done():
+                    break
+            yield future.result()
+    finally:
+        pool.closed.set()
+        if on_end:
+            on_end()
+        pool.close()
 
 
 def serve(tasks: SimpleQueue[Task | None], closed: threading.Event) -> None:

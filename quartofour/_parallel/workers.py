@@ -1,22 +1,27 @@
-"""One way to hand out work: to the solver's own threads, to an executor, or to Dask."""
+"""One way to hand out searches: to the solver's own threads, to an executor, or to Dask.
+
+`solve_in_order` uses it for many positions, with a bounded number in flight.
+"""
 
 from __future__ import annotations
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from dataclasses import replace
 from functools import partial
 from pkgutil import resolve_name
 from typing import Any, Self
 
-from .._model.limit import Limit, stopped_by
+from .._machine import usable_cores
+from .._model.limit import Limit, is_stopped, stopped_by
+from .._model.solution import Solution
+from .._model.state import AnyState, check_state
 from .._solving.engine import Engine
-from .._system.cores import usable_cores
 from ..errors import WorkerError
-from .cluster import Cluster, client_of
-from .remote import VERSION_NAME, R, Settings, StopFile, T, Work, run_on_worker
+from .remote import VERSION_NAME, Cluster, R, Settings, StopFile, T, Work, client_of, run_on_worker
 from .threads import Threads
 
 SECONDS_BETWEEN_CHECKS = 0.05
@@ -47,13 +52,13 @@ class Workers(ABC):
         """
 
     def wait(self, futures: Iterable[Future[R]]) -> set[Future[R]]:
-        """Those that are done, after a moment at most."""
+        """Wait a moment at most for a job to end, and return all that have."""
         futures = list(futures)
         wait(futures, SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED)
         return {future for future in futures if future.done()}  # `wait` misses cancelled ones
 
     def result(self, future: Future[R]) -> R:
-        """Of one that is done."""
+        """The result of a job that has ended. It raises the job's error, if there was one."""
         self._stoppers.pop(future, None)
         try:
             return future.result()
@@ -71,12 +76,12 @@ class Workers(ABC):
                 self.cancel(future)
 
     def is_wanted(self, future: Future[Any]) -> bool:
-        """Whether it is neither cancelled nor taken."""
+        """Whether the job has not been cancelled, nor its result taken."""
         return future in self._stoppers
 
 
 class OwnThreads(Workers):
-    """They share the engine's table."""
+    """The solver's own threads, which share the engine's table."""
 
     def __init__(self, engine: Engine, count: int) -> None:
         super().__init__()
@@ -180,3 +185,98 @@ def check_executor(executor: object) -> None:
             "executor must be a concurrent.futures.Executor or a Dask Client, "
             f"not {type(executor).__name__}"
         )
+
+
+IN_FLIGHT_PER_WORKER = 8
+QUICK_SECONDS = 0.0001  # less than it costs to hand a position to another thread
+
+
+def checked_states(states: Iterator[AnyState]) -> Iterator[AnyState]:
+    for state in states:
+        check_state(state)
+        yield state
+
+
+def solve_in_order(
+    engine: Engine,
+    states: Iterator[AnyState],
+    distance: bool,
+    limit: Limit | None,
+    executor: Executor | None,
+) -> Generator[Solution, None, None]:
+    if executor is None and engine.threads == 1:
+        for state in states:
+            yield engine.solve(state, distance, limit)
+        return
+    with open_workers(engine, executor) as workers:
+        stream = Stream(engine, workers, distance, limit, is_local=executor is None)
+        while True:
+            try:
+                state = next(states)
+            except StopIteration:
+                break
+            except Exception:  # the positions before it still get their answers
+                yield from stream.take_until(0)
+                raise
+            stream.add(state)
+            yield from stream.take_until(IN_FLIGHT_PER_WORKER * workers.count)
+        yield from stream.take_until(0)
+
+
+def solve_on_worker(distance: bool, engine: Engine, state: AnyState, limit: Limit) -> Solution:
+    return engine.solve(state, distance, limit)
+
+
+class Stream:
+    """The positions in flight."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        workers: Workers,
+        distance: bool,
+        limit: Limit | None,
+        *,
+        is_local: bool,
+    ) -> None:
+        self._engine, self._workers = engine.one_thread(), workers
+        self._distance, self._limit = distance, limit
+        self._pending: deque[tuple[AnyState, Future[Solution] | Solution]] = deque()
+        self._usual_seconds = 0.0
+        self._may_try_here = is_local and (limit is None or limit.nodes is None)
+        self._quick_limit = Limit(seconds=min(2 * QUICK_SECONDS, (limit or Limit())._seconds))
+
+    def add(self, state: AnyState) -> None:
+        work = partial(solve_on_worker, self._distance)
+        answer = self._solve_here(state) or self._workers.submit(work, state, self._limit)
+        self._pending.append((state, answer))
+
+    def take_until(self, most_pending: int) -> Iterator[Solution]:
+        while self._pending:
+            state, first = self._pending[0]
+            if not isinstance(first, Solution):
+                if len(self._pending) <= most_pending and not first.done():
+                    return
+                first = self._wait_for(state, first)
+            self._pending.popleft()
+            seconds = min(first.seconds, 10 * QUICK_SECONDS)
+            self._usual_seconds += (seconds - self._usual_seconds) / 8
+            yield first
+
+    def _solve_here(self, state: AnyState) -> Solution | None:
+        if is_stopped(self._limit):
+            return self._engine.solve(state, self._distance, self._limit)
+        if not self._may_try_here or self._usual_seconds >= QUICK_SECONDS:
+            return None
+        solution = self._engine.solve(state, self._distance, self._quick_limit)
+        is_whole = solution.value == 0 or solution.distance is not None or not self._distance
+        return solution if solution.value is not None and is_whole else None
+
+    def _wait_for(self, state: AnyState, future: Future[Solution]) -> Solution:
+        while not future.done() and not is_stopped(self._limit):
+            self._workers.wait([future])
+        if is_stopped(self._limit):
+            self._workers.cancel_unfinished()
+        if self._workers.is_wanted(future):
+            return self._workers.result(future)
+        return self._engine.solve(state, self._distance, Limit(nodes=0))

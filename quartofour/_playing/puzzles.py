@@ -13,9 +13,8 @@ from typing import Any
 from .._kernels.search import Search
 from .._model.checks import Seed, seed_number, whole_number
 from .._model.limit import Limit, check_limit, stopped_by
-from .._model.questions import DRAW
 from .._model.replay import replay
-from .._model.solution import plain_fields
+from .._model.solution import DRAW, plain_fields
 from .._model.state import AnyState, Move, check_state
 from .._solver import Solver
 

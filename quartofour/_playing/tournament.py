@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import as_completed
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -16,7 +15,7 @@ from .._model.checks import Seed, check_function, seed_number, whole_number
 from .._model.limit import Limit, check_limit, stopped_by
 from .._model.solution import ReviewedMove
 from .._model.state import AnyState, Move
-from .._parallel.threads import Threads
+from .._parallel.threads import in_threads
 from .._solver import Solver
 from ..errors import AgentError
 from .agents import Agent, agent_of, ask, begin_game, check_unfinished
@@ -138,28 +137,21 @@ class Referee:
         self._judge = Judge(stopped_by(self._is_ended, limit))
 
     def run(self, threads: int) -> Tournament:
+        """With one thread, the agents run on the caller's own."""
         tasks = [partial(self._hold, fixture) for fixture in self._schedule]
-        games = [task() for task in tasks] if threads == 1 else self._in_threads(tasks, threads)
-        self._result.games[:] = games
+        if threads == 1:
+            self._result.games[:] = [task(self._is_ended) for task in tasks]
+        else:
+            self._result.games[:] = list(in_threads(threads, tasks, on_end=self._end))
         return self._result
 
-    def _in_threads(
-        self, tasks: Sequence[Callable[[], TournamentGame]], count: int
-    ) -> list[TournamentGame]:
-        pool = Threads(count)
-        try:
-            futures = list(map(pool.submit, tasks))
-            for future in as_completed(futures):
-                future.result()
-            return [future.result() for future in futures]
-        finally:
-            self._is_ended.set()
-            for agent in self._agents.values():
-                if isinstance(agent, ExternalPlayer):  # a thread may be waiting for it
-                    agent._end_programs()
-            pool.close()
+    def _end(self) -> None:
+        self._is_ended.set()
+        for agent in self._agents.values():
+            if isinstance(agent, ExternalPlayer):  # a thread may be waiting for it
+                agent._end_programs()
 
-    def _hold(self, fixture: Fixture) -> TournamentGame:
+    def _hold(self, fixture: Fixture, _: Event) -> TournamentGame:
         agents = [self._agent(name, fixture.seed + n) for n, name in enumerate(fixture.players)]
         game, games = self._play(fixture.start, fixture.players, agents), self._result.games
         self._check_wanted()  # the end of the tournament may have spoilt the game

@@ -7,9 +7,8 @@ import os
 from pathlib import Path
 from time import monotonic
 
-from .._io.locks import JOURNAL_SUFFIXES, beside, identity_of, real_path
-from .._io.saving import OutputFile
-from .._model.questions import Bounds
+from .._io.saving import JOURNAL_SUFFIXES, OutputFile, beside, identity_of, real_path
+from .._model.solution import Bounds
 from .._model.state import AnyState
 from ..errors import ProofError
 from .files import MOST_LINES, ProofRow, content_of, read_proof

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from .._kernels.search import NO_ACTION, Search
 from .._model.limit import Limit
-from .._model.questions import bounds_by_answer
+from .._model.solution import bounds_by_answer
 from .._model.state import AnyState
 from .._solving.engine import Engine
 from .._solving.sampling import PROBE_NODES, Lead, Probe, probe, sampler_for, shares_of

@@ -14,14 +14,11 @@ from typing import NamedTuple
 
 from .._kernels.search import NO_ACTION, SECONDS_BETWEEN_REPORTS
 from .._model.limit import Limit, is_stopped
-from .._model.questions import tightened, value_of
-from .._model.solution import Solution
+from .._model.solution import Solution, tightened, value_of
 from .._model.state import AnyState
 from .._parallel.workers import Workers
-from .._solving.engine import Engine
-from .._solving.forecast import LONG_SECONDS, warn_of
-from .._solving.sampling import PROBE_NODES, Lead, probe
-from .._solving.solve import best_guess
+from .._solving.engine import Engine, best_guess
+from .._solving.sampling import LONG_SECONDS, PROBE_NODES, Lead, probe, warn_of
 from ..errors import ProofError, WorkerError
 from .checkpoint import Checkpoint
 from .files import ProofRow

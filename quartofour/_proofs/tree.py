@@ -16,7 +16,7 @@ from math import inf
 from typing import NamedTuple
 
 from .._kernels.search import NO_ACTION
-from .._model.questions import Bounds, bounds_by_rules
+from .._model.solution import Bounds, bounds_by_rules
 from .._model.state import AnyState
 from ..errors import ProofError
 from .files import ProofRow

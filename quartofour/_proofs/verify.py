@@ -10,11 +10,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol, runtime_checkable
 
-from .._model.questions import Bounds, bounds_by_rules, tightened
-from .._model.solution import plain_fields
+from .._model.solution import Bounds, bounds_by_rules, plain_fields, tightened
 from .._model.state import AnyState
-from .._parallel.streams import solve_in_order
-from .._parallel.threads import Threads
+from .._parallel.threads import in_threads
+from .._parallel.workers import solve_in_order
 from .._solving.engine import Engine
 from .files import ProofRow
 
@@ -117,14 +116,8 @@ def own_values(engine: Engine, states: list[AnyState]) -> Generator[int | None, 
 def values_by(
     other: OtherSolver, states: list[AnyState], threads: int
 ) -> Generator[int | None, None, None]:
-    pool = Threads(threads)
-    try:
-        for future in [pool.submit(partial(other._value, state)) for state in states]:
-            yield future.result()
-    finally:
-        pool.closed.set()
-        other._end_programs()  # a thread may be waiting for one
-        pool.close()
+    tasks = (partial(lambda state, _: other._value(state), state) for state in states)
+    return in_threads(threads, tasks, on_end=other._end_programs)
 
 
 def claim_of(row: ProofRow) -> str:

@@ -1,6 +1,6 @@
 """Quarto: its positions, moves, notation, pictures and books."""
 
-from .game import Quarto
-from .moves import QuartoMove
+from .notation import QuartoMove
+from .state import Quarto
 
 __all__ = ["Quarto", "QuartoMove"]

@@ -8,7 +8,7 @@ from typing import Any
 
 from .._model.checks import quoted
 from ..errors import InvalidPositionError
-from .moves import CELL_NAMES
+from .notation import CELL_NAMES
 
 Labels = dict[Any, int]  # each label's piece; the first sixteen are those to write, in order
 

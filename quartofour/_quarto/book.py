@@ -19,9 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._kernels import DATA
-from .kernel import kernel
-from .options import words_for
-from .packing import unpack
+from .kernel import kernel, unpack, words_for
 
 # Each book's rules and its most pieces placed. Under any other rules, a search is quick enough.
 BOOKS = {"quarto": 4, "quarto squares": 4, "quarto torus": 3}

@@ -1,7 +1,9 @@
 """Quarto from above: a tall piece is large, and a hollow one has a ring."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._drawing import (
     FAINT,
@@ -18,8 +20,10 @@ from .._drawing import (
     square,
 )
 from .._model.solution import Solution
-from .moves import QuartoMove
-from .position import QuartoPosition
+from .notation import QuartoMove
+
+if TYPE_CHECKING:
+    from .state import Quarto
 
 CELL, EDGE, SIDE = 64, 28, 210
 DARK, LIGHT = "#5b3a21", "#f1d9a7"
@@ -51,7 +55,7 @@ def value_marks(values: Mapping[QuartoMove, Solution], cell: int, side: int) -> 
         yield label(x + side / 8, y + side / 8, f"{move.give:x}{SIGNS[value]}", 12)
 
 
-def draw(state: QuartoPosition, values: Mapping[QuartoMove, Solution]) -> str:
+def draw(state: Quarto, values: Mapping[QuartoMove, Solution]) -> str:
     side = 112 if values else CELL
     parts, winning = [], {cell for cells, _ in state.winning_lines for cell in cells}
     for index in range(4):
@@ -96,7 +100,7 @@ def paint_piece(picture: Any, x: int, y: int, piece: int, side: int) -> None:
         disc(picture, x, y, side // 7, PAPER)
 
 
-def paint(state: QuartoPosition) -> Any:
+def paint(state: Quarto) -> Any:
     """In pixels. The piece in hand lies to the right, over those that are left."""
     picture, half = new_picture(7 * CELL, 4 * CELL), CELL // 2
     for cell, piece in enumerate(state.board):

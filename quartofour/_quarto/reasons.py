@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from .._model.words import Side, listed
-from .moves import CELL_NAMES, QuartoMove
-from .options import traits_of
-from .position import QuartoPosition
+from .kernel import traits_of
+from .notation import CELL_NAMES, QuartoMove
+
+if TYPE_CHECKING:
+    from .state import Quarto
 
 
-def why_over(
-    states: Sequence[QuartoPosition], moves: Sequence[QuartoMove], mover: Side
-) -> list[str]:
+def why_over(states: Sequence[Quarto], moves: Sequence[QuartoMove], mover: Side) -> list[str]:
     """The moves lead through the states to the end of the game, and `mover` makes the first."""
     end, last = states[-1], moves[-1]
     winner = mover if end.winner == states[0].player else mover.other
@@ -34,9 +35,7 @@ def why_over(
     )
 
 
-def why_given(
-    before: QuartoPosition, after: QuartoPosition, move: QuartoMove, loser: Side
-) -> list[str]:
+def why_given(before: Quarto, after: Quarto, move: QuartoMove, loser: Side) -> list[str]:
     """Why the move handed over a piece that wins at once."""
     gifts = sorted([*after.pieces_left, move.give or 0])
     unsafe = {trait for piece in gifts for trait in traits_of(piece, 15)}
@@ -65,7 +64,7 @@ def why_given(
     return sentences
 
 
-def lets_win(state: QuartoPosition) -> bool:
+def lets_win(state: Quarto) -> bool:
     return any(state.play(move).winner is not None for move in state.legal_moves())
 
 

@@ -9,10 +9,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from .._kernels.search import FIRST_ROUND_NODES, NO_ACTION, Search
-from .._model.questions import value_of
-from .._model.solution import Progress, Solution
+from .._model.solution import Progress, Solution, value_of
 from .._model.state import AnyState, Move, MoveT, State
-from .solve import ALMOST_CERTAIN, LOOK_BEFORE_A_PROOF, solution_of
+from .engine import ALMOST_CERTAIN, LOOK_BEFORE_A_PROOF, solution_of
 
 if TYPE_CHECKING:
     from .._kernels.units import LookAhead

@@ -1,4 +1,4 @@
-"""`prove`: a long proof that resumes."""
+"""`prove` and `verify`: a long proof that resumes, and the check of its file."""
 
 from __future__ import annotations
 
@@ -6,22 +6,33 @@ import logging
 from argparse import Namespace
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import Any
 
-from .. import ProofSize, ProofSolution, Solver, WorkerError
+from .. import ExternalPlayer, ProofSize, ProofSolution, Solver, Verification, WorkerError
+from .._model.solution import VALUE_NAMES
 from .._model.words import duration
 from .._solver import TWENTY_SECONDS
+from .agents import split_command
 from .arguments import limit_of, read_position
 from .interrupts import tidy_termination
-from .output import StatusLine, print_json, print_note, print_solution, work_of
+from .output import (
+    DOES_NOT_HOLD,
+    StatusLine,
+    is_closed_pipe,
+    print_error,
+    print_json,
+    print_note,
+    print_solution,
+    work_of,
+)
 
 SECONDS_BETWEEN_LOG_LINES = 60
 SECONDS_TO_CONNECT, SECONDS_TO_DISCONNECT = 10, 2
 DASKS_LOGS = ("distributed", "tornado", "asyncio", "concurrent.futures")
 
 
-def run(options: Namespace) -> int:
+def run_prove(options: Namespace) -> int:
     state = read_position(options.position)
     solver = Solver(threads=options.workers or options.threads, memory=options.memory)
     if options.dry_run:
@@ -136,3 +147,46 @@ class Watcher:
             self._logged_at = solution.seconds
             if not self._status.is_visible:
                 print_note(text)
+
+
+def run_verify(options: Namespace) -> int:
+    engine = None
+    if options.engine is not None:
+        engine = ExternalPlayer(split_command(options.engine, "an engine's command"), limit=None)
+    with tidy_termination(), StatusLine() as status, engine or nullcontext():
+        status.show("checking the inner rows")
+        report = Solver(threads=options.threads, memory=options.memory).verify(
+            options.file,
+            sample=options.sample,
+            seed=options.seed,
+            engine=engine,
+            progress=lambda done, count: status.show(f"{done:,} of {count:,} leaves solved again"),
+        )
+    try:
+        if options.json:
+            print_json(**report.to_dict())
+        elif report.holds:
+            print_report(report)
+    except OSError as error:  # a closed pipe must not turn a fault into status 0
+        if report.holds or not is_closed_pipe(error):
+            raise
+    if report.fault:
+        print_error(f"the proof does not hold: {report.fault}")
+    return 0 if report.holds else DOES_NOT_HOLD
+
+
+def print_report(report: Verification) -> None:
+    (lowest, highest), solved = report.bounds, report.leaves_solved
+    claim = VALUE_NAMES[lowest] if lowest == highest else "unfinished"
+    print(f"position   {report.state.notation()}")
+    print(f"claim      {claim}: the value is from {lowest} to {highest}")
+    print(f"inner rows all {report.inner_rows:,} hold")
+    outcome = ", and all of those hold" if solved else ""
+    print(f"leaves     {solved:,} of {report.leaves:,} solved again{outcome}")
+    if report.leaves_unchecked:
+        print(
+            f"unproven   {report.leaves_unchecked:,} of the {report.leaves_needed:,} leaves that "
+            "the claim rests on were not checked"
+        )
+    if others := report.leaves - solved - report.leaves_unchecked:
+        print(f"left out   {others:,} leaves were not checked, and the claim does not rest on them")

@@ -1,23 +1,119 @@
-"""What a position of Quarto holds, and its text."""
+"""A position of Quarto: what it holds, its moves and its text."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Self
 
 from .._model.state import State
-from .boards import labels_for
-from .kernel import kernel
-from .moves import CELL_NAMES, QuartoMove
-from .notation import MARKS
-from .options import attributes_of, traits_of, words_for
-from .packing import RULES_BYTE, unpack
+from . import book
+from .boards import labels_for, read_board
+from .kernel import (
+    ATTRIBUTES,
+    RULES_BYTE,
+    attributes_of,
+    kernel,
+    pack,
+    rules_byte,
+    traits_of,
+    unpack,
+    words_for,
+)
+from .notation import (
+    CELL_NAMES,
+    MARKS,
+    QuartoMove,
+    checked_position,
+    move_of,
+    read_move,
+    read_position,
+)
+from .picture import draw, paint
+from .reasons import why_over
 
 # A cell's four bits lie sixteen apart. To multiply by GATHER puts them side by side, from bit 48.
 EACH_PLANE, GATHER = 0x0001_0001_0001_0001, 0x0001_0002_0004_0008
 
 
-class QuartoPosition(State[QuartoMove]):
+kernel.set_book(book.look_up, book.MOST_PIECES)
+
+
+class Quarto(State[QuartoMove]):
+    """A position of Quarto. `Quarto()` is the start, and `Quarto.parse` reads any other.
+
+    A piece is the sum of 8 for tall, 4 for dark, 2 for square and 1 for hollow.
+
+    Args:
+        squares: The 2×2 blocks count as lines too.
+        torus: Lines go on round the edges.
+        attributes: Those of "height", "colour", "shape" and "fill" that make a line complete.
+        calls: A line wins only if it is called.
+    """
+
     __slots__ = ()
+
+    ACTION_COUNT = kernel.ACTION_COUNT
+    _MOVE_TYPE = QuartoMove
+    _kernel = kernel
+    _move_of = staticmethod(move_of)
+    _read_move = staticmethod(read_move)
+    _why_over = staticmethod(why_over)
+    _draw = draw
+    _paint = paint
+
+    def __init__(
+        self,
+        *,
+        squares: bool = False,
+        torus: bool = False,
+        attributes: Iterable[str] = ATTRIBUTES,
+        calls: bool = False,
+    ) -> None:
+        rules = rules_byte(attributes, squares=squares, torus=torus)
+        packed = checked_position([None] * 16, None, rules, calls, kernel.QUIET)
+        object.__setattr__(self, "_packed", packed)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read `text`, such as `..4./..../3b../.c85 2`, with the errors of `quartofour.parse`."""
+        return cls._of(read_position(text))
+
+    @classmethod
+    def from_board(
+        cls,
+        board: Any,
+        hand: Any = None,
+        *,
+        empty: Any = -1,
+        pieces: Any = None,
+        squares: bool = False,
+        torus: bool = False,
+        attributes: Iterable[str] = ATTRIBUTES,
+        calls: bool = False,
+    ) -> Self:
+        """Read another program's board, with the rules `squares`, `torus`, `attributes`, `calls`.
+
+        A piece is four bits (tall, dark, square, hollow), or the number from 0 to 15 that they
+        spell. Numbers that mean something else are misread without an error, unless `pieces` is
+        given.
+
+        Args:
+            board: 4×4 or 16 cells, in lists or an array.
+            hand: The piece to place, if there is one.
+            empty: What marks an empty cell, beside None and NaN. With 0, pieces run from 1 to 16.
+            pieces: The labels of our pieces 0 to 15, or a pair of letters for each attribute, as
+                in "BS DL PC EF".
+
+        Raises:
+            InvalidPositionError: If a cell holds something unknown, or the board breaks the rules.
+
+        Example:
+            >>> Quarto.from_board([1, 16] + [0] * 14, 3, empty=0)
+            Quarto.parse('0f../..../..../.... 2')
+        """
+        rules = rules_byte(attributes, squares=squares, torus=torus)
+        placed, held = read_board(board, hand, empty, pieces)
+        return cls._of(checked_position(placed, held, rules, calls, kernel.QUIET))
 
     @property
     def board(self) -> tuple[int | None, ...]:
@@ -163,3 +259,56 @@ class QuartoPosition(State[QuartoMove]):
             f"{' '.join(CELL_NAMES[cell] for cell in cells)}: all {' and '.join(traits)}"
             for cells, traits in self.winning_lines
         ]
+
+    def _action_of(self, move: QuartoMove) -> int:
+        first = kernel.ACTIONS_PER_CELL * (kernel.NO_CELL if move.cell is None else int(move.cell))
+        if move.give is not None:
+            return first + int(move.give)
+        # Without the option, every line is taken as called.
+        is_plain = not move.call or (not self.calls and self._completes_line(move.cell))
+        return first + (kernel.NOTHING if is_plain else kernel.CALL)
+
+    def _completes_line(self, cell: int | None) -> bool:
+        if cell is None or self.hand is None:
+            return False
+        calling = pack(unpack(self._packed)._replace(calls=True))
+        return kernel.after(calling, kernel.ACTIONS_PER_CELL * cell + kernel.CALL) is not None
+
+    def _why_illegal(self, move: QuartoMove) -> str:
+        if move.cell is None and move.call:
+            return "there is no missed line to claim" + ("" if self.calls else " without 'calls'")
+        if self.hand is None and (move.cell is not None or move.give is None):
+            return "no piece is in hand, so the move only gives one, as in :7"
+        if self.hand is not None and move.cell is None:
+            return f"piece {self.hand:x} is in hand and must be placed first, as in b2:7"
+        name = "" if move.cell is None else CELL_NAMES[move.cell]
+        if move.cell is not None and self.board[move.cell] is not None:
+            return f"{name} is occupied"
+        if self._completes_line(move.cell):
+            if not self.calls:
+                return f"{name} wins, so play {name}; only 'calls' lets a line go uncalled"
+            if move.give is None:
+                return f"{name} completes a line, so call it with {name}! or give a piece"
+        if move.call:
+            return f"{name} completes no line, so there is nothing to call"
+        if move.give is None:
+            return f"{name} does not end the game, so give a piece too, as in {name}:7"
+        if move.give == self.hand:
+            return f"piece {move.give:x} is in hand, so it cannot be given"
+        where = CELL_NAMES[self.board.index(move.give)]
+        return f"piece {move.give:x} is already on the board, at {where}"
+
+    @property
+    def _rules(self) -> object:
+        return kernel, self._packed[RULES_BYTE:]
+
+    @property
+    def _most_moves_left(self) -> int:
+        return unpack(self._packed).empty.bit_count() + (self.hand is None)
+
+    def _book_value(self) -> int | None:
+        entry = book.entry_of(self._packed)
+        return None if entry is None else entry.distance and (1 if entry.distance % 2 else -1)
+
+
+kernel.set_contradiction(lambda packed, finding: Quarto._of(packed)._contradiction(finding))

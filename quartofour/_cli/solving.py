@@ -1,31 +1,74 @@
-"""`solve`: positions from the arguments, or from a file."""
+"""`solve` and `analyse`, and the reading of positions from a file or a pipe."""
 
 from __future__ import annotations
 
 import io
 import os
 import sys
+import threading
 from argparse import Namespace
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from queue import Empty, Queue
+from typing import Generic, TypeVar
 
 from .. import ListedPosition, Solution, Solver, read_positions
+from .._model.state import AnyState
 from .arguments import limit_of, read_position, solver_of
-from .feed import Feed
+from .game_files import save_picture
 from .output import (
     BAD_INPUT,
-    AnyState,
     StatusLine,
+    check_writable,
     print_error,
     print_json,
     print_solution,
     print_warning,
 )
 
+MOST_AHEAD = 1024
+SECONDS_BETWEEN_LOOKS = 0.1  # on Windows, Ctrl-C does not end a wait
+
+T = TypeVar("T")
+
+
+class Feed(Generic[T]):
+    """A thread reads ahead, since not every system can tell whether a pipe has more."""
+
+    def __init__(self, items: Iterable[T]) -> None:
+        self._queue: Queue[list[T] | Exception] = Queue(MOST_AHEAD)  # an empty list is the end
+        self._is_over = False
+        threading.Thread(target=self._read, args=[items], name="quartofour", daemon=True).start()
+
+    def bursts(self) -> Iterator[Iterator[T]]:
+        """Each burst lasts until the next item is not yet there."""
+        while not self._is_over:
+            yield self._burst()
+
+    def _burst(self) -> Iterator[T]:
+        seconds = SECONDS_BETWEEN_LOOKS
+        with suppress(Empty):
+            while not self._is_over:
+                found, seconds = self._queue.get(timeout=seconds), 0
+                if isinstance(found, Exception):
+                    raise found
+                self._is_over = not found
+                yield from found
+
+    def _read(self, items: Iterable[T]) -> None:
+        try:
+            for item in items:
+                self._queue.put([item])
+            self._queue.put([])
+        except Exception as error:
+            self._queue.put(error)
+
+
 SECONDS_BEFORE_NOTICE = 1.0
 
 
-def run(options: Namespace) -> int:
+def run_solve(options: Namespace) -> int:
     texts = options.positions
     if bool(texts) == bool(options.file):
         raise ValueError("solve takes either positions or --file (see 'quartofour solve --help')")
@@ -108,3 +151,29 @@ def bursts_of(name: str) -> Iterable[Iterable[ListedPosition]]:
     # Without a buffer, since a thread that waits inside one would hold up the exit.
     file = io.FileIO(sys.stdin.fileno(), closefd=False) if name == "-" else io.FileIO(name)
     return Feed(read_positions(file)).bursts()
+
+
+def run_analyse(options: Namespace) -> int:
+    state = read_position(options.position)
+    if options.svg:
+        check_writable(options.svg)
+    with StatusLine() as status:
+        solutions = solver_of(options).analyse(
+            state,
+            distance=not options.value_only,
+            limit=limit_of(options),
+            progress=status.show_search if status.is_visible else None,
+        )
+    if options.svg:
+        save_picture(options.svg, solutions.svg())
+    if state.is_over and not options.json:
+        print(f"the game is over, {state.status}")
+    width = max((len(str(move)) for move in solutions), default=0)
+    verdict_width = max((len(solution.verdict) for solution in solutions.values()), default=0)
+    for move, solution in solutions.items():
+        if options.json:
+            print_json(move=move, **solution.to_dict())
+        else:
+            replies = " ".join(map(str, solution.pv[1:]))
+            print(f"{move!s:<{width}}  {solution.verdict:<{verdict_width}}  {replies}".rstrip())
+    return 0

@@ -1,10 +1,54 @@
-"""Refuses what cannot fit, before the system would end the process for it."""
+"""The cores and the memory that this process may use.
+
+What cannot fit is refused, before the system would end the process for it.
+"""
 
 import os
 import re
 import sys
 from contextlib import suppress
-from pathlib import Path
+from functools import cache
+from math import ceil
+from pathlib import Path, PurePosixPath
+
+
+def usable_cores() -> int:
+    """How many cores this process may keep busy, by its affinity and any container's CPU quota.
+
+    Example:
+        >>> solver = Solver(threads=usable_cores())
+    """
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min([cores or 1, *quotas(Path("/"))])
+
+
+@cache
+def most_threads() -> int:
+    """Threads far beyond the cores add no speed, and starve the one that hears an interrupt."""
+    return max(16, 2 * usable_cores())
+
+
+def quotas(root: Path) -> list[int]:
+    """The CPU quotas, in cores, of Linux's control groups from this process's own to the top."""
+    try:
+        memberships = (root / "proc/self/cgroup").read_text(errors="replace").splitlines()
+    except OSError:
+        return []
+    found = []
+    for membership in memberships:
+        controllers, _, name = membership.partition(":")[2].partition(":")
+        if controllers and "cpu" not in controllers.split(","):
+            continue
+        files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
+        group = PurePosixPath(name.lstrip("/"))
+        for level in (group, *group.parents):  # a container may see its own group as the top
+            folder = root / "sys/fs/cgroup" / controllers / level
+            with suppress(OSError, ValueError):  # no such group, or "max"
+                quota, period = map(int, " ".join((folder / f).read_text() for f in files).split())
+                if quota > 0 and period > 0:
+                    found.append(ceil(quota / period))
+    return found
+
 
 ALWAYS_FITS = 2**25
 UNKNOWN_MEMORY = 2**60
@@ -44,10 +88,10 @@ def spare_memory() -> int:
                 bounds.append(limit - (figure_in(PROC / "self/status", name) or 0))
     if (available := figure_in(PROC / "meminfo", "MemAvailable")) is not None:
         bounds.append(available)
-    for most, used, cache in CONTAINER_FILES:
+    for most, used, cached in CONTAINER_FILES:
         with suppress(OSError, ValueError):
             left = int((CGROUP / most).read_text()) - int((CGROUP / used).read_text())
-            bounds.append(left + (figure_in((CGROUP / used).with_suffix(".stat"), cache) or 0))
+            bounds.append(left + (figure_in((CGROUP / used).with_suffix(".stat"), cached) or 0))
     return max(0, min(bounds))
 
 

@@ -1,14 +1,16 @@
-"""`review`: where a game was won and lost."""
+"""`review`, `explain` and `puzzles`: where a game was lost, why, and positions to win."""
 
 from argparse import Namespace
 
-from .. import ReviewedMove, Solution, replay
-from .arguments import limit_of, solver_of
+from .. import ReviewedMove, Solution, puzzles, replay
+from .._model.solution import VALUE_NAMES
+from .._model.state import AnyState
+from .arguments import limit_of, read_position, solver_of
 from .game_files import game_of
-from .output import VALUE_NAMES, AnyState, StatusLine, print_json, print_paragraphs
+from .output import StatusLine, print_json, print_paragraphs, print_warning
 
 
-def run(options: Namespace) -> int:
+def run_review(options: Namespace) -> int:
     start, saved_moves = game_of(options, options.moves)
     if options.file is None and not options.moves:
         raise ValueError("expected the moves after the position, or --file")
@@ -57,3 +59,41 @@ def comment_on(state: AnyState, entry: ReviewedMove) -> str:
 def verdict_of(state: AnyState, value: int | None, estimate: float | None) -> str:
     bounds = (-1, 1) if value is None else (value, value)
     return Solution(state, value, bounds, None, None, (), 0, 0, estimate).verdict
+
+
+def run_explain(options: Namespace) -> int:
+    state = read_position(options.position)
+    with StatusLine() as status:
+        status.show("solving")
+        explanation = solver_of(options).explain(state, options.move, limit=limit_of(options))
+    if options.json:
+        print_json(**explanation.to_dict())
+    else:
+        print_paragraphs(explanation.text)
+    return 0
+
+
+def run_puzzles(options: Namespace) -> int:
+    found, start = 0, read_position(options.position)
+    with StatusLine() as status:
+        status.show("looking for the first puzzle")
+        for puzzle in puzzles(
+            start,
+            win_in=options.win_in,
+            count=options.count,
+            seed=options.seed,
+            solver=solver_of(options),
+            limit=limit_of(options),
+        ):
+            found += 1
+            status.clear()
+            if options.json:
+                print_json(**puzzle.to_dict())
+            else:
+                lists = [puzzle.line, *([puzzle.last_moves] if puzzle.last_moves[1:] else [])]
+                columns = (" ".join(map(str, moves)) for moves in lists)
+                print(puzzle.state.notation(), *columns, sep="\t", flush=True)
+            status.show(f"{found:,} of {options.count:,} puzzles found")
+    if found < options.count:
+        print_warning(f"the limit came after {found:,} of {options.count:,} puzzles")
+    return 0

@@ -4,22 +4,15 @@ from __future__ import annotations
 
 from rich.text import Text
 
-from .. import Quarto, QuartoMove
+from .._model.words import listed
+from .kernel import TRAITS, traits_of
+from .notation import CELL_NAMES, QuartoMove
+from .state import Quarto
 
 MOVES_FILTER = "b2"
-TRAITS = {
-    8: ("short", "tall"),
-    4: ("light", "dark"),
-    2: ("round", "square"),
-    1: ("solid", "hollow"),
-}
 LETTERS = {8: "sT", 4: "lD", 2: "rQ", 1: "fH"}
 KEY = "Tall/short, Dark/light, sQuare/round, Hollow/solid (f)"
 PIECES_IN_A_ROW = 8
-
-
-def cell_name(cell: int) -> str:
-    return str(QuartoMove(cell=cell))
 
 
 def letters_of(piece: int) -> str:
@@ -50,10 +43,10 @@ def draw(state: Quarto) -> list[Text]:
         row_of_pieces = Text("  ").join(left[start : start + PIECES_IN_A_ROW])
         lines.append(Text.assemble(" " * 9 if start else "left:    ", row_of_pieces))
     if (hand := state.hand) is not None:
-        words = ", ".join(pair[bool(hand & bit)] for bit, pair in TRAITS.items())
+        words = ", ".join(traits_of(hand, 15))
         lines.append(Text.assemble("in hand: ", piece_text(hand), f" ({words})"))
     for cells, traits in state.winning_lines:
-        names = " ".join(map(cell_name, cells))
+        names = " ".join(CELL_NAMES[cell] for cell in cells)
         lines.append(Text(f"line:    {names}, all {' and '.join(traits)}", "bold"))
     return lines
 
@@ -69,8 +62,7 @@ def options_of(state: Quarto) -> list[str]:
 
 
 def explain(state: Quarto) -> list[str]:
-    *others, last = state.attributes
-    shared = f"{', '.join(others)} or {last}" if others else last
+    shared = listed(state.attributes, "or")
     lines = "row, column, diagonal or square of 2 by 2" if state.squares else "line"
     rules = [f"Four pieces in a {lines} win if they share their {shared}."]
     if state.torus:
@@ -85,7 +77,7 @@ def explain(state: Quarto) -> list[str]:
 
 
 def tags_of(move: QuartoMove) -> set[str]:
-    tags = set() if move.cell is None else {cell_name(move.cell)}
+    tags = set() if move.cell is None else {CELL_NAMES[move.cell]}
     if move.give is not None:
         tags |= {f"{move.give:x}", letters_of(move.give).lower()}
     return tags
@@ -95,7 +87,7 @@ def summarise_moves(state: Quarto) -> list[str]:
     moves = state.legal_moves()
     cells = sorted({move.cell for move in moves if move.cell is not None and move.give is not None})
     choices = {
-        "Place on one of": [cell_name(cell) for cell in cells],
+        "Place on one of": [CELL_NAMES[cell] for cell in cells],
         "Give one of": sorted({f"{move.give:x}" for move in moves if move.give is not None}),
         "Or end the game with": [str(move) for move in moves if move.give is None],
     }

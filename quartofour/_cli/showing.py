@@ -1,4 +1,4 @@
-"""`web`: the board in the browser."""
+"""`show` and `web`: a board in the terminal, or in the browser."""
 
 import os
 import sys
@@ -6,12 +6,25 @@ import threading
 import webbrowser
 from argparse import Namespace
 
+from .. import replay
 from .arguments import read_position, solver_of
+from .game_files import game_of, save_picture
+from .screen import Screen
+
+
+def run_show(options: Namespace) -> int:
+    state = replay(*game_of(options))[-1]
+    if options.svg:
+        save_picture(options.svg, state.svg())
+    Screen().draw(state)
+    print(state.status, state.notation(), sep="\n")
+    return 0
+
 
 USUAL_PORT = 8416  # the same each time, so that bookmarked games open again
 
 
-def run(options: Namespace) -> int:
+def run_web(options: Namespace) -> int:
     start = None if options.position is None else read_position(options.position)
     try:
         from .._web.server import PageServer

@@ -7,23 +7,16 @@ from collections import Counter
 
 from rich.text import Text
 
-from .. import Four, FourMove, FourPiece
+from .._model.words import cell_name
+from .pieces import COLOUR_NAMES, SHAPES, FourMove, cell_names
+from .state import Four
 
 MOVES_FILTER = "Y 2 b1"
 CELL_NAME = re.compile("[a-z]-?[0-9]+")
-COLOURS = {"R": "red", "G": "green", "B": "blue", "Y": "yellow"}
-
-
-def cell_name(row: int, column: int) -> str:
-    return cell_names(((row, column),))
-
-
-def cell_names(cells: tuple[tuple[int, int], ...]) -> str:
-    return str(FourMove(colour="R", cells=cells)).partition(":")[2]
 
 
 def shape_of(move: FourMove) -> str:
-    return FourPiece(player=0, colour=move.colour, cells=move.cells).shape
+    return SHAPES[len(move.cells) - 1]
 
 
 def draw(state: Four) -> list[Text]:
@@ -31,7 +24,7 @@ def draw(state: Four) -> list[Text]:
     for piece in state.pieces:
         letter = piece.colour.lower() if piece.player else piece.colour
         mark = f"[{letter}]" if piece == state.last else f" {letter} "
-        marks |= dict.fromkeys(piece.cells, Text(mark, f"bold {COLOURS[piece.colour]}"))
+        marks |= dict.fromkeys(piece.cells, Text(mark, f"bold {COLOUR_NAMES[piece.colour]}"))
     rows, columns = state.reach
     lines = [Text("    " + "  ".join(cell_name(0, column)[0] for column in columns))]
     for row in rows:
@@ -39,7 +32,7 @@ def draw(state: Four) -> list[Text]:
         lines.append(Text.assemble(f"{row + 1:>2} ", *cells))
     for player in (0, 1):
         line = Text(f"player {player} has left:")
-        for colour, name in COLOURS.items():
+        for colour, name in COLOUR_NAMES.items():
             if shapes := [shape for held, shape in state.pieces_left(player) if held == colour]:
                 line.append(f"  {colour} {','.join(shapes)}", name)
         lines.append(line)
@@ -58,14 +51,14 @@ def explain(state: Four) -> list[str]:
 
 
 def tags_of(move: FourMove) -> set[str]:
-    tags = {move.colour, COLOURS[move.colour], shape_of(move), str(len(move.cells))}
+    tags = {move.colour, COLOUR_NAMES[move.colour], shape_of(move), str(len(move.cells))}
     return {tag.lower() for tag in tags} | {cell_name(*cell) for cell in move.cells}
 
 
 def summarise_moves(state: Four) -> list[str]:
     counts = Counter((move.colour, shape_of(move)) for move in state.legal_moves())
     lines = []
-    for colour in COLOURS:
+    for colour in COLOUR_NAMES:
         places = (f"{n} for the {shape}" for (held, shape), n in counts.items() if held == colour)
         if listed := ", ".join(places):
             lines.append(f"{colour}: {listed}")

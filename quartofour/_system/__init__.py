@@ -1,1 +1,0 @@
-"""What this machine has to spare: cores and memory."""
