@@ -171,7 +171,7 @@ def made_up_weights(request):
 
 @pytest.mark.parametrize("start", PLACED)
 def test_a_proof_holds_in_the_worst_position_that_its_grounds_allow(made_up_weights, start):
-    """The lines of a root share their patterns, in a ring so small that it wraps."""
+    """The lines of a root share their stored proofs, in a ring so small that it wraps."""
     generator, search, checked = random.Random(1), Search(Table(2**16), 1), 0
     states = random_positions(parse(start), PLACED[start], 8, seed=1) if PLACED[start] else ()
     for state in states or map(parse, TWO_COLOURS):
@@ -190,7 +190,7 @@ def test_a_small_table_is_slower_but_never_wrong(made_up_weights):
     assert sum(a.nodes for a, _ in pairs) < sum(b.nodes for _, b in pairs)
 
 
-def test_patterns_last_until_the_table_is_cleared():
+def test_stored_proofs_last_until_the_table_is_cleared():
     solver = Solver(book=False)
     state = parse("..R..gg/..RRyg./..B.y../Y.BGG../YB.rG../.BBr.../.y..... a4 size=7 shapes=1,2,3L")
     first, again = (solver.solve(state).nodes for _ in range(2))

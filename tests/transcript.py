@@ -37,7 +37,7 @@ def transcript():
         else:
             whole = solver.solve(state) if state.board.count(None) <= 11 else None
             yield [*facts, whole and whole.verdict], work
-    cramped = Solver(memory=2**20, book=False)  # its ring of patterns wraps
+    cramped = Solver(memory=2**20, book=False)  # its ring of stored proofs wraps
     for state in random_positions(Four.beginner(), 8, 5, seed=1):
         yield [state.notation(), cramped.solve(state).nodes], []
 

@@ -52,5 +52,5 @@ cdef inline int check_signals() except -1 with gil:
     return PyErr_CheckSignals()
 
 
-cdef inline int heed_interrupt(Py_ssize_t step) except -1 nogil:
+cdef inline int poll_interrupt(Py_ssize_t step) except -1 nogil:
     return check_signals() if step & 0x3FFF == 0x3FFF else 0

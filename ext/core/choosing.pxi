@@ -2,8 +2,8 @@
 # do are equally likely.
 
 cdef enum:
-    MOVES_FOR_A_SLIP = 8
-    PLAIN_SIGHT = 2  # a win or a loss in one move takes no search, so no limit hides it
+    CARELESS_SAMPLE = 8
+    NO_SEARCH_PLIES = 2  # a win or a loss in one move takes no search, so no limit hides it
     NOT_FOUND = -1
 
 cdef struct Choice:  # a position's actions, shuffled only as far as they have been read
@@ -43,7 +43,7 @@ cdef inline int action_at(Choice* choice, int index) noexcept nogil:
     return choice.actions[index]
 
 
-cdef int reaches(Team* team, const Packed* position, int plies, int* action) except -1 nogil:
+cdef int ask_any(Team* team, const Packed* position, int plies, int* action) except -1 nogil:
     """As `ask`, but the game may be over. The rules alone answer for one ply, with no action."""
     cdef Standing found = standing_of(position)
     if found.is_over:
@@ -53,8 +53,8 @@ cdef int reaches(Team* team, const Packed* position, int plies, int* action) exc
     return ask(team, position, plies, action)
 
 
-cdef int next_reaching(
-    Team* team, Choice* choice, int plies, int first, bint is_owed
+cdef int next_proven_move(
+    Team* team, Choice* choice, int plies, int first, bint must_move
 ) except -2 nogil:
     """The index of the next action that is proven to win within odd plies, or to survive even ones.
 
@@ -63,10 +63,10 @@ cdef int next_reaching(
     cdef Packed child
     cdef int index, reply, answer
     for index in range(first, choice.count):
-        if not (is_owed and plies <= PLAIN_SIGHT) and is_spent(team):
+        if not (must_move and plies <= NO_SEARCH_PLIES) and is_spent(team):
             break
         child = packed_after(&choice.position, action_at(choice, index))
-        answer = reaches(team, &child, plies - 1, &reply) if plies else NO
+        answer = ask_any(team, &child, plies - 1, &reply) if plies else NO
         if answer != YES:
             return index if answer == NO else NOT_FOUND
     return NOT_FOUND
@@ -80,28 +80,28 @@ cdef int choose_carelessly(Team* team, Choice* choice) except -1 nogil:
     cdef Packed child
     cdef int index, reply
     if wins_at_once(&choice.position):
-        return action_at(choice, next_reaching(team, choice, 1, 0, True))
-    for index in range(min(choice.count, <int>MOVES_FOR_A_SLIP)):
+        return action_at(choice, next_proven_move(team, choice, 1, 0, True))
+    for index in range(min(choice.count, <int>CARELESS_SAMPLE)):
         child = packed_after(&choice.position, action_at(choice, index))
-        if reaches(team, &child, 1, &reply) == YES:
+        if ask_any(team, &child, 1, &reply) == YES:
             return action_at(choice, index)
     return action_at(choice, 0)
 
 
-cdef int choose_by_sight(Team* team, Choice* choice, int sight) except -1 nogil:
+cdef int choose_to_depth(Team* team, Choice* choice, int sight) except -1 nogil:
     """Any move that wins soonest, or else loses latest, as far as `sight` moves show."""
     cdef int plies, answer, found, winning = NO_ACTION
     cdef int safest = 0  # the moves before it lose sooner
     for plies in range(1, sight, 2):
-        answer = reaches(team, &choice.position, plies, &winning)
-        found = NOT_FOUND if answer == NO else next_reaching(team, choice, plies, safest, True)
+        answer = ask_any(team, &choice.position, plies, &winning)
+        found = NOT_FOUND if answer == NO else next_proven_move(team, choice, plies, safest, True)
         if found != NOT_FOUND:
             return action_at(choice, found)
         if answer == YES and not is_spent(team):
-            contradict(&choice.position, "it is won, but none of its moves wins")
+            raise_contradiction(&choice.position, "it is won, but none of its moves wins")
         if answer == YES:
             return winning
-        found = next_reaching(team, choice, plies + 1, safest, True)
+        found = next_proven_move(team, choice, plies + 1, safest, True)
         if found == NOT_FOUND:
             break
         safest = found
@@ -123,7 +123,7 @@ def write_choices(search, bytes rows not None, int sight, u64 seed, array not No
             if not choice.count:
                 out[row] = NO_ACTION
             elif sight:
-                out[row] = choose_by_sight(team, &choice, sight)
+                out[row] = choose_to_depth(team, &choice, sight)
             else:
                 out[row] = choose_carelessly(team, &choice)
             if team.cancelled:
@@ -139,10 +139,12 @@ def reaching(search, bytes packed not None, list actions not None, int plies, bi
     cdef int index, count = 0
     start_choice_among(&choice, packed, actions)
     with nogil:
-        index = next_reaching(team, &choice, plies, 0, True)
+        index = next_proven_move(team, &choice, plies, 0, True)
         while index != NOT_FOUND:
             choice.actions[count] = choice.actions[index]
             count += 1
-            index = NOT_FOUND if only_one else next_reaching(team, &choice, plies, index + 1, False)
+            index = NOT_FOUND if only_one else next_proven_move(
+                team, &choice, plies, index + 1, False
+            )
     search.raise_error()
     return [action for action in choice.actions[:count]]

@@ -14,7 +14,7 @@ from cpython.pythread cimport (
 
 
 cdef enum:
-    ARRIVALS_AT_A_TIME = 32
+    INSERTS_AT_A_TIME = 32
 
 cdef struct Shard:  # the positions of a level with one range of hashes, which one thread may extend
     PositionSet positions
@@ -22,11 +22,11 @@ cdef struct Shard:  # the positions of a level with one range of hashes, which o
     PyThread_type_lock lock
     u64 padding[10]  # so that two shards share no cache line
 
-cdef struct Arrivals:  # a thread adds several positions at a time, to save locks and cache misses
+cdef struct InsertBuffer:  # a thread adds several positions at once, to save locks and misses
     int count
-    u64 hashes[ARRIVALS_AT_A_TIME]
-    u128 weights[ARRIVALS_AT_A_TIME]
-    Packed positions[ARRIVALS_AT_A_TIME]
+    u64 hashes[INSERTS_AT_A_TIME]
+    u128 weights[INSERTS_AT_A_TIME]
+    Packed positions[INSERTS_AT_A_TIME]
 
 
 cdef object as_int(u128 number):
@@ -42,26 +42,26 @@ cdef int add_weight(Shard* shard, const Packed* least, u128 weight) except -1 no
             with gil:
                 raise MemoryError("the positions do not fit the memory")
         shard.weights = <u128*>weights
-    cdef u64 count = found.count, index = add_least(found, least)
+    cdef u64 count = found.count, index = add_member(found, least)
     shard.weights[index] = weight + (shard.weights[index] if index < count else 0)
     return 0
 
 
-cdef int add_arrivals(Shard* shard, Arrivals* arrivals) except -1 nogil:
+cdef int flush_inserts(Shard* shard, InsertBuffer* inserts) except -1 nogil:
     cdef const PositionSet* found = &shard.positions
     cdef u32 member
     cdef int index
     PyThread_acquire_lock(shard.lock, WAIT_LOCK)
     try:
-        for index in range(arrivals.count if found.room else 0):
-            prefetch(first_slot(found, arrivals.hashes[index]))
-        for index in range(arrivals.count if found.room else 0):
-            member = max(first_slot(found, arrivals.hashes[index])[0], 1U) - 1
+        for index in range(inserts.count if found.room else 0):
+            prefetch(first_slot(found, inserts.hashes[index]))
+        for index in range(inserts.count if found.room else 0):
+            member = max(first_slot(found, inserts.hashes[index])[0], 1U) - 1
             prefetch(found.members + member)
             prefetch(shard.weights + member)
-        for index in range(arrivals.count):
-            add_weight(shard, arrivals.positions + index, arrivals.weights[index])
-        arrivals.count = 0
+        for index in range(inserts.count):
+            add_weight(shard, inserts.positions + index, inserts.weights[index])
+        inserts.count = 0
         return 0
     finally:
         PyThread_release_lock(shard.lock)
@@ -99,7 +99,7 @@ cdef class Level:
     def start_with(self, bytes packed not None, u64 weight=1):
         cdef Packed position = unpack(packed)
         if not standing_of(&position).is_over:
-            position = least_packed(&position)
+            position = canonical_of(&position)
             add_weight(self.shards, &position, weight)
 
     def rows(self, u64 step=1):
@@ -114,18 +114,18 @@ cdef class Level:
                 parts += [pack(found.members[index]) for index in range(0, found.count, step)]
         return b"".join(parts)
 
-    cdef int add(self, Arrivals* waiting, const Packed* position, u128 weight) except -1 nogil:
+    cdef int add(self, InsertBuffer* waiting, const Packed* position, u128 weight) except -1 nogil:
         """`waiting` has an entry for each shard. Returns whether there is room for more."""
-        cdef Packed least = least_packed(position)
+        cdef Packed least = canonical_of(position)
         cdef u64 hashed = hash_of(&least), number = (hashed >> 32) * self.shard_count >> 32
-        cdef Arrivals* arrivals = waiting + number
-        arrivals.hashes[arrivals.count], arrivals.weights[arrivals.count] = hashed, weight
-        arrivals.positions[arrivals.count] = least
-        arrivals.count += 1
-        return arrivals.count < ARRIVALS_AT_A_TIME or self.take(waiting, number)
+        cdef InsertBuffer* inserts = waiting + number
+        inserts.hashes[inserts.count], inserts.weights[inserts.count] = hashed, weight
+        inserts.positions[inserts.count] = least
+        inserts.count += 1
+        return inserts.count < INSERTS_AT_A_TIME or self.take(waiting, number)
 
-    cdef int take(self, Arrivals* waiting, u64 number) except -1 nogil:
-        add_arrivals(self.shards + number, waiting + number)
+    cdef int take(self, InsertBuffer* waiting, u64 number) except -1 nogil:
+        flush_inserts(self.shards + number, waiting + number)
         return load_shared(&self.shards[number].positions.count) <= self.most_in_a_shard
 
     def add_children(self, search, Level parents not None, u64 part, u64 parts):
@@ -136,7 +136,7 @@ cdef class Level:
         cdef u64 number, row, rows
         cdef int action
         cdef bint has_room = True
-        cdef Arrivals* waiting = <Arrivals*>calloc(self.shard_count, sizeof(Arrivals))
+        cdef InsertBuffer* waiting = <InsertBuffer*>calloc(self.shard_count, sizeof(InsertBuffer))
         if not waiting:
             raise MemoryError
         try:

@@ -4,7 +4,7 @@
 # even plies: can the mover survive that many? Every step here ends at the team's limit, keeps what
 # it has learnt, and can be taken again. Answers that cannot all be true raise an error.
 
-cdef struct Knowledge:  # about one position, for its player to move
+cdef struct SolveState:  # about one position, for its player to move
     Packed position
     int lowest          # the values that are still possible
     int highest
@@ -28,11 +28,11 @@ def set_contradiction(make):
     make_contradiction = make
 
 
-cdef int contradict(const Packed* position, const char* finding) except -1 with gil:
+cdef int raise_contradiction(const Packed* position, const char* finding) except -1 with gil:
     raise make_contradiction(pack(position[0]), finding.decode())
 
 
-cdef void start_knowledge(Knowledge* known, const Packed* position) noexcept nogil:
+cdef void start_solve(SolveState* known, const Packed* position) noexcept nogil:
     """What the rules alone say."""
     cdef Standing found = standing_of(position)
     known.position, known.action, known.line_length = position[0], NO_ACTION, 0
@@ -43,15 +43,15 @@ cdef void start_knowledge(Knowledge* known, const Packed* position) noexcept nog
         known.highest, known.distance = -1, 0
 
 
-cdef inline bint lacks_value(const Knowledge* known) noexcept nogil:
+cdef inline bint lacks_value(const SolveState* known) noexcept nogil:
     return known.lowest < known.highest
 
 
-cdef inline bint is_decisive(const Knowledge* known) noexcept nogil:
+cdef inline bint is_decisive(const SolveState* known) noexcept nogil:
     return known.lowest == known.highest != 0
 
 
-cdef inline int best_action(const Knowledge* known) noexcept nogil:
+cdef inline int best_action(const SolveState* known) noexcept nogil:
     """Where the search names no move, all are alike."""
     return known.action if known.action != NO_ACTION else first_legal(&known.position)
 
@@ -103,7 +103,7 @@ cdef int ask(Team* team, const Packed* position, int plies, int* action) except 
         return answer
     if not is_searchable(position):
         return UNKNOWN if is_stopped(team) else ask_children(team, position, plies, action)
-    answer = pose(&question, position, plies, action)
+    answer = pose_question(&question, position, plies, action)
     if answer != UNKNOWN or is_stopped(team):
         return answer
     answer = team.run(team, search_task, &question, action)
@@ -112,12 +112,12 @@ cdef int ask(Team* team, const Packed* position, int plies, int* action) except 
     return answer
 
 
-cdef inline int next_question(const Knowledge* known) noexcept nogil:
+cdef inline int next_question(const SolveState* known) noexcept nogil:
     """Can the mover reach the highest value that is still possible?"""
     return PLIES_TO_WIN if known.highest else PLIES_TO_DRAW
 
 
-cdef inline void take_answer(Knowledge* known, int answer, int action) noexcept nogil:
+cdef inline void take_answer(SolveState* known, int answer, int action) noexcept nogil:
     if action != NO_ACTION and (answer == YES or known.lowest < 0):
         known.action = action
     if answer == YES:
@@ -126,7 +126,7 @@ cdef inline void take_answer(Knowledge* known, int answer, int action) noexcept 
         known.highest -= 1 if CAN_DRAW else 2
 
 
-cdef int find_value(Team* team, Knowledge* known) except -1 nogil:
+cdef int find_value(Team* team, SolveState* known) except -1 nogil:
     cdef int action, answer = NO
     while lacks_value(known) and answer != UNKNOWN:
         answer = ask(team, &known.position, next_question(known), &action)
@@ -134,13 +134,15 @@ cdef int find_value(Team* team, Knowledge* known) except -1 nogil:
     return 0
 
 
-cdef int find_distance(Team* team, Knowledge* known) except -1 nogil:
+cdef int find_distance(Team* team, SolveState* known) except -1 nogil:
     """Iterative deepening: lengthen the horizon until the winner wins within it."""
     cdef bint is_won = known.lowest > 0
     cdef int answer, action, plies = 1 if is_won else 2
     while is_decisive(known) and known.distance < 0:
         if plies > LONGEST_GAME:
-            contradict(&known.position, "it has a winner, but no win within the longest game")
+            raise_contradiction(
+                &known.position, "it has a winner, but no win within the longest game"
+            )
         answer = ask(team, &known.position, plies, &action)
         if answer == UNKNOWN:
             break
@@ -152,7 +154,7 @@ cdef int find_distance(Team* team, Knowledge* known) except -1 nogil:
     return 0
 
 
-cdef int find_line(Team* team, Knowledge* known) except -1 nogil:
+cdef int find_line(Team* team, SolveState* known) except -1 nogil:
     """The distance, and then the principal variation: best play to the end of the game."""
     cdef Packed position = known.position
     cdef int step, left, action, answer
@@ -167,10 +169,10 @@ cdef int find_line(Team* team, Knowledge* known) except -1 nogil:
                 return 0
             action = action if action != NO_ACTION else first_legal(&position)
             if answer == NO or not is_legal(&position, action):
-                contradict(&known.position, "its line of best play breaks off")
+                raise_contradiction(&known.position, "its line of best play breaks off")
             known.line[step] = action
             known.line_length += 1
         position = packed_after(&position, known.line[step])
     if known.distance > 0 and standing_of(&position).winner < 0:
-        contradict(&known.position, "its line of best play does not end in a win")
+        raise_contradiction(&known.position, "its line of best play does not end in a win")
     return 0

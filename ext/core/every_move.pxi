@@ -4,13 +4,13 @@
 # cannot starve the easy ones.
 
 cdef struct Child:
-    Knowledge known
+    SolveState known
     int action  # the first that leads here
     u64 nodes   # the work that it has taken
     double seconds
 
 cdef struct Analysis:
-    Knowledge root
+    SolveState root
     bint is_timed  # each child's seconds are wanted
     int action_count
     int child_count
@@ -20,7 +20,7 @@ cdef struct Analysis:
     int actions[ACTION_COUNT]
     int child_of[ACTION_COUNT]  # [action]
 
-ctypedef int (*Finder)(Team*, Knowledge*) except -1 nogil
+ctypedef int (*Finder)(Team*, SolveState*) except -1 nogil
 
 
 cdef Analysis* new_analyses(int count) except NULL:
@@ -62,7 +62,7 @@ cdef int list_children(Analysis* analysis) except -1 nogil:
         analysis.child_of[action] = add_canonical(&analysis.canonical, &after)
         if analysis.child_of[action] == analysis.child_count:
             child = analysis.children + analysis.child_count
-            start_knowledge(&child.known, &after)
+            start_solve(&child.known, &after)
             child.action, child.nodes, child.seconds = action, 0, 0
             analysis.child_count += 1
     return 0
@@ -74,8 +74,8 @@ cdef inline Child* child_after(const Analysis* analysis, int action) noexcept no
 
 cdef int share_bounds(Analysis* analysis) except -1 nogil:
     """The root is worth as much as its best move, and its own action is worth what it proved."""
-    cdef Knowledge* root = &analysis.root
-    cdef Knowledge* after
+    cdef SolveState* root = &analysis.root
+    cdef SolveState* after
     cdef int index, highest = root.lowest
     if root.action != NO_ACTION:
         after = &child_after(analysis, root.action).known
@@ -84,7 +84,7 @@ cdef int share_bounds(Analysis* analysis) except -1 nogil:
         after = &analysis.children[index].known
         after.lowest = max(after.lowest, -root.highest)
         if after.lowest > after.highest:
-            contradict(&root.position, "its value is not that of its best move")
+            raise_contradiction(&root.position, "its value is not that of its best move")
         highest = max(highest, -after.lowest)
         if -after.highest > root.lowest:
             root.lowest, root.action = -after.highest, analysis.children[index].action
@@ -129,7 +129,7 @@ cdef inline int add_children(Team* team, Group* group, Analysis* analysis) excep
     return 0
 
 
-cdef inline bint is_due(const Knowledge* known, Finder find) noexcept nogil:
+cdef inline bint needs_work(const SolveState* known, Finder find) noexcept nogil:
     if find == find_value:
         return lacks_value(known)
     if find == find_distance:
@@ -149,9 +149,9 @@ cdef int work_on_all(Team* team, Analysis* analysis, Finder find, bint in_rounds
             work_on_root(team, analysis, nodes * analysis.child_count if in_rounds else nodes)
         for index in range(analysis.child_count):
             child = analysis.children + index
-            if is_due(&child.known, find):
+            if needs_work(&child.known, find):
                 work_on_child(team, analysis, child, find, nodes)
-                is_done &= not is_due(&child.known, find)
+                is_done &= not needs_work(&child.known, find)
         share_bounds(analysis)
         if in_rounds:
             nodes = min(4 * nodes, <u64>1 << 48)

@@ -2,7 +2,7 @@
 # if anything is missing or has another type. Beside these functions, the game defines:
 #
 #     Packed         its position, as a struct without padding; Python keeps its bytes
-#     Question       what `pose` hands to `search_task`
+#     Question       what `pose_question` hands to `search_task`
 #     ACTION_COUNT   the actions are numbered below this, and ACTION_WORDS 64-bit words hold a set
 #     ARRAY_SIZE     the bytes that `write_planes` fills
 #     CAN_DRAW       whether a game can end without a winner
@@ -21,17 +21,17 @@ cdef struct Game:
     u128 (*count_from)(Worker*, const Packed*, int depth) noexcept nogil  # perft's plain walk
 
     # Symmetries. `image_of` also sets mapped[action] for each of the actions.
-    Packed (*least_packed)(const Packed*) noexcept nogil  # the canonical position
+    Packed (*canonical_of)(const Packed*) noexcept nogil  # the canonical position
     int (*count_images)(const Packed*) noexcept nogil
     Packed (*image_of)(
         const Packed*, int symmetry, const int* actions, int count, short* mapped
     ) noexcept nogil
 
     # The search, for an unfinished position. If it is not searchable, all its children are.
-    # `pose` fills in the question, and answers it if that takes no search. Otherwise every worker
-    # runs `search_task` on it, which leaves the action that succeeds in `worker.action`.
+    # `pose_question` fills in the question, and answers it if that takes no search. Otherwise every
+    # worker runs `search_task` on it, which leaves the action that succeeds in `worker.action`.
     bint (*is_searchable)(const Packed*) noexcept nogil
-    int (*pose)(Question*, const Packed*, int plies, int* action) noexcept nogil
+    int (*pose_question)(Question*, const Packed*, int plies, int* action) noexcept nogil
     int (*search_task)(Worker*) noexcept nogil
 
     # If any position beyond the book suits a group, `search_group` answers Queries about many such
@@ -43,6 +43,6 @@ cdef struct Game:
 # The core calls them by name, so that they are inlined.
 cdef Game GAME = Game(
     is_valid, is_lawful, options_of, count_placed, standing_of, find_legal, packed_after,
-    wins_at_once, write_planes, count_from, least_packed, count_images, image_of, is_searchable,
-    pose, search_task, suits_a_group, search_group,
+    wins_at_once, write_planes, count_from, canonical_of, count_images, image_of, is_searchable,
+    pose_question, search_task, suits_a_group, search_group,
 )

@@ -13,13 +13,13 @@ def answer(search, bytes packed not None, int plies):
     return None if found == UNKNOWN else found == YES, action
 
 
-cdef list line_of(const Knowledge* known):
+cdef list line_of(const SolveState* known):
     """Empty until it is whole."""
     cdef int length = known.line_length if known.line_length == known.distance else 0
     return [known.line[step] for step in range(length)]
 
 
-cdef tuple facts_of(const Team* team, const Knowledge* known):
+cdef tuple facts_of(const Team* team, const SolveState* known):
     cdef int action = best_action(known)
     line = line_of(known) or ([] if action == NO_ACTION else [action])
     distance = known.distance if known.line_length == known.distance else None
@@ -29,9 +29,9 @@ cdef tuple facts_of(const Team* team, const Knowledge* known):
 def solve(search, bytes packed not None, bint with_line):
     cdef Packed position = unpack(packed)
     cdef Team* team = team_of(search)
-    cdef Knowledge known
+    cdef SolveState known
     with nogil:
-        start_knowledge(&known, &position)
+        start_solve(&known, &position)
         find_value(team, &known)
         if with_line:
             find_line(team, &known)
@@ -41,14 +41,14 @@ def solve(search, bytes packed not None, bint with_line):
 
 
 cdef class Inquiry:
-    cdef Knowledge known
+    cdef SolveState known
     cdef object search
     cdef Team* team
 
     def __cinit__(self, search, bytes packed not None):
         cdef Packed position = unpack(packed)
         self.search, self.team = search, team_of(search)
-        start_knowledge(&self.known, &position)
+        start_solve(&self.known, &position)
 
     def find_value(self):
         return self.take(find_value)
@@ -60,7 +60,7 @@ cdef class Inquiry:
         with nogil:
             find(self.team, &self.known)
         self.search.raise_error()
-        return not is_due(&self.known, find)
+        return not needs_work(&self.known, find)
 
     @property
     def lacks_value(self):
@@ -101,7 +101,7 @@ cdef class MoveInquiry:
             raise ValueError("a finished game has no moves")
         self.search, self.team, self.analysis = search, team_of(search), new_analyses(1)
         self.analysis.is_timed = True
-        start_knowledge(&self.analysis.root, &position)
+        start_solve(&self.analysis.root, &position)
         list_children(self.analysis)
         share_bounds(self.analysis)
 
@@ -170,7 +170,7 @@ cdef class MoveInquiry:
 
     cdef list line_from(self, int action):
         """A symmetric move follows the image of its child's line."""
-        cdef const Knowledge* known = &child_after(self.analysis, action).known
+        cdef const SolveState* known = &child_after(self.analysis, action).known
         cdef Packed own = packed_after(&self.analysis.root.position, action)
         cdef Packed solved = known.position
         cdef bint is_same

@@ -16,11 +16,11 @@ cdef struct Labels:  # where the rows' answers go; the last three may be NULL
     signed char* action_distances  # only with both of those
 
 
-cdef inline int value_in(const Knowledge* known, int sign) noexcept nogil:
+cdef inline int value_in(const SolveState* known, int sign) noexcept nogil:
     return UNPROVEN if lacks_value(known) else sign * known.lowest
 
 
-cdef inline bint is_quick(const Packed* position, const Packed* suited) noexcept nogil:
+cdef inline bint joins_group(const Packed* position, const Packed* suited) noexcept nogil:
     return suits_a_group(position) or count_placed(position) >= count_placed(suited)
 
 
@@ -40,7 +40,7 @@ cdef int write_action_distances(
 cdef int label_row(
     Team* team, Analysis* analysis, const Labels* labels, Py_ssize_t row, bint is_limited
 ) except -1 nogil:
-    cdef Knowledge* root = &analysis.root
+    cdef SolveState* root = &analysis.root
     cdef signed char* by_action
     cdef int action
     if labels.action_values:
@@ -70,7 +70,7 @@ cdef int start_rows(
     cdef int index
     group.count = 0
     for index in range(count):
-        start_knowledge(&analyses[index].root, rows + index)
+        start_solve(&analyses[index].root, rows + index)
         if count > 1:
             add_to_group(team, &group, &analyses[index].root)
     find_values(team, &group)
@@ -116,7 +116,7 @@ def label_rows(search, bytes rows not None, double seconds, arrays):
                 size = 1
                 if not is_limited and suits_a_group(given + row):
                     most = min(room, count - row)
-                    while size < most and is_quick(given + row + size, given + row):
+                    while size < most and joins_group(given + row + size, given + row):
                         size += 1
                 start_rows(team, analyses, given + row, size, labels.action_values != NULL)
                 for index in range(size):

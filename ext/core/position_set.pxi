@@ -46,12 +46,12 @@ cdef int double_room(PositionSet* found) except -1 nogil:
         with gil:
             raise MemoryError("the positions do not fit the memory")
     for index in range(found.count):
-        heed_interrupt(index)
+        poll_interrupt(index)
         slot_for(found, found.members + index)[0] = index + 1
     return 0
 
 
-cdef Py_ssize_t add_least(PositionSet* found, const Packed* least) except -1 nogil:
+cdef Py_ssize_t add_member(PositionSet* found, const Packed* least) except -1 nogil:
     """The index of a canonical position, which is added at the end if it is new."""
     if found.count == found.room:
         double_room(found)
@@ -64,8 +64,8 @@ cdef Py_ssize_t add_least(PositionSet* found, const Packed* least) except -1 nog
 
 
 cdef Py_ssize_t add_canonical(PositionSet* found, const Packed* position) except -1 nogil:
-    cdef Packed least = least_packed(position)
-    return add_least(found, &least)
+    cdef Packed least = canonical_of(position)
+    return add_member(found, &least)
 
 
 cdef void empty_set(PositionSet* found) noexcept nogil:
@@ -86,8 +86,8 @@ def canonical_rows(bytes rows not None):
     cdef Packed* out = first_row(results)
     with nogil:
         for row in range(count):
-            heed_interrupt(row)
-            out[row] = least_packed(given + row)
+            poll_interrupt(row)
+            out[row] = canonical_of(given + row)
     return results
 
 
@@ -102,7 +102,7 @@ def unique_rows(bytes rows not None, array):
     try:
         with nogil:
             for row in range(count):
-                heed_interrupt(row)
+                poll_interrupt(row)
                 index = add_canonical(&found, given + row)
                 if classes:
                     classes[row] = index

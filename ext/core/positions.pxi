@@ -53,12 +53,12 @@ cdef int first_legal(const Packed* position) noexcept nogil:
 
 cdef int find_action_to(const Packed* position, const Packed* target) noexcept nogil:
     """An action that leads to the target, up to symmetry."""
-    cdef Packed child, goal = least_packed(target)
+    cdef Packed child, goal = canonical_of(target)
     cdef int listed[ACTION_COUNT]
     cdef int action
     for action in listed[:list_legal(position, listed)]:
         child = packed_after(position, action)
-        child = least_packed(&child)
+        child = canonical_of(&child)
         if memcmp(&child, &goal, sizeof(Packed)) == 0:
             return action
     return NO_ACTION
@@ -82,7 +82,7 @@ def action_to(bytes packed not None, bytes target not None):
 
 def canonical(bytes packed not None):
     cdef Packed position = unpack(packed)
-    return pack(least_packed(&position))
+    return pack(canonical_of(&position))
 
 
 def standing(bytes packed not None):

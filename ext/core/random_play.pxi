@@ -53,7 +53,7 @@ def write_random_actions(bytes rows not None, bytes known, u64 seed, array not N
     cdef u64 stream
     with nogil:
         for row in range(count):
-            heed_interrupt(row)
+            poll_interrupt(row)
             stream = next_random(&seed)
             out[row] = random_action(legal_set(given, row, sets, spare), &stream)
 

@@ -58,7 +58,7 @@ def first_fault(bytes rows not None, bytes model not None):
     cdef int options = options_of(first_row(model))
     with nogil:
         while row < count and options_of(given + row) == options and is_lawful(given + row):
-            heed_interrupt(row)
+            poll_interrupt(row)
             row += 1
     return row if row < count else None
 
@@ -71,7 +71,7 @@ def write_standings(bytes rows not None, array not None):
     cdef Standing found
     with nogil:
         for row in range(count):
-            heed_interrupt(row)
+            poll_interrupt(row)
             found = standing_of(given + row)
             out[row], out[count + row] = found.player, found.is_over
             out[2 * count + row] = found.winner
@@ -85,7 +85,7 @@ def write_arrays(bytes rows not None, players, array not None):
     cdef u8* out = <u8*>memory_of(array, ARRAY_SIZE * count)
     with nogil:
         for row in range(count):
-            heed_interrupt(row)
+            poll_interrupt(row)
             write_planes(given + row, viewers[row] & 1 if viewers else -1, out + ARRAY_SIZE * row)
 
 
@@ -97,7 +97,7 @@ def write_masks(bytes rows not None, bytes known, array not None):
     cdef u64 spare[ACTION_WORDS]
     with nogil:
         for row in range(count):
-            heed_interrupt(row)
+            poll_interrupt(row)
             spread_bits(legal_set(given, row, sets, spare), ACTION_COUNT, out + ACTION_COUNT * row)
 
 
@@ -114,7 +114,7 @@ def play_rows(bytes rows not None, bytes known, actions not None):
     cdef long long action
     with nogil:
         for row in range(count):
-            heed_interrupt(row)
+            poll_interrupt(row)
             action, legal = chosen[row], legal_set(given, row, sets, spare)
             if has_action(legal, action):
                 out[row] = packed_after(given + row, action)
@@ -151,7 +151,7 @@ def transform_rows(bytes rows not None, symmetries not None, array not None):
     cdef int symmetry
     with nogil:
         for row in range(count):
-            heed_interrupt(row)
+            poll_interrupt(row)
             memset(mapped, -1, 2 * ACTION_COUNT)
             symmetry = chosen[row] % count_images(given + row)
             out[row] = image_of(

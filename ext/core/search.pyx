@@ -57,7 +57,7 @@ globals().update(
 )
 
 
-cdef void spread(u64* words, u64 buckets_before, u64 buckets) noexcept nogil:
+cdef void copy_to_new_buckets(u64* words, u64 buckets_before, u64 buckets) noexcept nogil:
     """Copy each entry to every bucket that its key may now choose, as the cheapest to replace.
 
     An entry is true wherever it stands, so a race with another thread can only lose one.
@@ -80,7 +80,7 @@ cdef void count_stores(Entries* table, u64 stores) noexcept nogil:
         if grown > MOST_BUCKETS_COPIED:
             grown = table.buckets
         else:
-            spread(table.words, in_use, grown)
+            copy_to_new_buckets(table.words, in_use, grown)
         store_shared(&table.buckets_in_use, grown)
 
 
@@ -122,7 +122,7 @@ cdef u64 report_work(Worker* worker) noexcept nogil:
     return total
 
 
-cdef bint is_over(Team* team) noexcept nogil:
+cdef bint task_has_ended(Team* team) noexcept nogil:
     return load_shared(&team.stopped) or load_shared(&team.finished)
 
 
@@ -133,7 +133,7 @@ cdef void poll(Worker* worker) noexcept nogil:
         store_shared(&team.stopped, True)
     elif worker == team.workers:
         watch_clock(team)
-    if is_over(team):
+    if task_has_ended(team):
         worker.halted, worker.resume_depth = True, -1
     elif team.size > 1:
         for depth in range(worker.depth):
@@ -149,7 +149,7 @@ cdef void watch_clock(Team* team) noexcept nogil:
     cdef Worker* helper
     if time >= team.help_at:
         team.help_at = INFINITY
-        while team.running < team.size and not is_over(team):
+        while team.running < team.size and not task_has_ended(team):
             helper = &team.workers[team.running]
             if not start_thread(&helper.thread, work, helper):
                 break  # fewer threads give the same answer

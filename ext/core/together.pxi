@@ -9,7 +9,7 @@ cdef struct Group:
     Query queries[MOST_QUERIES]  # each position is the first member of its Knowledge
 
 
-cdef inline int add_to_group(Team* team, Group* group, Knowledge* known) except -1 nogil:
+cdef inline int add_to_group(Team* team, Group* group, SolveState* known) except -1 nogil:
     if lacks_value(known) and suits_a_group(&known.position):
         group.queries[group.count].position = known
         group.count += 1
@@ -22,17 +22,17 @@ cdef int find_values(Team* team, Group* group) except -1 nogil:
     """It empties the group."""
     cdef Queries asked
     cdef Query* query
-    cdef Knowledge* known
+    cdef SolveState* known
     cdef int index, action
     while group.count and not is_stopped(team):
         for index in range(group.count):
             query = group.queries + index
-            query.plies = next_question(<Knowledge*>query.position)
+            query.plies = next_question(<SolveState*>query.position)
         asked, group.count = Queries(&group.queries[0], group.count), 0
         team.run(team, search_group, &asked, &action)
         for index in range(asked.count):
             query = group.queries + index
-            known = <Knowledge*>query.position
+            known = <SolveState*>query.position
             if IS_CHECKING and query.answer == YES:
                 require(is_legal(&known.position, query.action), "a group names legal actions")
             take_answer(known, query.answer, query.action)

@@ -7,14 +7,14 @@ cdef struct Trap:  # a move, and how the replies that have been tried so far tur
     int action
     int tried
     int wrong
-    int plainly_wrong
+    int wrong_in_one
     u64 seed  # of the replies' order
 
 
 cdef inline double score_of(const Trap* trap) noexcept nogil:
     """The chance that a careless opponent errs, plus that of one who sees a loss in one."""
-    cdef double hidden = trap.wrong - trap.plainly_wrong
-    cdef int careful = trap.tried - trap.plainly_wrong
+    cdef double hidden = trap.wrong - trap.wrong_in_one
+    cdef int careful = trap.tried - trap.wrong_in_one
     return <double>trap.wrong / max(trap.tried, 1) + hidden / max(careful, 1)
 
 
@@ -28,10 +28,10 @@ cdef int try_replies(
     start_choice(&replies, &after, trap.seed)
     while trap.tried < min(sample, replies.count):
         after = packed_after(&replies.position, action_at(&replies, trap.tried))
-        answer = reaches(team, &after, 1, &action)
-        trap.plainly_wrong += answer == YES
+        answer = ask_any(team, &after, 1, &action)
+        trap.wrong_in_one += answer == YES
         if answer != YES:
-            answer = reaches(team, &after, plies, &action)
+            answer = ask_any(team, &after, plies, &action)
         trap.tried, trap.wrong = trap.tried + 1, trap.wrong + (answer == YES)
         if answer == UNKNOWN or is_spent(team):
             return False

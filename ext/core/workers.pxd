@@ -165,7 +165,7 @@ cdef inline int workers_at(const Worker* worker, Key child) noexcept nogil:
     return count
 
 
-cdef inline bint has_company(const Worker* worker) noexcept nogil:
+cdef inline bint shares_position(const Worker* worker) noexcept nogil:
     """Whether another worker is at or below the worker's own position."""
     cdef int index, count = 0, level = worker.depth - 1
     if level < 0:

@@ -16,10 +16,10 @@ def leads(search, bytes packed not None):
     cdef Scratch* scratch = scratch_of(team.workers)
     cdef Lead lead
     found = []
-    if team.task == search_task and scratch != NULL and pack(scratch.led) == packed:
+    if team.task == search_task and scratch != NULL and pack(scratch.leads_root) == packed:
         for lead in scratch.leads[:scratch.lead_count]:
             answer = None if lead.answer == UNKNOWN else lead.answer == YES
-            found.append((lead.action, answer, lead.to_succeed, lead.to_fail))
+            found.append((lead.action, answer, lead.proof_number, lead.disproof_number))
     return found
 
 
@@ -32,18 +32,18 @@ def set_weights(bytes weights not None):
 
 
 def set_evaluation(bytes weights not None):
-    """Little-endian 16-bit numbers, in the order of `Weights`."""
+    """Little-endian 16-bit numbers, in the order of `EvalWeights`."""
     cdef const u8* pairs = weights
     cdef int index, weight
-    if len(weights) != sizeof(Weights):
-        raise ValueError(f"FOUR's evaluation takes {sizeof(Weights)} bytes")
-    for index in range(sizeof(Weights) // 2):
+    if len(weights) != sizeof(EvalWeights):
+        raise ValueError(f"FOUR's evaluation takes {sizeof(EvalWeights)} bytes")
+    for index in range(sizeof(EvalWeights) // 2):
         weight = <short>(pairs[2 * index] | pairs[2 * index + 1] << 8)
-        (<short*>&EVALUATION)[index] = min(max(weight, -HEAVIEST), <int>HEAVIEST)
+        (<short*>&EVAL_WEIGHTS)[index] = min(max(weight, -HEAVIEST), <int>HEAVIEST)
 
 
 def nodes_to_prove(bytes packed not None):
     """As the evaluation expects them."""
     cdef Record record = unpack(packed)
     cdef Board board = board_of(&record)
-    return exp(likely_cost(judge(&board)) / <double>UNIT) if board.width else INFINITY
+    return exp(likely_cost(evaluate(&board)) / <double>UNIT) if board.width else INFINITY

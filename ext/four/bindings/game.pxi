@@ -54,8 +54,8 @@ cdef inline Record packed_after(const Record* record, int action) noexcept nogil
     return record_after(record, action)
 
 
-cdef inline Record least_packed(const Record* record) noexcept nogil:
-    return least_record(record)
+cdef inline Record canonical_of(const Record* record) noexcept nogil:
+    return canonical_record(record)
 
 
 cdef inline int options_of(const Record* record) noexcept nogil:
@@ -206,7 +206,9 @@ cdef inline bint is_searchable(const Record* record) noexcept nogil:
     return record.last != NO_LAST
 
 
-cdef int pose(Question* question, const Record* record, int plies, int* action) noexcept nogil:
+cdef int pose_question(
+    Question* question, const Record* record, int plies, int* action
+) noexcept nogil:
     memset(question, 0, sizeof(Question))
     question.record, question.plies = record[0], min(plies, LONGEST_GAME + 1)
     return UNKNOWN

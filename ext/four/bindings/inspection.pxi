@@ -9,7 +9,7 @@ def table_key(search, bytes packed not None):
     cdef Position[Wide] position
     cdef const Record* record = &question.record
     number_spots(&position, &scratch.wide, &scratch.listing, record, &scratch.coverage, NULL)
-    tidy(&position)
+    reduce_position(&position)
     cdef Key key = key_of(position, LONGEST_GAME + 1)
     spots = (<const char*>position.open)[:sizeof(position.open)]
     return (key.slot, key.check), spots, (position.mine, position.theirs, position.allowed)
@@ -21,8 +21,8 @@ cdef tuple prove_after(
     cdef Scratch* scratch = scratch_of(worker)
     cdef Position[FewerSpots] position, before
     cdef Grounds[FewerSpots] grounds
-    cdef Defence[FewerSpots] defence
-    cdef Branch branch
+    cdef Refutations[FewerSpots] refuted
+    cdef ProofNode node
     cdef int move = NO_MOVE, answer, shape, index, spot, colour
     number_spots(&position, numbering, &scratch.listing, record, &scratch.coverage, NULL)
     cdef Layout layout = root_layout(numbering, &scratch.listing, record)
@@ -35,16 +35,16 @@ cdef tuple prove_after(
         move, before = 4 * spots[place] + colour, position
         scratch.layouts[plies + 1], layout = layout, layout_after(&layout, on_grid(before, move))
         play(&position, before, move)
-    tidy(&position)
-    branch = judged_branch(worker, before, move, plies + 1)
-    cdef Exploration task = Exploration(&branch, plies, INFINITY, INFINITY)
+    reduce_position(&position)
+    node = node_from_network(worker, before, move, plies + 1)
+    cdef ProofTask task = ProofTask(&node, plies, INFINITY, INFINITY)
     answer = explore(worker, position, on_grid(before, move), task, &grounds)
-    forget_replies(worker, &branch)
-    begin_defence(&defence, before)
-    answer = take_result(&defence, before, move, position, answer, &grounds)
+    free_replies(worker, &node)
+    begin_refuting(&refuted, before)
+    answer = take_result(&refuted, before, move, position, answer, &grounds)
     rows = {}
     for place, spot in spots.items():
-        rows[place] = [has_spot(grounds.touching, spot), not has_spot(defence.left[move & 3], spot)]
+        rows[place] = [has_spot(grounds.touching, spot), not has_spot(refuted.left[move & 3], spot)]
         for colour in range(4):
             rows[place].append(has_spot(grounds.open[colour], spot))
     return answer == YES, rows

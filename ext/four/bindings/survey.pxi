@@ -8,7 +8,7 @@ def evaluation_sizes():
     """The features and rows of a colour, those of the board, and the widths of the layers."""
     return (
         COLOUR_FEATURES, COLOUR_ROW_COUNT, BOARD_FEATURES, BOARD_ROW_COUNT,
-        WIDTH, FIRST_LAYER, SECOND_LAYER,
+        SUM_WIDTH, FIRST_LAYER, SECOND_LAYER,
     )
 
 
@@ -27,12 +27,12 @@ def judge_moves(bytes packed not None):
     cdef Board board = board_of(&record), child
     cdef int placements[MOST_LEGAL_MOVES]
     cdef int index, count = list_placements(&board, placements)
-    cdef bytearray table = bytearray(count * (sizeof(int) + sizeof(Judgement)))
+    cdef bytearray table = bytearray(count * (sizeof(int) + sizeof(Evaluation)))
     cdef int* numbers = <int*><char*>table
     for index in range(count):
         child = board_after(&board, placements[index])
         numbers[4 * index] = action_of(&board, placements[index])
-        (<Judgement*>&numbers[4 * index + 1])[0] = judge(&child)
+        (<Evaluation*>&numbers[4 * index + 1])[0] = evaluate(&child)
     return table
 
 
@@ -49,19 +49,19 @@ def survey(search, bytes packed not None, experiment):
     if width_for(scratch.listing.most) == WIDE:
         return
     cdef Position[Medium] position, after
-    cdef Defence[Medium] defence
+    cdef Refutations[Medium] refuted
     cdef Grounds[Medium] grounds
     cdef int* moves = scratch.moves[LONGEST_GAME + 1]
     cdef int move, count, answer
     cdef RowList features
-    cdef Branch branch
-    cdef Exploration task
+    cdef ProofNode node
+    cdef ProofTask task
     number_spots(&position, &scratch.medium, &scratch.listing, &record, &scratch.coverage, NULL)
     scratch.layouts[LONGEST_GAME + 1] = root_layout(&scratch.medium, &scratch.listing, &record)
-    tidy(&position)
+    reduce_position(&position)
     if quick_win(worker, position, QUICK_PLIES, &grounds) != NO_MOVE:
         return
-    count, useful, ranks = list_useful_moves(&defence, position, moves), [], []
+    count, useful, ranks = list_useful_moves(&refuted, position, moves), [], []
     for move in moves[:count]:
         useful.append(move)
         ranks.append(output(hidden_layer(worker, position, move), RANK, move))
@@ -69,13 +69,13 @@ def survey(search, bytes packed not None, experiment):
         move = useful[index]
         worker.halted, worker.nodes, worker.steps, worker.nodes_reported = False, 0, 0, 0
         worker.team.finished, worker.next_poll = False, 0
-        branch = judged_branch(worker, position, move, LONGEST_GAME + 1)
+        node = node_from_network(worker, position, move, LONGEST_GAME + 1)
         play(&after, position, move)
-        tidy(&after)
-        prepare_patterns(worker)
-        task = Exploration(&branch, LONGEST_GAME, INFINITY, INFINITY)
+        reduce_position(&after)
+        prepare_proof_cache(worker)
+        task = ProofTask(&node, LONGEST_GAME, INFINITY, INFINITY)
         answer = explore(worker, after, on_grid(position, move), task, &grounds)
-        forget_replies(worker, &branch)
+        free_replies(worker, &node)
         search.raise_error()
         features.count = 0
         find_features(&features, position, move)

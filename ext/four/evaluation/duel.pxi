@@ -2,7 +2,7 @@
 # room, so it often tells how a game will end. It is only a feature of the networks.
 
 cdef u8 DUEL_WINNERS[256][256]  # [mine][theirs]: the winning pieces, with bit 2 * colour + shape
-cdef u8 DUEL_KIND[256]          # how many singles and dominoes there are, each up to two
+cdef u8 DUEL_CLASS[256]          # how many singles and dominoes there are, each up to two
 
 
 cdef inline u32 duel_hand(u32 pieces) noexcept nogil:
@@ -13,7 +13,7 @@ cdef inline u32 duel_hand(u32 pieces) noexcept nogil:
 cdef void set_up_duel() noexcept nogil:
     cdef int first, second
     for first in range(256):
-        DUEL_KIND[first] = 3 * min(count_bits(first & 0x55), 2) + min(count_bits(first & 0xAA), 2)
+        DUEL_CLASS[first] = 3 * min(count_bits(first & 0x55), 2) + min(count_bits(first & 0xAA), 2)
         for second in range(first + 1):  # a move makes one hand smaller, so its entry is known
             DUEL_WINNERS[first][second] = duel_winners(first, second)
             DUEL_WINNERS[second][first] = duel_winners(second, first)

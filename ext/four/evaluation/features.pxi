@@ -188,7 +188,7 @@ cdef inline void describe_hands(
             + 4 * (my_winners >> 2 * colour & 3) + (their_winners >> 2 * colour & 3)
         )
     description.of_board[44] = TOTAL_ROWS + 17 * count_bits(mine) + count_bits(theirs)
-    description.of_board[45] = OUTCOME_ROWS + 9 * DUEL_KIND[my_winners] + DUEL_KIND[their_winners]
+    description.of_board[45] = OUTCOME_ROWS + 9 * DUEL_CLASS[my_winners] + DUEL_CLASS[their_winners]
 
 
 cdef inline void describe_box(

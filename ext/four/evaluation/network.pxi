@@ -10,8 +10,8 @@ from libc.math cimport tanh
 
 
 cdef enum:
-    WIDTH = 64
-    VECTORS = WIDTH // 16
+    SUM_WIDTH = 64
+    VECTORS = SUM_WIDTH // 16
     FIRST_LAYER = 64
     SECOND_LAYER = 32
     UNIT = 256           # 1.0, in the weights, the sums and the outputs
@@ -20,29 +20,29 @@ cdef enum:
     CERTAIN = 24 * UNIT  # log odds beyond any estimate
     COSTLIEST = 64 * UNIT
 
-cdef cppclass Weights:
+cdef cppclass EvalWeights:
     Shorts of_colour[COLOUR_ROW_COUNT][VECTORS]
     Shorts of_board[BOARD_ROW_COUNT][2 * VECTORS]
-    short first[FIRST_LAYER][2 * WIDTH]
+    short first[FIRST_LAYER][2 * SUM_WIDTH]
     short second[SECOND_LAYER][FIRST_LAYER]
     short outputs[3][SECOND_LAYER]
     short first_biases[FIRST_LAYER]
     short second_biases[SECOND_LAYER]
     short output_biases[16]  # three, and zeros up to a whole vector
 
-cdef struct Judgement:  # for the mover
+cdef struct Evaluation:  # for the mover
     int odds     # the log odds of a win: -CERTAIN if there is no move
     int if_won   # the log of the nodes that a proof of the win would take
     int if_lost
 
-cdef Weights EVALUATION
+cdef EvalWeights EVAL_WEIGHTS
 
 
 cdef inline Shorts clipped(Shorts values) noexcept nogil:
     return minimum(maximum(values, shorts(0)), shorts(CEILING))
 
 
-cdef inline void pool(Shorts* pooled, const Description* description) noexcept nogil:
+cdef inline void pool_features(Shorts* pooled, const Description* description) noexcept nogil:
     cdef Shorts shared[2 * VECTORS]
     cdef Shorts total[VECTORS]
     cdef Shorts* row
@@ -50,7 +50,7 @@ cdef inline void pool(Shorts* pooled, const Description* description) noexcept n
     for index in range(2 * VECTORS):
         shared[index] = shorts(0)
     for feature in range(BOARD_FEATURES):
-        row = EVALUATION.of_board[description.of_board[feature]]
+        row = EVAL_WEIGHTS.of_board[description.of_board[feature]]
         for index in range(2 * VECTORS):
             shared[index] = shared[index] + row[index]
     for index in range(VECTORS):
@@ -59,7 +59,7 @@ cdef inline void pool(Shorts* pooled, const Description* description) noexcept n
         for index in range(VECTORS):
             total[index] = shared[index]
         for feature in range(COLOUR_FEATURES):
-            row = EVALUATION.of_colour[description.of_colour[colour][feature]]
+            row = EVAL_WEIGHTS.of_colour[description.of_colour[colour][feature]]
             for index in range(VECTORS):
                 total[index] = total[index] + row[index]
         for index in range(VECTORS):
@@ -80,37 +80,38 @@ cdef inline short neuron(
     return min(max((total >> 8) + bias, <int>0), <int>CEILING)
 
 
-cdef Judgement judge(const Board* board) noexcept nogil:
+cdef Evaluation evaluate(const Board* board) noexcept nogil:
     cdef Description description
     if not describe(&description, board):
-        return Judgement(-CERTAIN, 0, 0)
+        return Evaluation(-CERTAIN, 0, 0)
     cdef Shorts pooled[2 * VECTORS]
     cdef short first[FIRST_LAYER]
     cdef short second[SECOND_LAYER]
     cdef int outputs[3]
     cdef int index
-    pool(pooled, &description)
+    pool_features(pooled, &description)
     for index in range(FIRST_LAYER):
         first[index] = neuron(
-            <short*>pooled, EVALUATION.first[index], 2 * WIDTH, EVALUATION.first_biases[index]
+            <short*>pooled, EVAL_WEIGHTS.first[index], 2 * SUM_WIDTH,
+            EVAL_WEIGHTS.first_biases[index],
         )
     for index in range(SECOND_LAYER):
         second[index] = neuron(
-            first, EVALUATION.second[index], FIRST_LAYER, EVALUATION.second_biases[index]
+            first, EVAL_WEIGHTS.second[index], FIRST_LAYER, EVAL_WEIGHTS.second_biases[index]
         )
     for index in range(3):  # the outputs are scaled by four, to reach the opening's costs
-        outputs[index] = 4 * EVALUATION.output_biases[index] + (
-            weighed(second, EVALUATION.outputs[index], SECOND_LAYER) // (UNIT // 4)
+        outputs[index] = 4 * EVAL_WEIGHTS.output_biases[index] + (
+            weighed(second, EVAL_WEIGHTS.outputs[index], SECOND_LAYER) // (UNIT // 4)
         )
-    return Judgement(
+    return Evaluation(
         min(max(outputs[0], -CERTAIN // 2), CERTAIN // 2),
         min(max(outputs[1], 0), <int>COSTLIEST),
         min(max(outputs[2], 0), <int>COSTLIEST),
     )
 
 
-cdef inline int likely_cost(Judgement judgement) noexcept nogil:
-    return judgement.if_won if judgement.odds > 0 else judgement.if_lost
+cdef inline int likely_cost(Evaluation evaluation) noexcept nogil:
+    return evaluation.if_won if evaluation.odds > 0 else evaluation.if_lost
 
 
 cdef inline double estimate_of(int odds) noexcept nogil:

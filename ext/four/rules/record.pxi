@@ -126,7 +126,7 @@ cdef inline int slot_of(int colour, int member) noexcept nogil:
     return 16 * (member >> 2) + 4 * colour + (member & 3)
 
 
-cdef Record least_record(const Record* record) noexcept nogil:
+cdef Record canonical_record(const Record* record) noexcept nogil:
     """The same record for all that differ only by a turn, a flip or a swap of colours."""
     if record.last == NO_LAST:
         return record[0]

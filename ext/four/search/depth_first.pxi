@@ -8,7 +8,7 @@
 
 cdef struct Descent:  # the arguments of `some_move_succeeds`
     int plies
-    bint doomed  # every move is expected to fail
+    bint is_all_node  # every move is expected to fail
 
 
 cdef inline int succeeds(
@@ -23,16 +23,18 @@ cdef inline int succeeds(
     cdef int answer, plies = descent.plies
     cdef Key key
     require(<u32>(plies - 1) <= LONGEST_GAME, "a horizon is from one ply to the whole game")
-    require(not position.allowed & ~pieces_with_room(position), "a position is tidy")
+    require(not position.allowed & ~pieces_with_room(position), "a position is reduced")
     scramble(grounds, sizeof(grounds[0]))
     worker.nodes += 1
     if plies == 1:
         return answer_one_ply(position, grounds)
     if Spots is Narrow:
-        answer = recall(patterns_of(worker), position, plies, grounds)
+        answer = probe_proofs(proof_cache_of(worker), position, plies, grounds)
         if answer != UNKNOWN:
             return answer
-    if not descent.doomed and quick_win(worker, position, quick_plies(plies), grounds) != NO_MOVE:
+    if not descent.is_all_node and (
+        quick_win(worker, position, quick_plies(plies), grounds) != NO_MOVE
+    ):
         answer = YES
     elif worker.nodes > scratch.node_limit:
         return UNKNOWN
@@ -40,17 +42,17 @@ cdef inline int succeeds(
         answer = some_move_succeeds(worker, position, descent, grounds)
     else:
         key = key_of(position, plies)
-        answer = look_up_whole(worker, position, key, grounds)
+        answer = probe_table(worker, position, key, grounds)
         if answer == UNKNOWN:
             answer = descend(worker, position, descent, grounds)
             if answer != UNKNOWN:
                 remember_hashed(worker, key, answer, worker.nodes - before)
     if Spots is Narrow and answer != UNKNOWN:
-        keep(patterns_of(worker), position, plies, answer, grounds)
+        store_proof(proof_cache_of(worker), position, plies, answer, grounds)
     return answer
 
 
-cdef inline int look_up_whole(
+cdef inline int probe_table(
     Worker* worker, const Position[Spots]& position, Key key, Grounds[Spots]* grounds
 ) noexcept nogil:
     """The transposition table keeps no grounds."""
@@ -81,7 +83,7 @@ cdef int descend_narrower(
 
 
 cdef inline int take_result(
-    Defence[Spots]* defence, const Position[Spots]& position, int move,
+    Refutations[Spots]* refuted, const Position[Spots]& position, int move,
     const Position[Spots]& after, int answer, Grounds[Spots]* grounds,
 ) noexcept nogil:
     """Whether a move succeeds, given the opponent's answer in the tidy position after it.
@@ -90,26 +92,26 @@ cdef inline int take_result(
     """
     if answer == NO:
         rest_on_pieces(grounds, position, position.theirs ^ after.mine)
-        succeed_by(grounds, position, move)
+        success_grounds(grounds, position, move)
         return YES
     if answer == YES:
         rest_on_pieces(grounds, position, position.mine ^ 1 << piece_of(move) ^ after.theirs)
-        refute(defence, position, move, after, grounds)
+        refute(refuted, position, move, after, grounds)
         return NO
     return UNKNOWN
 
 
 cdef int move_succeeds(
-    Worker* worker, Defence[Spots]* defence, const Position[Spots]& position, int move, int plies,
-    bint is_sure, Grounds[Spots]* grounds,
+    Worker* worker, Refutations[Spots]* refuted, const Position[Spots]& position, int move,
+    int plies, bint is_sure, Grounds[Spots]* grounds,
 ) noexcept nogil:
     cdef Position[Spots] after
     if IS_CHECKING:
-        check_untried(defence, position, move)
+        check_untried(refuted, position, move)
     play(&after, position, move)
-    tidy(&after)
+    reduce_position(&after)
     cdef int answer = succeeds(worker, after, Descent(plies - 1, is_sure), grounds)
-    return take_result(defence, position, move, after, answer, grounds)
+    return take_result(refuted, position, move, after, answer, grounds)
 
 
 cdef int some_move_succeeds(
@@ -119,29 +121,29 @@ cdef int some_move_succeeds(
     cdef Killer* killer = killer_of(worker, position)
     cdef int* moves = scratch_of(worker).moves[plies]
     cdef int count, move = killer.move, answer = NO
-    cdef Defence[Spots] defence
+    cdef Refutations[Spots] refuted
     cdef Neurons hidden
-    begin_defence(&defence, position)
-    if descent.doomed:  # so the order does not matter
-        drop_blunders(&defence, position)
-        for move in moves[:list_moves(&defence, position, moves)]:
-            if answer == NO and has_spot(defence.left[move & 3], move >> 2):
-                answer = move_succeeds(worker, &defence, position, move, plies, False, grounds)
+    begin_refuting(&refuted, position)
+    if descent.is_all_node:  # so the order does not matter
+        drop_blunders(&refuted, position)
+        for move in moves[:list_moves(&refuted, position, moves)]:
+            if answer == NO and has_spot(refuted.left[move & 3], move >> 2):
+                answer = move_succeeds(worker, &refuted, position, move, plies, False, grounds)
     else:
         if still_looks_good(worker, position, killer):
-            answer = move_succeeds(worker, &defence, position, move, plies, True, grounds)
-        count = list_ranked_moves(worker, &defence, position, moves) if answer == NO else 0
+            answer = move_succeeds(worker, &refuted, position, move, plies, True, grounds)
+        count = list_ranked_moves(worker, &refuted, position, moves) if answer == NO else 0
         while count and answer == NO:
             move = take_best(moves, &count)
-            if has_spot(defence.left[move & 3], move >> 2):
+            if has_spot(refuted.left[move & 3], move >> 2):
                 hidden = hidden_layer(worker, position, move)
                 answer = move_succeeds(
-                    worker, &defence, position, move, plies, looks_sure(hidden, move), grounds
+                    worker, &refuted, position, move, plies, looks_sure(hidden, move), grounds
                 )
                 if answer != NO:
                     killer[0] = Killer(move, output(hidden, COST_IF_GOOD, move))
     if answer == NO:
         if IS_CHECKING:
-            check_refuted(&defence, position)
-        give_up(&defence, position, grounds)
+            check_refuted(&refuted, position)
+        failure_grounds(&refuted, position, grounds)
     return answer

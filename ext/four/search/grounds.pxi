@@ -70,7 +70,7 @@ cdef inline void join_grounds(Grounds[Spots]* total, const Grounds[Spots]* groun
     total.touching = total.touching | grounds.touching
 
 
-cdef inline void take_back(
+cdef inline void grounds_before(
     Grounds[Spots]* grounds, const Position[Spots]& position, int move
 ) noexcept nogil:
     """What a move itself settles need not hold before it."""
@@ -83,10 +83,10 @@ cdef inline void take_back(
     grounds.touching = grounds.touching & ~links.beside
 
 
-cdef inline void succeed_by(
+cdef inline void success_grounds(
     Grounds[Spots]* grounds, const Position[Spots]& position, int move
 ) noexcept nogil:
     """From the grounds of the opponent's failure after the move to those of the mover's success."""
-    take_back(grounds, position, move)
+    grounds_before(grounds, position, move)
     rest_on_move(grounds, position, move)
     grounds.piece = piece_of(move)

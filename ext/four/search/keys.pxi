@@ -9,7 +9,7 @@ cdef inline u64 fold_product(u64 first, u64 second) noexcept nogil:
     return <u64>product ^ <u64>(product >> 64)
 
 
-cdef inline u128 stir(u128 value, u64 tag) noexcept nogil:
+cdef inline u128 mix_hash(u128 value, u64 tag) noexcept nogil:
     """Mix the bits. Each round can be undone, so values with one tag never collide."""
     cdef u64 low_half = <u64>value, high_half = <u64>(value >> 64)
     low_half += fold_product(high_half ^ HASH_CONSTANTS[4], tag ^ HASH_CONSTANTS[5])
@@ -43,12 +43,12 @@ cdef inline Key key_of(const Position[Spots]& position, int plies) noexcept nogi
     """The key of a tidy position. It is a sum over the colours, so their order does not count."""
     cdef Spots touching = position.touching & all_spots(position)
     cdef u64 hands = position.mine | <u64>position.theirs << 16 | <u64>position.allowed << 32
-    cdef u128 key = stir(
+    cdef u128 key = mix_hash(
         digest(touching) + position.numbering.identity, horizon_of(position, plies) << 4
     )
     cdef int colour
     for colour in range(4):
-        key += stir(digest(position.open[colour]), hands >> 4 * colour & 0x000F000F000FULL)
+        key += mix_hash(digest(position.open[colour]), hands >> 4 * colour & 0x000F000F000FULL)
     return Key(<u64>(key >> 64), <u64>key & ~<u64>(EXACT_KEY | EFFORT_AND_ANSWER))
 
 

@@ -17,7 +17,7 @@ cdef inline Layout root_layout(
         for index in range(listing.counts[shape]):
             spot = &listing.spots[shape][index]
             numbering.places[spot_number(shape, index)] = spot.corner << 3 | spot.form_number
-    return Layout(board_of(record), ORIGIN, ORIGIN)
+    return Layout(board_of(record), BOX_START, BOX_START)
 
 
 cdef inline void carry_places(
@@ -29,7 +29,7 @@ cdef inline void carry_places(
     cdef int counts[4]
     cdef int shape
     memset(counts, 0, sizeof(counts))
-    while advance(&old):
+    while next_spot(&old):
         shape = shape_of(old.spot)
         numbering.places[spot_number(shape, counts[shape])] = position.numbering.places[old.spot]
         counts[shape] += 1

@@ -18,7 +18,7 @@ cdef int drop_mirror_images(
         return count  # the copies cost only time
     for index in range(count):
         seen[kept] = record_after(record, action_of_move(listing, moves[index]))
-        seen[kept] = least_record(&seen[kept])
+        seen[kept] = canonical_record(&seen[kept])
         for earlier in range(kept):
             if memcmp(&seen[earlier], &seen[kept], sizeof(Record)) == 0:
                 break

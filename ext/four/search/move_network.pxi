@@ -8,7 +8,7 @@ cdef enum:  # the outputs
     COST_IF_BAD   # or that it loses
 
 cdef enum:
-    LEVELS = 17   # a number of spots, on a log scale
+    BINS = 17   # a number of spots, on a log scale
     OUTPUT_ONE = 64 * 64  # weights are in 64ths
 
 cpdef enum:
@@ -17,8 +17,8 @@ cpdef enum:
 
 cdef enum:  # where each kind of feature starts
     PIECE_ROWS = 0                        # [shape][holders][banned colour][level of open spots]
-    ROOM_ROWS = PIECE_ROWS + 32 * LEVELS  # [shape][whose room][level of spots]
-    COLOUR_ROWS = ROOM_ROWS + 16 * LEVELS  # [banned][my shapes][their shapes]
+    ROOM_ROWS = PIECE_ROWS + 32 * BINS  # [shape][whose room][level of spots]
+    COLOUR_ROWS = ROOM_ROWS + 16 * BINS  # [banned][my shapes][their shapes]
     SHAPE_ROWS = COLOUR_ROWS + 512        # [shape][banned][my count][their count]
     PACKING_ROWS = SHAPE_ROWS + 200       # [shape][player][count held][count that fits]
     DUEL_ROWS = PACKING_ROWS + 200        # [shape played][my winners][their winners]
@@ -34,19 +34,19 @@ ctypedef fused Features:
     RowList  # the fitter lists them
 
 cdef Neurons NETWORK[ROW_COUNT]
-cdef Bytes16 LEVEL_BY_ONES, LEVEL_BY_EIGHTS  # the two are added
+cdef Bytes16 BIN_BY_ONES, BIN_BY_EIGHTS  # the two are added
 cdef Shorts PIECE_BITS, FIRST_PIECE_ROWS, FIRST_ROOM_ROWS  # element 4 * shape + colour
 
 
-cdef inline Shorts levels_of(const Spots* sets) noexcept nogil:
+cdef inline Shorts bins_of(const Spots* sets) noexcept nogil:
     """Element 4 * shape + i is the level of that shape in the i-th of four sets."""
     cdef Shorts counts = as_shorts(
         counts_by_shape(sets[0]) | counts_by_shape(sets[1]) << 16
         | counts_by_shape(sets[2]) << 32 | counts_by_shape(sets[3]) << 48
     )
     return as_shorts(
-        look_up(LEVEL_BY_ONES, as_bytes(minimum(counts, shorts(15))))
-        + look_up(LEVEL_BY_EIGHTS, as_bytes(minimum(counts >> 3, shorts(15))))
+        look_up(BIN_BY_ONES, as_bytes(minimum(counts, shorts(15))))
+        + look_up(BIN_BY_EIGHTS, as_bytes(minimum(counts >> 3, shorts(15))))
     )
 
 
@@ -113,9 +113,9 @@ cdef inline void find_features(
         holding(position.theirs) & 4 | holding(position.mine) & 2 | holding(banned) & 1
     )
     cdef Shorts rows[2]
-    cdef Shorts levels = levels_of(position.open) & holding(position.mine | position.theirs)
-    rows[0] = FIRST_PIECE_ROWS + holders * <int>LEVELS + levels
-    rows[1] = FIRST_ROOM_ROWS + levels_of(rooms)
+    cdef Shorts bins = bins_of(position.open) & holding(position.mine | position.theirs)
+    rows[0] = FIRST_PIECE_ROWS + holders * <int>BINS + bins
+    rows[1] = FIRST_ROOM_ROWS + bins_of(rooms)
     keep_in_memory(rows)
     find_shape_features(features, position, rooms, rows, 0, played)
     find_shape_features(features, position, rooms, rows, 1, played)
@@ -130,9 +130,9 @@ cdef inline void find_features(
             + 16 * shapes_in(position.mine, colour) + shapes_in(position.theirs, colour),
         )
     cdef u32 mine = duel_hand(position.mine), theirs = duel_hand(position.theirs)
-    cdef u32 my_kind = DUEL_KIND[DUEL_WINNERS[mine][theirs] & duel_hand(position.allowed)]
+    cdef u32 my_class = DUEL_CLASS[DUEL_WINNERS[mine][theirs] & duel_hand(position.allowed)]
     switch_on(
-        features, DUEL_ROWS + 81 * played + 9 * my_kind + DUEL_KIND[DUEL_WINNERS[theirs][mine]]
+        features, DUEL_ROWS + 81 * played + 9 * my_class + DUEL_CLASS[DUEL_WINNERS[theirs][mine]]
     )
 
 
@@ -151,11 +151,11 @@ cdef inline int output(const Neurons& hidden, int kind, int move) noexcept nogil
 
 
 cdef set_up_features():
-    global LEVEL_BY_ONES, LEVEL_BY_EIGHTS
+    global BIN_BY_ONES, BIN_BY_EIGHTS
     cdef int index
-    LEVEL_BY_ONES = vector_of([0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8])
-    LEVEL_BY_EIGHTS = vector_of([0, 0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 8])
+    BIN_BY_ONES = vector_of([0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8])
+    BIN_BY_EIGHTS = vector_of([0, 0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 8])
     for index in range(16):
         PIECE_BITS[index] = <short>(1 << 4 * (index % 4) + index // 4)
-        FIRST_PIECE_ROWS[index] = PIECE_ROWS + index // 4 * 8 * LEVELS
-        FIRST_ROOM_ROWS[index] = ROOM_ROWS + index * LEVELS
+        FIRST_PIECE_ROWS[index] = PIECE_ROWS + index // 4 * 8 * BINS
+        FIRST_ROOM_ROWS[index] = ROOM_ROWS + index * BINS

@@ -27,10 +27,10 @@ cdef inline bint still_looks_good(
 
 
 cdef inline int list_ranked_moves(
-    Worker* worker, const Defence[Spots]* defence, const Position[Spots]& position, int* moves
+    Worker* worker, const Refutations[Spots]* refuted, const Position[Spots]& position, int* moves
 ) noexcept nogil:
     """For `take_best`."""
-    cdef int index, move, count = list_moves(defence, position, moves)
+    cdef int index, move, count = list_moves(refuted, position, moves)
     for index in range(count if count > 1 else 0):
         move = moves[index]
         moves[index] |= <u32>-output(hidden_layer(worker, position, move), RANK, move) >> 6 << 14

@@ -2,7 +2,7 @@
 
 cdef enum:
     GRID = 32    # the side of a grid that holds every spot, and the cells beside it
-    ORIGIN = 11  # where the bounding box starts on it
+    BOX_START = 11  # where the bounding box starts on it
     # Of one shape. Around one single cell, a block's corner has 16 × 16 places, and an L 4 forms.
     MOST_SPOTS = 4 * (2 * LARGEST_SIZE - 2) * (2 * LARGEST_SIZE - 2)
 
@@ -19,7 +19,7 @@ cdef struct SpotList:
     int most
     int size
 
-cdef cppclass Squeeze[T]:  # how to close the gaps between the spots that are kept
+cdef cppclass Compaction[T]:  # how to close the gaps between the spots that are kept
     T kept
     T steps[6]      # [i]: the spots that move down by 2 ** i
     u8 counts[64]   # [word]: how many are kept
@@ -54,7 +54,8 @@ cdef int action_of_move(const SpotList* listing, int move) noexcept nogil:
     if move == NO_MOVE:
         return NO_ACTION
     cdef const Spot* spot = listed_spot(listing, move >> 2)
-    cdef int x = spot.corner % GRID - ORIGIN + MARGIN, y = spot.corner // GRID - ORIGIN + MARGIN
+    cdef int x = spot.corner % GRID - BOX_START + MARGIN
+    cdef int y = spot.corner // GRID - BOX_START + MARGIN
     return FRAME_CELLS * (FORM_COUNT * (move & 3) + spot.form_number) + FRAME * y + x
 
 
@@ -93,7 +94,7 @@ cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
     for index in range(32):
         piece = record.pieces[index]
         around = 1 << (index >> 2 & 3) | 16 << (index & 3)
-        x, y = ORIGIN + piece.x, ORIGIN + piece.y
+        x, y = BOX_START + piece.x, BOX_START + piece.y
         for cell in cells[:cells_of(piece.form, y * GRID + x, cells)]:
             marks[cell] |= 256
             marks[cell - 1] |= around
@@ -102,11 +103,11 @@ cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
             marks[cell + GRID] |= around
 
     memset(listing.counts, 0, sizeof(listing.counts))
-    for y in range(ORIGIN + board.height - size, ORIGIN + size):
-        for x in range(ORIGIN + board.width - size, ORIGIN + size):
+    for y in range(BOX_START + board.height - size, BOX_START + size):
+        for x in range(BOX_START + board.width - size, BOX_START + size):
             for number in range(FORM_COUNT):
                 form, shape, around = FORMS[number], shape_of_form(FORMS[number]), 0
-                if max(x + form_width(form), y + form_height(form)) > ORIGIN + size:
+                if max(x + form_width(form), y + form_height(form)) > BOX_START + size:
                     continue
                 for cell in cells[:cells_of(form, y * GRID + x, cells)]:
                     around |= marks[cell]
@@ -131,9 +132,9 @@ cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
 
 cdef void number_spots(
     Position[Spots]* position, Numbering[Spots]* numbering, const SpotList* listing,
-    const Record* record, Coverage[Wide]* spare, Worker* punctual,
+    const Record* record, Coverage[Wide]* spare, Worker* polling,
 ) noexcept nogil:
-    """Wide sets take milliseconds, so the `punctual` worker, if any, may halt before the end."""
+    """Wide sets take milliseconds, so the `polling` worker, if any, may halt before the end."""
     static_assert(8 * sizeof(Wide) >= 4 * MOST_SPOTS)
     cdef Coverage[Spots]* coverage = <Coverage[Spots]*>spare
     cdef Spots* covering = coverage.by_cell
@@ -157,7 +158,9 @@ cdef void number_spots(
         for index in range(listing.counts[shape]):
             spot = spot_number(shape, index)
             listed = listed_spot(listing, spot)
-            numbering.identity = stir(numbering.identity, listed.corner << 3 | listed.form_number)
+            numbering.identity = mix_hash(
+                numbering.identity, listed.corner << 3 | listed.form_number
+            )
             for colour in range(4):
                 if listed.colours >> colour & 1:
                     flip_spot(position.open[colour], spot)
@@ -165,12 +168,12 @@ cdef void number_spots(
                 flip_spot(position.touching, spot)
             for cell in cells[:cells_of(FORMS[listed.form_number], listed.corner, cells)]:
                 flip_spot(covering[cell], spot)
-    for index in range(2, ORIGIN + listing.size):
-        for other in range(2, ORIGIN + listing.size):
+    for index in range(2, BOX_START + listing.size):
+        for other in range(2, BOX_START + listing.size):
             by_row[index] = by_row[index] | covering[GRID * index + other]
             by_column[index] = by_column[index] | covering[GRID * other + index]
-    for index in range(2, ORIGIN + listing.size):
-        for other in range(2, ORIGIN + listing.size):
+    for index in range(2, BOX_START + listing.size):
+        for other in range(2, BOX_START + listing.size):
             if max(index - other, other - index) >= listing.size:
                 far_from_row[index] = far_from_row[index] | by_row[other]
                 far_from_column[index] = far_from_column[index] | by_column[other]
@@ -178,9 +181,9 @@ cdef void number_spots(
     for shape in range(4):
         for index in range(listing.counts[shape]):
             listed = listed_spot(listing, spot_number(shape, index))
-            if Spots is Wide and punctual and index % 32 == 31:
-                punctual.team.poll(punctual)
-                if punctual.halted:
+            if Spots is Wide and polling and index % 32 == 31:
+                polling.team.poll(polling)
+                if polling.halted:
                     return
             links = links_of(position[0], spot_number(shape, index))
             memset(links, 0, sizeof(links[0]))
@@ -201,7 +204,7 @@ cdef inline int most_of_a_shape(const Position[Spots]& position) noexcept nogil:
     return max(counts[0], counts[1], counts[2], counts[3])
 
 
-cdef void plan_squeeze(Squeeze[Spots]* plan, const Spots& kept) noexcept nogil:
+cdef void plan_compaction(Compaction[Spots]* plan, const Spots& kept) noexcept nogil:
     """A spot moves down by the number of gaps below it: one binary digit of that in each step."""
     cdef Lanes spots, gaps, is_odd, moving
     cdef int part, step, reach, word
@@ -220,8 +223,8 @@ cdef void plan_squeeze(Squeeze[Spots]* plan, const Spots& kept) noexcept nogil:
         plan.counts[word] = count_bits(word_of(kept, word))
 
 
-cdef void squeeze(
-    FewerSpots& target, const Spots& spots, const Squeeze[Spots]* plan
+cdef void compact(
+    FewerSpots& target, const Spots& spots, const Compaction[Spots]* plan
 ) noexcept nogil:
     """Copy a set, closing the gaps between the kept spots."""
     cdef u128 bits[4]
@@ -254,23 +257,23 @@ cdef void renumber(
     cdef Links[FewerSpots]* links
     cdef int counts[4]
     cdef int index, shape
-    cdef Squeeze[Spots] plan
+    cdef Compaction[Spots] plan
     require(most_of_a_shape(position) <= 64 * part_count(narrower.touching), "the spots fit")
     scramble(numbering.places, sizeof(numbering.places))
     scramble(numbering.pairs, (1 + 8 * sizeof(FewerSpots)) * sizeof(Links[FewerSpots]))
-    plan_squeeze(&plan, kept)
+    plan_compaction(&plan, kept)
     for index in range(4):
         counts[index] = 0
-        squeeze(narrower.open[index], position.open[index], &plan)
-    squeeze(narrower.touching, position.touching, &plan)
+        compact(narrower.open[index], position.open[index], &plan)
+    compact(narrower.touching, position.touching, &plan)
     narrower.numbering = numbering
     narrower.mine, narrower.theirs = position.mine, position.theirs
     narrower.allowed = position.allowed
-    numbering.identity = stir(position.numbering.identity + stir(digest(kept), 1), 2)
+    numbering.identity = mix_hash(position.numbering.identity + mix_hash(digest(kept), 1), 2)
     numbering.pairs[0] = numbering.pairs[1] = narrower.touching | LANES_OF[15]
-    while advance(&old):
+    while next_spot(&old):
         shape = shape_of(old.spot)
         links = links_of(narrower[0], spot_number(shape, counts[shape]))
         counts[shape] += 1
-        squeeze(links.clash, links_of(position, old.spot).clash, &plan)
-        squeeze(links.beside, links_of(position, old.spot).beside, &plan)
+        compact(links.clash, links_of(position, old.spot).clash, &plan)
+        compact(links.beside, links_of(position, old.spot).beside, &plan)

@@ -114,7 +114,7 @@ cdef inline int crowding_move(
         tries = spots_in(position, hopeful, colour) & position.touching
         tries = tries & (in_any_colour | in_colour[colour])
         trial = cursor_over(tries)
-        while advance(&trial):
+        while next_spot(&trial):
             move = 4 * trial.spot + colour
             play(&after, position, move)
             left, piece = pieces_with_room(after), piece_of(move)

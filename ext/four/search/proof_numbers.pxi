@@ -12,104 +12,104 @@ cdef enum:
 cdef float PATIENCE = 1.2  # a move is left when it looks this many times as costly as the next
 cdef float PATIENCE_IF_LOST = 10
 
-cdef struct Exploration:  # work on a branch until it is answered, or an estimate passes its limit
-    Branch* branch
+cdef struct ProofTask:  # work on a branch until it is answered, or an estimate passes its limit
+    ProofNode* node
     int plies
-    float succeed_limit
-    float fail_limit
+    float proof_limit
+    float disproof_limit
 
 
-cdef Branch* free_reply(
-    Worker* worker, const Position[Spots]& position, Branch* branch, Branch* best, int plies
+cdef ProofNode* unclaimed_reply(
+    Worker* worker, const Position[Spots]& position, ProofNode* node, ProofNode* best, int plies
 ) noexcept nogil:
     """The most promising reply that no other worker is on, or else the best one."""
-    cdef Branch* chosen = NULL
-    cdef Branch* reply
+    cdef ProofNode* chosen = NULL
+    cdef ProofNode* reply
     cdef Position[Spots] after
     cdef int index
-    for index in range(-1, branch.unsettled):
-        reply = &branch.replies[index] if index >= 0 else best
-        if not chosen or reply.to_fail < chosen.to_fail:
+    for index in range(-1, node.unsettled):
+        reply = &node.replies[index] if index >= 0 else best
+        if not chosen or reply.disproof_number < chosen.disproof_number:
             play(&after, position, reply.move)
-            tidy(&after)
+            reduce_position(&after)
             if not workers_at(worker, key_of(after, plies - 1)):
                 chosen = reply
     return chosen if chosen else best
 
 
 cdef void settle_refuted(
-    Worker* worker, Branch* branch, const Defence[Spots]* defence
+    Worker* worker, ProofNode* node, const Refutations[Spots]* refuted
 ) noexcept nogil:
-    cdef Branch* reply
-    cdef Branch* last
+    cdef ProofNode* reply
+    cdef ProofNode* last
     cdef int index
-    for index in reversed(range(branch.unsettled)):
-        reply = &branch.replies[index]
-        if not has_spot(defence.left[reply.move & 3], reply.move >> 2):
-            forget_replies(worker, reply)
+    for index in reversed(range(node.unsettled)):
+        reply = &node.replies[index]
+        if not has_spot(refuted.left[reply.move & 3], reply.move >> 2):
+            free_replies(worker, reply)
             reply.answer = YES
-            branch.unsettled -= 1
-            last = &branch.replies[branch.unsettled]
+            node.unsettled -= 1
+            last = &node.replies[node.unsettled]
             reply[0], last[0] = last[0], reply[0]
 
 
 cdef int work_on_replies(
-    Worker* worker, const Position[Spots]& position, Exploration task, Grounds[Spots]* grounds
+    Worker* worker, const Position[Spots]& position, ProofTask task, Grounds[Spots]* grounds
 ) noexcept nogil:
-    cdef Branch* branch = task.branch
-    if not branch.replies and not sprout(worker, position, branch, task.plies, NULL):
+    cdef ProofNode* node = task.node
+    if not node.replies and not expand(worker, position, node, task.plies, NULL):
         return UNKNOWN
-    cdef Defence[Spots]* defence = defence_of(branch, position)
+    cdef Refutations[Spots]* refuted = refutations_of(node, position)
     cdef Position[Spots] after
-    cdef Branch* reply
-    cdef float second_best, limit, fail_limit
+    cdef ProofNode* reply
+    cdef float second_best, limit, disproof_limit
     cdef bint looks_lost
     cdef int answer
-    while branch.unsettled:
-        reply = sum_up(branch, &second_best)
+    while node.unsettled:
+        reply = update_numbers(node, &second_best)
         if not reply.is_evaluated and not reply.replies and work_of(reply) > MIDDLING_WORK:
-            add_second_opinion(worker, position, reply, task.plies)
+            blend_evaluation(worker, position, reply, task.plies)
             continue
         if worker.depth == 0:
             worker.action = action_of_move(&scratch_of(worker).listing, reply.move)
         if must_halt(worker, 1 if Spots is Wide else POLL_NODES) or (
-            branch.to_succeed > task.succeed_limit or branch.to_fail > task.fail_limit
+            node.proof_number > task.proof_limit or node.disproof_number > task.disproof_limit
         ):
             return UNKNOWN
         # Where the mover looks lost, every move must be refuted, so the workers split them.
-        looks_lost = branch.to_fail < branch.to_succeed
+        looks_lost = node.disproof_number < node.proof_number
         limit = second_best * (PATIENCE_IF_LOST if looks_lost else PATIENCE)
-        limit = min(limit, task.succeed_limit)
-        if looks_lost and has_company(worker):
-            reply, limit = free_reply(worker, position, branch, reply, task.plies), INFINITY
+        limit = min(limit, task.proof_limit)
+        if looks_lost and shares_position(worker):
+            reply, limit = unclaimed_reply(worker, position, node, reply, task.plies), INFINITY
         if IS_CHECKING:
-            check_untried(defence, position, reply.move)
+            check_untried(refuted, position, reply.move)
         play(&after, position, reply.move)
-        tidy(&after)
-        fail_limit = task.fail_limit - branch.to_fail + reply.to_succeed
+        reduce_position(&after)
+        disproof_limit = task.disproof_limit - node.disproof_number + reply.proof_number
         answer = explore(
             worker, after, on_grid(position, reply.move),
-            Exploration(reply, task.plies - 1, fail_limit, limit), grounds,
+            ProofTask(reply, task.plies - 1, disproof_limit, limit), grounds,
         )
         reply.answer = answer
         if answer != UNKNOWN or scratch_of(worker).tree_bytes > tree_memory(worker):
-            forget_replies(worker, reply)
-        answer = take_result(defence, position, reply.move, after, answer, grounds)
+            free_replies(worker, reply)
+        answer = take_result(refuted, position, reply.move, after, answer, grounds)
         if answer == YES:
             if worker.depth == 0:
                 worker.action = action_of_move(&scratch_of(worker).listing, reply.move)
             return YES
         if answer == NO:
-            settle_refuted(worker, branch, defence)
+            settle_refuted(worker, node, refuted)
     if IS_CHECKING and worker.depth:  # the root leaves out mirror images
-        check_refuted(defence, position)
-    give_up(defence, position, grounds)
+        check_refuted(refuted, position)
+    failure_grounds(refuted, position, grounds)
     return NO
 
 
 cdef int work_on_narrower(
     Worker* worker, const Position[Spots]& position, Numbering[FewerSpots]* numbering,
-    Exploration task,
+    ProofTask task,
 ) noexcept nogil:
     cdef Position[FewerSpots] narrower
     cdef Grounds[FewerSpots] grounds
@@ -119,7 +119,7 @@ cdef int work_on_narrower(
 
 
 cdef int explore(
-    Worker* worker, const Position[Spots]& position, int grid_move, Exploration task,
+    Worker* worker, const Position[Spots]& position, int grid_move, ProofTask task,
     Grounds[Spots]* grounds,
 ) noexcept nogil:
     """Answer the question of depth_first.pxi for the tidy position after `grid_move`.
@@ -129,7 +129,7 @@ cdef int explore(
     """
     cdef Scratch* scratch = scratch_of(worker)
     cdef u64 before = worker.nodes
-    cdef bint is_small = not task.branch.replies and work_of(task.branch) < SMALL_WORK
+    cdef bint is_small = not task.node.replies and work_of(task.node) < SMALL_WORK
     if Spots is Wide and task.plies > WIDE_PLIES:
         is_small = False
     scratch.node_limit = worker.nodes + SMALL_NODES if is_small else 0
@@ -137,7 +137,7 @@ cdef int explore(
     if answer != UNKNOWN:
         return answer
     cdef Key key = key_of(position, task.plies)
-    answer = look_up_whole(worker, position, key, grounds)
+    answer = probe_table(worker, position, key, grounds)
     if answer != UNKNOWN:
         return answer
     scratch.layouts[task.plies] = layout_after(&scratch.layouts[task.plies + 1], grid_move)
@@ -154,5 +154,5 @@ cdef int explore(
     else:
         remember_hashed(worker, key, answer, worker.nodes - before)
         if Spots is Narrow:
-            keep(patterns_of(worker), position, task.plies, answer, grounds)
+            store_proof(proof_cache_of(worker), position, task.plies, answer, grounds)
     return leave(worker, answer)

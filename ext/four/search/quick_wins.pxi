@@ -28,7 +28,7 @@ cdef int quick_win(
     play(&after, position, move)
     if not loses_quickly(worker, after, plies - 1, grounds):
         return NO_MOVE
-    succeed_by(grounds, position, move)
+    success_grounds(grounds, position, move)
     return move
 
 
@@ -39,36 +39,36 @@ cdef inline bint loses_quickly(
     if pieces and not plies:
         return False
     cdef u32 playable = position.theirs & pieces_in_touch(position), finishers
-    cdef Defence[Spots] defence
+    cdef Refutations[Spots] refuted
     cdef Position[Spots] after
     cdef Spots spots
     cdef int colour, piece, move
-    begin_defence(&defence, position)
+    begin_refuting(&refuted, position)
     while pieces:
         piece = take_lowest(&pieces)
         colour, spots = piece >> 2, position.open[piece >> 2] & LANES_OF[1 << (piece & 3)]
         finishers = winners_in_one(playable & ~banned_by(piece), position.mine & alive ^ 1 << piece)
         if finishers:  # the commonest win against a piece thrown away: ban all that has room
             move = move_with(position, finishers)
-            rest_on_move(grounds_of(&defence), position, move)
+            rest_on_move(grounds_of(&refuted), position, move)
             rest_on_pieces(
-                grounds_of(&defence), position, position.mine & ~alive & ~banned_by(piece_of(move))
+                grounds_of(&refuted), position, position.mine & ~alive & ~banned_by(piece_of(move))
             )
-            keep_only(&defence, piece, links_of(position, move >> 2).clash)
+            keep_only(&refuted, piece, links_of(position, move >> 2).clash)
         elif first_spot(spots, piece & 3) != last_spot(spots, piece & 3):
             after = position
             pass_turn(&after, position, piece)
             if quick_win(worker, after, plies - 1, grounds) != NO_MOVE:
-                join_grounds(grounds_of(&defence), grounds)
-                keep_only(&defence, piece, zone_of(grounds, after, colour))
-        while any_spot(spots & defence.left[colour]):
-            spots = spots & defence.left[colour]
+                join_grounds(grounds_of(&refuted), grounds)
+                keep_only(&refuted, piece, zone_of(grounds, after, colour))
+        while any_spot(spots & refuted.left[colour]):
+            spots = spots & refuted.left[colour]
             move = 4 * first_spot(spots, piece & 3) + colour
             play(&after, position, move)
             if quick_win(worker, after, plies - 1, grounds) == NO_MOVE:
                 return False
-            refute(&defence, position, move, after, grounds)
+            refute(&refuted, position, move, after, grounds)
     if IS_CHECKING:
-        check_refuted(&defence, position)
-    give_up(&defence, position, grounds)
+        check_refuted(&refuted, position)
+    failure_grounds(&refuted, position, grounds)
     return True

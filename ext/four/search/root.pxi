@@ -5,12 +5,12 @@ cdef struct Question:
     int plies
 
 
-cdef void note_leads(Scratch* scratch, const Branch* root) noexcept nogil:
-    cdef Branch reply
+cdef void note_leads(Scratch* scratch, const ProofNode* root) noexcept nogil:
+    cdef ProofNode reply
     for reply in root.replies[:root.count]:
         scratch.leads[scratch.lead_count] = Lead(
-            action_of_move(&scratch.listing, reply.move), reply.answer, reply.to_succeed,
-            reply.to_fail,
+            action_of_move(&scratch.listing, reply.move), reply.answer, reply.proof_number,
+            reply.disproof_number,
         )
         scratch.lead_count += 1
 
@@ -25,14 +25,14 @@ cdef int search_root(
     cdef Position[Spots] position
     cdef Grounds[Spots] grounds
     cdef int answer = UNKNOWN, plies = question.plies
-    cdef Branch root
+    cdef ProofNode root
     memset(&root, 0, sizeof(root))
     number_spots(
         &position, numbering, listing, &question.record, &scratch_of(worker).coverage, worker
     )
     if worker.halted:
         return UNKNOWN
-    tidy(&position)
+    reduce_position(&position)
     worker.nodes += 1
     cdef int move = immediate_win(position)
     if move == NO_MOVE and plies > 1:
@@ -41,13 +41,13 @@ cdef int search_root(
     if move != NO_MOVE or plies == 1:
         return move != NO_MOVE
     scratch_of(worker).layouts[plies] = root_layout(numbering, listing, &question.record)
-    if sprout(worker, position, &root, plies, &question.record):
+    if expand(worker, position, &root, plies, &question.record):
         answer = work_on_replies(
-            worker, position, Exploration(&root, plies, INFINITY, INFINITY), &grounds
+            worker, position, ProofTask(&root, plies, INFINITY, INFINITY), &grounds
         )
     if plies > LONGEST_GAME:
         note_leads(scratch_of(worker), &root)
-    forget_replies(worker, &root)
+    free_replies(worker, &root)
     require(scratch_of(worker).tree_bytes == 0, "the tree's bytes add up")
     return answer
 
@@ -58,9 +58,9 @@ cdef Scratch* prepare_scratch(Worker* worker, const Record* record) noexcept nog
     cdef Scratch* scratch = scratch_of(worker)
     memset(scratch.killers, 0, sizeof(scratch.killers))
     scratch.tree_bytes = scratch.lead_count = 0
-    scratch.led = record[0]
+    scratch.leads_root = record[0]
     list_spots(&scratch.listing, record)
-    return scratch if prepare_patterns(worker) else NULL
+    return scratch if prepare_proof_cache(worker) else NULL
 
 
 cdef int search_task(Worker* worker) noexcept nogil:

@@ -7,8 +7,8 @@ cdef struct Killer:  # a move that succeeded lately, with the same pieces in han
 cdef struct Lead:  # what a search that was stopped knew about the position after a root's move
     int action
     int answer
-    float to_succeed
-    float to_fail
+    float proof_number
+    float disproof_number
 
 cdef cppclass Scratch:
     Numbering[Narrow] narrow
@@ -21,7 +21,7 @@ cdef cppclass Scratch:
     Killer killers[1 << 11]  # [the top of the hands' hash]
     Lead leads[MOST_LEGAL_MOVES]
     int lead_count
-    Record led  # the root of those leads
+    Record leads_root  # the root of those leads
     u64 node_limit  # of the small subtree in hand
     u64 tree_bytes  # that the proof-number search holds
 

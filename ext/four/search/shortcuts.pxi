@@ -25,7 +25,7 @@ cdef inline int immediate_win(const Position[Spots]& position) noexcept nogil:
         replies = spots_for(position, position.theirs & ~of_colour(colour))
         tries = may_stop_all(position, legal_spots(position, colour), replies & position.touching)
         trial = cursor_over(tries)
-        while advance(&trial):
+        while next_spot(&trial):
             if not any_spot(
                 replies
                 & ~stopped_by(position, trial.spot, shape_of(trial.spot))
@@ -39,33 +39,33 @@ cdef int answer_one_ply(const Position[Spots]& position, Grounds[Spots]* grounds
     """A no rests on a few replies, of which each move leaves one."""
     cdef int move = immediate_win(position), colour
     cdef Position[Spots] after
-    cdef Defence[Spots] defence
+    cdef Refutations[Spots] refuted
     if move != NO_MOVE:
         play(&after, position, move)
-        begin_defence(&defence, after)
-        give_up(&defence, after, grounds)
-        succeed_by(grounds, position, move)
+        begin_refuting(&refuted, after)
+        failure_grounds(&refuted, after, grounds)
+        success_grounds(grounds, position, move)
         return YES
     cdef Spots stopped
     cdef u32 replies = position.theirs & pieces_in_touch(position)
-    begin_defence(&defence, position)
+    begin_refuting(&refuted, position)
     while replies:
         move = move_with(position, replies)
         replies ^= 1 << piece_of(move)
         stopped = stopped_by(position, move >> 2, shape_of(move >> 2))
         for colour in range(4):
-            if colour != move & 3 and any_spot(moves_left(&defence, position, colour) & ~stopped):
-                defence.left[colour] = defence.left[colour] & stopped
-                rest_on_move(grounds_of(&defence), position, move)
-    give_up(&defence, position, grounds)
+            if colour != move & 3 and any_spot(moves_left(&refuted, position, colour) & ~stopped):
+                refuted.left[colour] = refuted.left[colour] & stopped
+                rest_on_move(grounds_of(&refuted), position, move)
+    failure_grounds(&refuted, position, grounds)
     for colour in range(4):
-        if any_spot(moves_left(&defence, position, colour)):
+        if any_spot(moves_left(&refuted, position, colour)):
             rest_on_all(grounds, position)
     return NO
 
 
 cdef inline void drop_blunders_of(
-    Defence[Spots]* defence, const Position[Spots]& position, int piece
+    Refutations[Spots]* refuted, const Position[Spots]& position, int piece
 ) noexcept nogil:
     """Strike out placements of the piece that lose in two moves.
 
@@ -83,24 +83,26 @@ cdef inline void drop_blunders_of(
         replies = spots_in(position, position.theirs & ~of_shape(shape), other) & position.touching
         replies = may_stop_all(position, replies, mine)
         reply = cursor_over(replies)
-        while advance(&reply):
+        while next_spot(&reply):
             stopped = stopped_by(position, reply.spot, shape_of(reply.spot))
             if not any_spot(mine & ~stopped) and any_spot(moves & ~stopped):
                 moves = moves & stopped
-                keep_only(defence, piece, stopped)
-                rest_on_move(grounds_of(defence), position, 4 * reply.spot + other)
+                keep_only(refuted, piece, stopped)
+                rest_on_move(grounds_of(refuted), position, 4 * reply.spot + other)
                 for third in range(4):  # the spots that the reply does not stop must stay closed
-                    defence.grounds.open[third] = (
-                        defence.grounds.open[third] | ~stopped & LANES_OF[shapes_in(rest, third)]
+                    refuted.grounds.open[third] = (
+                        refuted.grounds.open[third] | ~stopped & LANES_OF[shapes_in(rest, third)]
                     )
                 if not any_spot(moves):
                     return
 
 
-cdef void drop_blunders(Defence[Spots]* defence, const Position[Spots]& position) noexcept nogil:
+cdef void drop_blunders(
+    Refutations[Spots]* refuted, const Position[Spots]& position
+) noexcept nogil:
     cdef u32 pieces = position.allowed & pieces_in_touch(position)
     while pieces:
-        drop_blunders_of(defence, position, take_lowest(&pieces))
+        drop_blunders_of(refuted, position, take_lowest(&pieces))
 
 
 cdef inline bint colours_are_alike(
@@ -114,17 +116,17 @@ cdef inline bint colours_are_alike(
 
 
 cdef int list_useful_moves(
-    Defence[Spots]* defence, const Position[Spots]& position, int* moves
+    Refutations[Spots]* refuted, const Position[Spots]& position, int* moves
 ) noexcept nogil:
     """Begin a defence, without blunders and without the copies of an earlier colour."""
     cdef u32 pair
     cdef int colour, earlier
-    begin_defence(defence, position)
-    drop_blunders(defence, position)
+    begin_refuting(refuted, position)
+    drop_blunders(refuted, position)
     for colour in range(4):
         for earlier in range(colour if position.allowed & of_colour(colour) else 0):
             if colours_are_alike(position, earlier, colour):
-                defence.left[colour] = no_spots(position)
+                refuted.left[colour] = no_spots(position)
                 pair = (position.mine | position.theirs) & (of_colour(earlier) | of_colour(colour))
-                rest_on_pieces(grounds_of(defence), position, pair)
-    return list_moves(defence, position, moves)
+                rest_on_pieces(grounds_of(refuted), position, pair)
+    return list_moves(refuted, position, moves)

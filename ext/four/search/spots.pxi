@@ -133,7 +133,7 @@ cdef inline Cursor cursor_over(const Spots& spots) noexcept nogil:
     return Cursor(words_of(spots), words, 0, 0)
 
 
-cdef inline bint advance(Cursor* cursor) noexcept nogil:
+cdef inline bint next_spot(Cursor* cursor) noexcept nogil:
     if not cursor.bits:
         if not cursor.words_left:
             return False
@@ -199,7 +199,7 @@ cdef inline void play(
     pass_turn(after, position, piece_of(move))
 
 
-cdef inline void tidy(Position[Spots]* position) noexcept nogil:
+cdef inline void reduce_position(Position[Spots]* position) noexcept nogil:
     """Forget spots that no piece can use, and pieces that have no spot: neither can come back."""
     cdef int colour
     for colour in range(4):

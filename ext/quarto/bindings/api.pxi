@@ -15,7 +15,7 @@ def alike_lines(bytes packed not None, int gaps):
 
 def book_key(bytes packed not None):
     """Names a position up to symmetry, if it has a piece in hand and at most four placed."""
-    cdef Quarto position = least_position(unpack(packed))
+    cdef Quarto position = canonical_position(unpack(packed))
     cdef u64 filled = ALL_CELLS ^ position.empty
     return filled << 16 | extract_bits(position.planes, filled * EACH_PLANE)
 

@@ -18,18 +18,20 @@ cdef void find_legal(const Quarto* position, u64* legal) noexcept nogil:
     cdef bint placing = position.hand != NO_PIECE
     cdef u32 cells = 0 if is_over(position) else position.empty if placing else 1 << NO_CELL
     cdef u32 winning = winning_cells(position) if placing else 0
-    cdef u64 endings[4]  # [whether the cell is open + 2 * whether it completes a line]
-    endings[0] = endings[2] = 0
-    endings[1], endings[3] = endings_of(position, False), endings_of(position, True)
+    cdef u64 follow_ups[4]  # [whether the cell is open + 2 * whether it completes a line]
+    follow_ups[0] = follow_ups[2] = 0
+    follow_ups[1], follow_ups[3] = follow_ups_of(position, False), follow_ups_of(position, True)
     cdef u64 here, found[ACTION_WORDS]
     cdef u32 cell, first
     memset(found, 0, sizeof(found))
     for cell in range(NO_CELL):  # the compiler unrolls it, and then no branch is left
-        here, first = endings[cells >> cell & 1 | winning << 1 >> cell & 2], ACTIONS_PER_CELL * cell
+        here, first = (
+            follow_ups[cells >> cell & 1 | winning << 1 >> cell & 2], ACTIONS_PER_CELL * cell
+        )
         found[first // 64] |= here << first % 64
         if first % 64 > 64 - ACTIONS_PER_CELL:
             found[first // 64 + 1] |= here >> 64 - first % 64
-    here = endings[cells >> NO_CELL] | <u64>(position.mark == MISSED) << CALL
+    here = follow_ups[cells >> NO_CELL] | <u64>(position.mark == MISSED) << CALL
     found[ACTION_WORDS - 1] |= here << ACTIONS_PER_CELL * NO_CELL % 64
     memcpy(legal, found, sizeof(found))
 
@@ -38,8 +40,8 @@ cdef inline Quarto packed_after(const Quarto* position, int action) noexcept nog
     return play(position, action)
 
 
-cdef inline Quarto least_packed(const Quarto* position) noexcept nogil:
-    return least_position(position[0])
+cdef inline Quarto canonical_of(const Quarto* position) noexcept nogil:
+    return canonical_position(position[0])
 
 
 cdef inline int options_of(const Quarto* position) noexcept nogil:
@@ -170,7 +172,9 @@ cdef Quarto image_of(
     return image
 
 
-cdef int pose(Question* question, const Quarto* position, int plies, int* action) noexcept nogil:
+cdef int pose_question(
+    Question* question, const Quarto* position, int plies, int* action
+) noexcept nogil:
     """Fill in the question. If it takes no search, give its answer and action."""
     cdef int empties = count_bits(position.empty)
     cdef u32 winning = winning_cells(position)
@@ -201,7 +205,7 @@ cdef int search_group(Worker* worker) noexcept nogil:
     if worker != worker.team.workers:
         return UNKNOWN
     for index in range(group.count):
-        queries[index].answer = pose(
+        queries[index].answer = pose_question(
             &question, <const Quarto*>queries[index].position, queries[index].plies,
             &queries[index].action,
         )
@@ -212,9 +216,9 @@ cdef int search_group(Worker* worker) noexcept nogil:
     while first < group.count and not worker.halted:
         alike = first
         for index in range(first, group.count):
-            if are_alike(queries + first, queries + index):
+            if can_share_tree(queries + first, queries + index):
                 queries[alike], queries[index] = queries[index], queries[alike]
                 alike += 1
-        search_alike(worker, queries + first, alike - first)
+        search_queries(worker, queries + first, alike - first)
         first = alike
     return YES

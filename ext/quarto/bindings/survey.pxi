@@ -5,17 +5,17 @@ cdef bytes features_of(const Board[Lines]& board, int hand, Bytes32 gifts, int c
     cdef Board[Lines] after = place(board, cell, hand)
     cdef Dangers dangers = dangers_of(after)
     cdef Bytes32 replies = safe_gifts(dangers, after, piece)
-    cdef Weights unit
+    cdef OrderWeights unit
     cdef char features[256]
     cdef size_t index
-    for index in range(sizeof(Weights)):
-        memset(&unit, 0, sizeof(Weights))
+    for index in range(sizeof(OrderWeights)):
+        memset(&unit, 0, sizeof(OrderWeights))
         (<char*>&unit)[index] = 1
         features[index] = (
             cell_scores(&unit, board, hand, gifts)[cell]
             + gift_score(&unit, after, dangers.vacant, piece, replies)
         )
-    return features[:sizeof(Weights)]
+    return features[:sizeof(OrderWeights)]
 
 
 cdef list list_features(
@@ -43,7 +43,9 @@ def survey(search, bytes packed not None, int plies, int most):
     cdef Question question
     cdef int action, pattern = rules_of(&position).pattern_number
     cdef Worker* worker = team_of(search).workers
-    if not is_searchable(&position) or pose(&question, &position, plies, &action) != UNKNOWN:
+    if not is_searchable(&position) or (
+        pose_question(&question, &position, plies, &action) != UNKNOWN
+    ):
         return []
     cdef Tree* tree = new_tree(worker, &position)
     if not tree:

@@ -82,13 +82,13 @@ cdef inline bint is_over(const Quarto* position) noexcept nogil:
     return position.mark >= CALLED or not position.empty
 
 
-cdef inline u32 endings_of(const Quarto* position, bint completes_line) noexcept nogil:
+cdef inline u32 follow_ups_of(const Quarto* position, bint completes_line) noexcept nogil:
     """What may follow a placement, as a set."""
     cdef u32 gifts = position.pool & ~(0 if position.hand == NO_PIECE else 1 << position.hand)
-    cdef u32 endings = gifts if gifts else 1 << NOTHING
+    cdef u32 follow_ups = gifts if gifts else 1 << NOTHING
     if completes_line:
-        return endings | 1 << CALL if position.calls else 1 << NOTHING
-    return endings
+        return follow_ups | 1 << CALL if position.calls else 1 << NOTHING
+    return follow_ups
 
 
 cdef int list_actions(const Quarto* position, int* actions) noexcept nogil:
@@ -98,13 +98,13 @@ cdef int list_actions(const Quarto* position, int* actions) noexcept nogil:
     cdef bint placing = position.hand != NO_PIECE
     cdef u32 cells = position.empty if placing else 1 << NO_CELL
     cdef u32 winning = winning_cells(position) if placing else 0
-    cdef u32 endings
+    cdef u32 follow_ups
     cdef int cell, count = 0
     while cells:
         cell = take_lowest(&cells)
-        endings = endings_of(position, winning >> cell & 1)
-        while endings:
-            actions[count] = ACTIONS_PER_CELL * cell + take_lowest(&endings)
+        follow_ups = follow_ups_of(position, winning >> cell & 1)
+        while follow_ups:
+            actions[count] = ACTIONS_PER_CELL * cell + take_lowest(&follow_ups)
             count += 1
     if position.mark == MISSED:
         actions[count] = ACTIONS_PER_CELL * NO_CELL + CALL
@@ -123,20 +123,20 @@ cdef inline int count_actions(const Quarto* position) noexcept nogil:
 
 
 cdef inline Quarto play(const Quarto* position, int action) noexcept nogil:
-    cdef int cell = action // ACTIONS_PER_CELL, ending = action % ACTIONS_PER_CELL
+    cdef int cell = action // ACTIONS_PER_CELL, follow_up = action % ACTIONS_PER_CELL
     cdef Quarto after = position[0]
-    after.hand = ending if ending < NOTHING else NO_PIECE
-    after.mark = CLAIMED if ending == CALL else QUIET
+    after.hand = follow_up if follow_up < NOTHING else NO_PIECE
+    after.mark = CLAIMED if follow_up == CALL else QUIET
     if cell == NO_CELL:
         return after
     after.planes |= planes_of(position.hand) << cell
     after.empty ^= 1 << cell
     after.pool ^= 1 << position.hand
     if not position.calls:
-        if ending == NOTHING and winning_cells(position) >> cell & 1:
+        if follow_up == NOTHING and winning_cells(position) >> cell & 1:
             after.mark = CALLED
-    elif ending == CALL:
+    elif follow_up == CALL:
         after.mark = CALLED
-    elif ending != NOTHING and winning_cells(position) >> cell & 1:
+    elif follow_up != NOTHING and winning_cells(position) >> cell & 1:
         after.mark = MISSED
     return after

@@ -23,7 +23,7 @@ cdef cppclass Board[T]:
     T shared
     T spare  # 4 * (empty cells - 1), which is negative in a full line
     const Geometry[T]* geometry
-    const Weights* weights  # [17 * attacking + empty cells]
+    const OrderWeights* weights  # [17 * attacking + empty cells]
     u32 empty
     u32 pool
     int kinds
@@ -45,7 +45,7 @@ cdef inline int gather_steps(const Lines& lines) noexcept nogil:
     return 3 if Lines is Bytes16 else 4
 
 
-cdef inline Bytes16 unite(const Gather[Lines]& gather, Lines lines) noexcept nogil:
+cdef inline Bytes16 or_gathered(const Gather[Lines]& gather, Lines lines) noexcept nogil:
     cdef Lines united = shuffle(lines, gather.steps[0])
     cdef int step
     for step in range(1, gather_steps(lines)):
@@ -101,9 +101,11 @@ cdef inline Dangers dangers_of(const Board[Lines]& board) noexcept nogil:
     cdef const Gather[Lines]* by_cell = &board.geometry.by_cell
     cdef Dangers dangers
     dangers.vacant = cell_bytes(board.empty)
-    dangers.created = unite(by_cell[0], board.shared & is_zero(board.spare - 4))
+    dangers.created = or_gathered(by_cell[0], board.shared & is_zero(board.spare - 4))
     # Unite the other fifteen cells: one neighbour, then the next two, four and eight.
-    cdef Bytes16 group = unite(by_cell[0], board.shared & is_zero(board.spare)) & dangers.vacant
+    cdef Bytes16 group = (
+        or_gathered(by_cell[0], board.shared & is_zero(board.spare)) & dangers.vacant
+    )
     cdef Bytes16 other_group
     cdef int level
     dangers.elsewhere = bytes16(0)
@@ -149,7 +151,7 @@ cdef void add_to_gather(Gather[Lines]* gather, int source, int target) noexcept 
     gather.steps[step][target] = source & 15
 
 
-cdef bint lay_out(Geometry[Lines]* geometry, const Pattern* pattern) noexcept nogil:
+cdef bint build_geometry(Geometry[Lines]* geometry, const Pattern* pattern) noexcept nogil:
     """Give each line a byte in the first half that has room. False if the pattern does not fit."""
     cdef u32 crowded[2]  # [half]: the cells that can take no more lines
     cdef int used[2]
@@ -189,8 +191,10 @@ cdef set_up_boards():
     for level in range(4):
         SWAPS[level] = vector_of([cell ^ 1 << level for cell in range(16)])
     for number in range(PATTERN_COUNT):
-        IS_NARROW[number] = lay_out(<Geometry[Bytes16]*>&GEOMETRIES[number], &PATTERNS[number])
-        if not IS_NARROW[number] and not lay_out(&GEOMETRIES[number], &PATTERNS[number]):
+        IS_NARROW[number] = build_geometry(
+            <Geometry[Bytes16]*>&GEOMETRIES[number], &PATTERNS[number]
+        )
+        if not IS_NARROW[number] and not build_geometry(&GEOMETRIES[number], &PATTERNS[number]):
             raise OverflowError("a pattern has too many lines through one cell")
     for piece in range(16):
         TRAITS[piece] = bytes32(piece | (15 ^ piece) << 4)

@@ -9,25 +9,27 @@
 # p ^ 1, p ^ 2 and p ^ 3, and the other cells likewise, so that one step serves all sixteen. A
 # wide vector works on two endings, one in each half.
 
-cdef u16 RANK_OF_BYTE[2][256]             # the two add up to a set's rank among the sets of four
+cdef u16 INDEX_OF_BYTE[2][256]             # the two add up to a set's rank among the sets of four
 cdef u32 TRAITS_OF_FOUR[1820]             # [rank]: a byte for each of those pieces
 cdef Bytes32 RELATIVE_GAPS[16]            # [set of offsets]: the set of the cells a ^ offset
 cdef Bytes32 RELATIVE_PIECE[4]            # [offset]: the piece p ^ offset
 
 
-cdef inline size_t rank_of_four(u32 cells) noexcept nogil:
-    return <size_t>RANK_OF_BYTE[0][cells & 255] + RANK_OF_BYTE[1][cells >> 8]
+cdef inline size_t index_of_four(u32 cells) noexcept nogil:
+    return <size_t>INDEX_OF_BYTE[0][cells & 255] + INDEX_OF_BYTE[1][cells >> 8]
 
 
-cdef inline Gather[Lines]* gaps_gather(const Geometry[Lines]* geometry, size_t rank) noexcept nogil:
+cdef inline Gather[Lines]* gaps_gather(
+    const Geometry[Lines]* geometry, size_t subset
+) noexcept nogil:
     """For four empty cells: byte s gathers the lines whose gaps are the subset s of them."""
-    return <Gather[Lines]*>geometry.by_gaps + rank
+    return <Gather[Lines]*>geometry.by_gaps + subset
 
 
 cdef inline Bytes16 lines_by_gaps(const Board[Lines]& board, u32 cell, u32 hand) noexcept nogil:
     """The traits of the lines after a fifth-last placement, by their set of gaps."""
-    cdef size_t rank = rank_of_four(board.empty ^ 1 << cell)
-    return unite(gaps_gather(board.geometry, rank)[0], shared_after(board, cell, hand))
+    cdef size_t subset = index_of_four(board.empty ^ 1 << cell)
+    return or_gathered(gaps_gather(board.geometry, subset)[0], shared_after(board, cell, hand))
 
 
 cdef inline Lines with_gaps(Lines lines, int offsets) noexcept nogil:
@@ -40,7 +42,7 @@ cdef inline Lines after_first(Lines lines, int offsets, Lines p) noexcept nogil:
 
 
 cdef inline bint ending_succeeds(Lines lines, u32 pool, bint attacking) noexcept nogil:
-    cdef Lines listed = as_wide_as(quads(TRAITS_OF_FOUR[rank_of_four(pool)]), lines)
+    cdef Lines listed = as_wide_as(quads(TRAITS_OF_FOUR[index_of_four(pool)]), lines)
     cdef Lines traits[4]  # [offset]
     cdef int offset
     for offset in range(4):
@@ -84,27 +86,27 @@ cdef inline u32 next_set_of_four(u32 members) noexcept nogil:
 
 cdef void set_up_gaps(Geometry[Lines]* geometry, const Pattern* pattern) noexcept nogil:
     cdef u32 gaps, empty = 15
-    cdef int rank, line
+    cdef int subset, line
     memset(geometry.by_gaps, -1, sizeof(geometry.by_gaps))
-    for rank in range(1820):
+    for subset in range(1820):
         for line in range(pattern.line_count):
             gaps = extract_bits(pattern.lines[line], empty)
             if gaps:
-                add_to_gather(gaps_gather(geometry, rank), geometry.bytes[line], gaps)
+                add_to_gather(gaps_gather(geometry, subset), geometry.bytes[line], gaps)
         empty = next_set_of_four(empty)
 
 
 cdef set_up_endings():
     cdef u32 rest, members = 15
-    cdef int rank, index
-    for rank in range(1820):
+    cdef int subset, index
+    for subset in range(1820):
         # The sets of one upper byte are adjacent, and their lower bytes are those of any other.
-        if not RANK_OF_BYTE[1][members >> 8] and members >> 8:
-            RANK_OF_BYTE[1][members >> 8] = rank
-        RANK_OF_BYTE[0][members & 255] = rank - RANK_OF_BYTE[1][members >> 8]
+        if not INDEX_OF_BYTE[1][members >> 8] and members >> 8:
+            INDEX_OF_BYTE[1][members >> 8] = subset
+        INDEX_OF_BYTE[0][members & 255] = subset - INDEX_OF_BYTE[1][members >> 8]
         rest = members
         for index in range(4):
-            TRAITS_OF_FOUR[rank] |= <u32><u8>TRAITS[take_lowest(&rest)][0] << 8 * index
+            TRAITS_OF_FOUR[subset] |= <u32><u8>TRAITS[take_lowest(&rest)][0] << 8 * index
         members = next_set_of_four(members)
     for index in range(PATTERN_COUNT):
         if IS_NARROW[index]:

@@ -3,18 +3,18 @@
 # A lane's position has at most eight empty cells. They are numbered from 0, so a set of cells is
 # one byte, and so are a piece's traits. Each function takes the count of empty cells as a constant.
 
-cdef cppclass Line:
+cdef cppclass LaneLine:
     LaneBytes shared  # the traits of all its pieces
     LaneBytes gaps    # its empty cells
 
-cdef cppclass Frame:
+cdef cppclass PlyFrame:
     LaneBytes hand        # the traits of the piece to place
     LaneBytes pool[8]     # and those of the others
     LaneBytes untried[7]  # [piece]: the cells that leave it safe to give, less the moves tried
     LaneBytes liked       # the cells where the hand spoils no line
     LaneBytes cell        # the move being tried: a bit,
     LaneBytes piece       # and an index into the pool
-    Line lines[MOST_LINES]
+    LaneLine lines[MOST_LINES]
 
 # For the ending. A nibble has a bit for each cell a, and the other cells are a ^ 1, a ^ 2 and
 # a ^ 3, called 0, 1 and 2. The tables are indexed by a line's gaps before a is filled.
@@ -24,16 +24,18 @@ cdef LaneBytes TWO_LEFT[2]  # nibble k: just the two cells other than k
 cdef LaneBytes THREE_LEFT[1]
 
 
-cdef inline Line line_after(const Line& line, LaneBytes cell, LaneBytes hand) noexcept nogil:
+cdef inline LaneLine line_after(
+    const LaneLine& line, LaneBytes cell, LaneBytes hand
+) noexcept nogil:
     """The cells above the filled one move down by a bit."""
-    cdef Line after
+    cdef LaneLine after
     cdef LaneBytes rest = line.gaps & ~cell
     after.shared = line.shared & (hand | same(rest, line.gaps))
     after.gaps = average(rest, line.gaps & (cell - 1))
     return after
 
 
-cdef inline LaneBytes take_gift(const Frame* frame, int pieces, LaneBytes* pool) noexcept nogil:
+cdef inline LaneBytes take_gift(const PlyFrame* frame, int pieces, LaneBytes* pool) noexcept nogil:
     """The piece that the frame's move gives. In the new pool, the last piece takes its place."""
     cdef LaneBytes change, last = frame.pool[pieces - 1], gift = last, chosen = frame.piece
     cdef int index
@@ -43,14 +45,14 @@ cdef inline LaneBytes take_gift(const Frame* frame, int pieces, LaneBytes* pool)
     return gift
 
 
-cdef inline bint minds_lines(int empties, bint attacking) noexcept nogil:
+cdef inline bint prefers_unspoilt(int empties, bint attacking) noexcept nogil:
     """Where it was measured to pay to prefer the cells that spoil no line."""
     return empties > 5 and (attacking or empties % 2 == 0)
 
 
 cdef inline LaneBytes list_moves(
-    Frame* frame, const Frame* above, int line_count, bint has_copies, int empties, bint attacking,
-    LaneBytes fresh,
+    PlyFrame* frame, const PlyFrame* above, int line_count, bint has_copies, int empties,
+    bint attacking, LaneBytes fresh,
 ) noexcept nogil:
     """Give the fresh lanes their safe moves, and return the cells of all that are untried.
 
@@ -60,7 +62,7 @@ cdef inline LaneBytes list_moves(
     cdef LaneBytes pool[7]
     cdef LaneBytes unsafe[7]
     cdef LaneBytes hand, rest, one, two, hot, cell, placed, spoilt = in_all_lanes(0), cells = spoilt
-    cdef Line line
+    cdef LaneLine line
     cdef int index, piece, other
     if above:
         frame.hand, cell, placed = take_gift(above, empties, frame.pool), above.cell, above.hand
@@ -78,7 +80,7 @@ cdef inline LaneBytes list_moves(
         hot = line.shared & (one | two & hand)
         for piece in range(empties - 1):
             unsafe[piece] = unsafe[piece] | if_meet(hot, pool[piece], line.gaps ^ one)
-        if minds_lines(empties, attacking):
+        if prefers_unspoilt(empties, attacking):
             spoilt = spoilt | line.gaps & is_zero(line.shared & hand) & ~is_zero(line.shared)
     if has_copies:  # of a kind of piece: only the first is given
         for piece in range(empties - 1):
@@ -96,7 +98,7 @@ cdef inline LaneBytes prefer(LaneBytes cells, LaneBytes better) noexcept nogil:
 
 
 cdef inline LaneBytes take_move(
-    Frame* frame, int empties, bint attacking, LaneBytes moving
+    PlyFrame* frame, int empties, bint attacking, LaneBytes moving
 ) noexcept nogil:
     """First the cell that leaves the fewest safe pieces. Returns the cells of the moves left."""
     cdef LaneBytes carry, found, ones = in_all_lanes(0)
@@ -107,7 +109,7 @@ cdef inline LaneBytes take_move(
         ones, twos, fours = ones ^ frame.untried[index], twos ^ carry, fours | twos & carry
     cdef LaneBytes cell = (ones | twos | fours) & moving
     cell = prefer(prefer(prefer(cell, ~fours), ~twos), ~ones)
-    if minds_lines(empties, attacking):
+    if prefers_unspoilt(empties, attacking):
         cell = prefer(cell, frame.liked)
     cdef LaneBytes sought = cell & (in_all_lanes(0) - cell)
     cell = sought
@@ -124,7 +126,7 @@ cdef inline LaneBytes take_move(
 
 
 cdef inline LaneBytes last_four_succeed(
-    const Frame* above, int line_count, bint attacking, bint is_last_look
+    const PlyFrame* above, int line_count, bint attacking, bint is_last_look
 ) noexcept nogil:
     """Non-zero where the next player succeeds, after the move of a frame with five cells.
 
@@ -138,8 +140,8 @@ cdef inline LaneBytes last_four_succeed(
     cdef LaneBytes pairs[3]
     cdef LaneBytes traits, fails, three = in_all_lanes(0), reached = three
     cdef LaneBytes xc, xd, yc, yd, together
-    cdef Line lines[MOST_LINES]
-    cdef Line line
+    cdef LaneLine lines[MOST_LINES]
+    cdef LaneLine line
     cdef int index, half, j, b, c, d, x, y
     for j in range(3):
         one[j][0] = one[j][2] = two[j][0] = two[j][2] = in_all_lanes(0)

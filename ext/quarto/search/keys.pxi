@@ -111,7 +111,7 @@ cdef Bytes16 pieces_of(const Quarto* position) noexcept nogil:
     return pieces
 
 
-cdef Quarto least_position(Quarto position) noexcept nogil:
+cdef Quarto canonical_position(Quarto position) noexcept nogil:
     cdef u32 empty = position.empty
     position.planes = least_image(
         rules_of(&position), pieces_of(&position), &empty, position.hand, False

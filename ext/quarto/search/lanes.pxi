@@ -19,9 +19,9 @@ cdef enum:
     ODD_LOST = 64
     ENDED = ODD_LOST | EVEN_LOST
 
-cdef cppclass Searches:
-    Frame frames[4]      # [empty cells - 5]
-    Frame start          # only its pool and piece
+cdef cppclass LaneSearches:
+    PlyFrame frames[4]      # [empty cells - 5]
+    PlyFrame start          # only its pool and piece
     LaneBytes gifts      # those of that pool that are untried
     LaneBytes at
     LaneBytes has_moves  # a set of plies
@@ -34,20 +34,20 @@ cdef cppclass Searches:
     u64 nodes
 
 
-cdef inline int ply(int empties) noexcept nogil:
+cdef inline int ply_bit(int empties) noexcept nogil:
     return 1 << empties - 5
 
 
 cdef inline LaneBytes own_plies(int fewest_empties) noexcept nogil:
-    return in_all_lanes(0b1010101 * ply(fewest_empties) & 127)
+    return in_all_lanes(0b1010101 * ply_bit(fewest_empties) & 127)
 
 
-cdef inline LaneBytes resume(const Searches* searches, LaneBytes plies) noexcept nogil:
+cdef inline LaneBytes backtrack(const LaneSearches* searches, LaneBytes plies) noexcept nogil:
     cdef LaneBytes open_plies = (searches.has_moves | in_all_lanes(ENDED)) & plies
     return open_plies & (in_all_lanes(0) - open_plies)
 
 
-cdef inline int count_at(const Searches* searches, int plies) noexcept nogil:
+cdef inline int count_at(const LaneSearches* searches, int plies) noexcept nogil:
     return count_bits(lanes_with(searches.at, plies))
 
 
@@ -61,7 +61,7 @@ cdef void scramble_lanes(void* first, const void* end, LaneBytes lanes) noexcept
         vector += 1
 
 
-cdef void scramble_lane(Searches* searches, int lane) noexcept nogil:
+cdef void scramble_lane(LaneSearches* searches, int lane) noexcept nogil:
     cdef LaneBytes lanes = in_all_lanes(0)
     require(not searches.at[lane] and not searches.gifts[lane], "an idle lane has no work")
     lanes[lane] = 255
@@ -69,7 +69,7 @@ cdef void scramble_lane(Searches* searches, int lane) noexcept nogil:
 
 
 cdef void check_entry(
-    const Searches* searches, const Frame* frame, LaneBytes fresh
+    const LaneSearches* searches, const PlyFrame* frame, LaneBytes fresh
 ) noexcept nogil:
     cdef LaneBytes complete = in_all_lanes(0)
     cdef int index
@@ -79,27 +79,27 @@ cdef void check_entry(
 
 
 cdef inline void enter_ply(
-    Searches* searches, int empties, bint attacking, bint is_top, LaneBytes fresh
+    LaneSearches* searches, int empties, bint attacking, bint is_top, LaneBytes fresh
 ) noexcept nogil:
-    cdef Frame* frame = searches.frames + empties - 5
+    cdef PlyFrame* frame = searches.frames + empties - 5
     if IS_CHECKING:
         scramble_lanes(frame.untried, frame.lines, fresh)
-    cdef LaneBytes onward = in_all_lanes(ply(empties)), is_stuck = is_zero(list_moves(
-        frame, <Frame*>NULL if is_top else frame + 1, searches.line_count, searches.has_copies,
+    cdef LaneBytes onward = in_all_lanes(ply_bit(empties)), is_stuck = is_zero(list_moves(
+        frame, <PlyFrame*>NULL if is_top else frame + 1, searches.line_count, searches.has_copies,
         empties, attacking, fresh,
     ))
     if IS_CHECKING:
         check_entry(searches, frame, fresh)
     if empties == searches.last_look:
-        onward = resume(searches, own_plies(empties + 1))
-    onward = blend(is_stuck, resume(searches, own_plies(empties + 2)), onward)
+        onward = backtrack(searches, own_plies(empties + 1))
+    onward = blend(is_stuck, backtrack(searches, own_plies(empties + 2)), onward)
     searches.at = blend(fresh, onward, searches.at)
 
 
-cdef inline void take_turn(Searches* searches, int empties, bint attacking) noexcept nogil:
-    cdef LaneBytes fails, moving = same(searches.at, in_all_lanes(ply(empties)))
+cdef inline void take_turn(LaneSearches* searches, int empties, bint attacking) noexcept nogil:
+    cdef LaneBytes fails, moving = same(searches.at, in_all_lanes(ply_bit(empties)))
     cdef LaneBytes left = take_move(searches.frames + empties - 5, empties, attacking, moving)
-    searches.has_moves = blend(in_all_lanes(ply(empties)), ~is_zero(left), searches.has_moves)
+    searches.has_moves = blend(in_all_lanes(ply_bit(empties)), ~is_zero(left), searches.has_moves)
     searches.nodes += count_bits(lanes_with(moving, 255))
     if empties == searches.top:
         searches.tries = searches.tries - moving
@@ -113,36 +113,36 @@ cdef inline void take_turn(Searches* searches, int empties, bint attacking) noex
             last_four_succeed(searches.frames, searches.line_count, not attacking, False)
         )
     searches.at = blend(
-        moving, resume(searches, blend(fails, own_plies(6), own_plies(5))), searches.at
+        moving, backtrack(searches, blend(fails, own_plies(6), own_plies(5))), searches.at
     )
 
 
-cdef inline void give(Searches* searches, int empties, bint attacking) noexcept nogil:
+cdef inline void take_gift_turn(LaneSearches* searches, int empties, bint attacking) noexcept nogil:
     """The turn of the lanes at GIFT. It is the receiver who may be attacking."""
-    cdef Frame* frame = searches.frames + empties - 5
+    cdef PlyFrame* frame = searches.frames + empties - 5
     cdef LaneBytes giving = same(searches.at, in_all_lanes(GIFT)), piece = in_all_lanes(0)
     cdef int index
     for index in range(empties - 1):
         piece = piece - is_zero(searches.gifts & in_all_lanes((2 << index) - 1))
     searches.start.piece = blend(giving, piece, searches.start.piece)
     searches.gifts = searches.gifts & (searches.gifts - (giving & 1))
-    searches.has_moves = searches.has_moves & <u8>(ply(empties + 1) - 1)
+    searches.has_moves = searches.has_moves & <u8>(ply_bit(empties + 1) - 1)
     searches.has_moves = searches.has_moves | ~is_zero(searches.gifts) & <u8>GIFT
     searches.tries = searches.tries & ~giving
     frame.hand = take_gift(&searches.start, empties, frame.pool)
     enter_ply(searches, empties, attacking, True, giving)
 
 
-cdef inline void take_turns(Searches* searches, bint even_attacks, bint once) noexcept nogil:
+cdef inline void take_turns(LaneSearches* searches, bint even_attacks, bint once) noexcept nogil:
     while True:
         if count_at(searches, GIFT):
             if searches.top == 8:
-                give(searches, 8, even_attacks)
+                take_gift_turn(searches, 8, even_attacks)
             elif searches.top == 7:
-                give(searches, 7, not even_attacks)
+                take_gift_turn(searches, 7, not even_attacks)
             else:
-                give(searches, 6, even_attacks)
-        if count_at(searches, ply(8)):
+                take_gift_turn(searches, 6, even_attacks)
+        if count_at(searches, ply_bit(8)):
             take_turn(searches, 8, even_attacks)
         if searches.top >= 7:
             take_turn(searches, 7, not even_attacks)
@@ -156,7 +156,7 @@ cdef inline void take_turns(Searches* searches, bint even_attacks, bint once) no
             return
 
 
-cdef u32 advance(Searches* searches, bint once) noexcept nogil:
+cdef u32 advance_lanes(LaneSearches* searches, bint once) noexcept nogil:
     """Go through the plies once, or until a tenth of the lanes have ended. Returns those lanes."""
     if searches.even_attacks:
         take_turns(searches, True, once)
@@ -165,19 +165,21 @@ cdef u32 advance(Searches* searches, bint once) noexcept nogil:
     return lanes_with(searches.at, ENDED)
 
 
-cdef inline u32 lengthy_lanes(const Searches* searches) noexcept nogil:
+cdef inline u32 lengthy_lanes(const LaneSearches* searches) noexcept nogil:
     """Those that could hand over a gift, or else a first move once two have been begun."""
     cdef u32 has_gifts = lanes_with(searches.has_moves, GIFT)
-    cdef u32 has_moves = lanes_with(searches.has_moves, ply(searches.top))
-    has_moves &= lanes_with(searches.tries, 254) & lanes_with(searches.at, ply(searches.top) - 1)
+    cdef u32 has_moves = lanes_with(searches.has_moves, ply_bit(searches.top))
+    has_moves &= lanes_with(searches.tries, 254) & lanes_with(
+        searches.at, ply_bit(searches.top) - 1
+    )
     return has_gifts & lanes_with(searches.at, GIFT - 1) | ~has_gifts & has_moves
 
 
 cdef inline void load_lane(
-    Searches* searches, int lane, const Board[Lines]& board, u32 gifts
+    LaneSearches* searches, int lane, const Board[Lines]& board, u32 gifts
 ) noexcept nogil:
     """The board has as many empty cells as the searches' top. Below eight, it has one gift."""
-    cdef Frame* frame = searches.frames + searches.top - 5
+    cdef PlyFrame* frame = searches.frames + searches.top - 5
     cdef const Geometry[Lines]* geometry = board.geometry
     cdef Lines gaps[1]
     cdef Lines shared[1]
@@ -197,9 +199,9 @@ cdef inline void load_lane(
     searches.gifts[lane], searches.at[lane] = untried & (1 << searches.top) - 1, GIFT
 
 
-cdef void copy_lane(Searches* searches, int source, int lane) noexcept nogil:
+cdef void copy_lane(LaneSearches* searches, int source, int lane) noexcept nogil:
     """Its start, with nothing left to try."""
-    cdef Frame* frame = searches.frames + searches.top - 5
+    cdef PlyFrame* frame = searches.frames + searches.top - 5
     cdef int index
     for index in range(searches.line_count):
         frame.lines[index].shared[lane] = frame.lines[index].shared[source]
@@ -210,7 +212,7 @@ cdef void copy_lane(Searches* searches, int source, int lane) noexcept nogil:
     searches.has_moves[lane] = 0
 
 
-cdef void move_gift(Searches* searches, int source, int lane) noexcept nogil:
+cdef void move_gift(LaneSearches* searches, int source, int lane) noexcept nogil:
     """An idle lane takes over one of another's untried gifts."""
     cdef int gifts = searches.gifts[source]
     copy_lane(searches, source, lane)
@@ -220,21 +222,21 @@ cdef void move_gift(Searches* searches, int source, int lane) noexcept nogil:
         searches.has_moves[source] = searches.has_moves[source] & ~GIFT
 
 
-cdef void copy_moves(Searches* searches, int source, int lane, int piece) noexcept nogil:
+cdef void copy_moves(LaneSearches* searches, int source, int lane, int piece) noexcept nogil:
     """An idle lane takes over another's untried first moves that give this piece."""
-    cdef Frame* frame = searches.frames + searches.top - 5
+    cdef PlyFrame* frame = searches.frames + searches.top - 5
     cdef int index
     copy_lane(searches, source, lane)
     for index in range(7):
         frame.pool[index][lane], frame.untried[index][lane] = frame.pool[index][source], 0
     frame.untried[piece][lane], frame.untried[piece][source] = frame.untried[piece][source], 0
     frame.hand[lane], frame.liked[lane] = frame.hand[source], frame.liked[source]
-    searches.at[lane], searches.tries[lane] = ply(searches.top), 1
+    searches.at[lane], searches.tries[lane] = ply_bit(searches.top), 1
 
 
-cdef int last_move(Searches* searches, int lane, u32 empty) noexcept nogil:
+cdef int last_top_move(LaneSearches* searches, int lane, u32 empty) noexcept nogil:
     """The first move that the lane tried last, as cell << 4 | piece."""
-    cdef Frame* frame = searches.frames + searches.top - 5
+    cdef PlyFrame* frame = searches.frames + searches.top - 5
     for _ in range(lowest_bit(frame.cell[lane])):
         empty &= empty - 1
     return lowest_bit(empty) << 4 | frame.pool[frame.piece[lane]][lane] & 15

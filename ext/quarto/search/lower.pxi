@@ -25,7 +25,7 @@ cdef inline bint last_five_succeed(
 cdef inline bint last_six_succeed(
     Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, bint attacking
 ) noexcept nogil:
-    cdef const Weights* weights = board.weights + 17 * attacking + 6
+    cdef const OrderWeights* weights = board.weights + 17 * attacking + 6
     cdef Shorts queue[1]
     queue[0] = cell_queue(cell_scores(weights, board, hand, gifts), gifts)
     cdef Board[Lines] after
@@ -75,7 +75,7 @@ cdef inline bint reply_succeeds(
 
 
 cdef inline bint some_gift_succeeds(
-    Worker* worker, const Weights* weights, const Board[Lines]& board, u32 pieces, int plies
+    Worker* worker, const OrderWeights* weights, const Board[Lines]& board, u32 pieces, int plies
 ) noexcept nogil:
     cdef Dangers dangers = dangers_of(board)
     cdef Bytes32 replies[16]
@@ -106,7 +106,7 @@ cdef bint lower_succeeds(
     Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, int plies
 ) noexcept nogil:
     """Choose a cell, then a piece."""
-    cdef const Weights* weights = weights_for(board, plies)
+    cdef const OrderWeights* weights = weights_for(board, plies)
     cdef Shorts queue[1]
     queue[0] = cell_queue(cell_scores(weights, board, hand, gifts), gifts)
     cdef int cell

@@ -11,13 +11,13 @@ cdef enum:
     ONE_AT_A_TIME = 14  # and from this many, one more for the attacker, no move is a guess
     SETTLED = 255       # in `unrefuted`: the table has the answer already
 
-cdef struct Link:
-    Link* next
-    Link* previous
+cdef struct ListLink:
+    ListLink* next
+    ListLink* previous
 
 cdef cppclass Node:
-    Link link             # among the offers
-    Node* next_spare      # while it is spare
+    ListLink link             # among the offers
+    Node* next_free      # while it is spare
     Node* parent          # NULL for a root
     Query* query          # of a root
     int move              # the parent's, as cell << 4 | piece
@@ -46,15 +46,15 @@ cdef struct Origin:  # of the search in a lane
     int move      # the parent's
 
 cdef cppclass Tree:
-    Searches searches
+    LaneSearches searches
     Origin origins[LANE_COUNT]
     u32 idle              # a set of lanes
-    Link offers[TIERS]
+    ListLink offers[TIERS]
     u32 tiers             # those that may hold an offer
     int unanswered
     Worker* worker
     const Rules* rules
-    Node* spare
+    Node* free_nodes
     int node_count
     Node nodes[MOST_NODES]
 
@@ -67,22 +67,22 @@ cdef inline Tree* new_tree(Worker* worker, const Quarto* root) noexcept nogil:
         return NULL
     tree.worker, tree.rules = worker, rules_of(root)
     tree.idle, tree.tiers, tree.node_count = (1ULL << LANE_COUNT) - 1, 0, 0
-    tree.spare = NULL
+    tree.free_nodes = NULL
     for tier in range(TIERS):
-        tree.offers[tier] = Link(&tree.offers[tier], &tree.offers[tier])
+        tree.offers[tier] = ListLink(&tree.offers[tier], &tree.offers[tier])
     return tree
 
 
 cdef inline Node* new_node(Tree* tree, Origin origin, int empties) noexcept nogil:
-    cdef Node* node = tree.spare
+    cdef Node* node = tree.free_nodes
     if node:
-        tree.spare = node.next_spare
+        tree.free_nodes = node.next_free
     else:
         require(tree.node_count < MOST_NODES, "the tree has room")
         node = tree.nodes + tree.node_count
         tree.node_count += 1
     scramble(node, sizeof(Node))
-    node.link, node.empties = Link(&node.link, &node.link), empties
+    node.link, node.empties = ListLink(&node.link, &node.link), empties
     node.parent, node.query, node.move = origin.parent, origin.query, origin.move
     node.rank_count = node.listed = node.pending = node.failed = 0
     node.last = node.is_closed = node.is_collector = node.key.check = 0
@@ -91,7 +91,7 @@ cdef inline Node* new_node(Tree* tree, Origin origin, int empties) noexcept nogi
 
 cdef inline void withdraw(Node* node) noexcept nogil:
     node.link.previous.next, node.link.next.previous = node.link.next, node.link.previous
-    node.link = Link(&node.link, &node.link)
+    node.link = ListLink(&node.link, &node.link)
 
 
 cdef inline void offer(Tree* tree, Node* node) noexcept nogil:
@@ -104,17 +104,17 @@ cdef inline void offer(Tree* tree, Node* node) noexcept nogil:
     cdef u32 doubt = 512 if not attacking else 12 if 11 <= node.empties <= 12 else 112
     cdef u32 risk = node.pending * doubt // (4 + (node.failed * node.failed << 2 * attacking))
     cdef int tier = bit_length(risk | (node.pending != 0))
-    cdef Link* head = tree.offers + tier
+    cdef ListLink* head = tree.offers + tier
     if tier < TIERS:
-        node.link = Link(head.next, head)
+        node.link = ListLink(head.next, head)
         head.next.previous = head.next = &node.link
         tree.tiers |= 1 << tier
 
 
-cdef inline void close(Tree* tree, Node* node) noexcept nogil:
+cdef inline void close_node(Tree* tree, Node* node) noexcept nogil:
     node.is_closed = True
     if not node.pending:
-        node.next_spare, tree.spare = tree.spare, node
+        node.next_free, tree.free_nodes = tree.free_nodes, node
 
 
 cdef inline u32 next_move(Node* node) noexcept nogil:
@@ -149,7 +149,7 @@ cdef void check_verdict(const Tree* tree, const Node* node, bint succeeds) noexc
         require(succeeds == expected, "the lanes agree with the recursion")
 
 
-cdef inline void report(Tree* tree, Origin origin, bint succeeds, int reply) noexcept nogil:
+cdef inline void back_up_answer(Tree* tree, Origin origin, bint succeeds, int reply) noexcept nogil:
     """Whether the origin's move succeeds goes up the tree, as far as that decides anything.
 
     If it does not, `reply` is the opponent's move that refutes it.
@@ -167,7 +167,7 @@ cdef inline void report(Tree* tree, Origin origin, bint succeeds, int reply) noe
         withdraw(node)
         node.pending, node.failed = node.pending - 1, node.failed + 1
         if node.is_closed:
-            close(tree, node)
+            close_node(tree, node)
             return
         if not succeeds and node.failed < node.listed:
             offer(tree, node)
@@ -177,7 +177,7 @@ cdef inline void report(Tree* tree, Origin origin, bint succeeds, int reply) noe
         if node.key.check:
             remember(tree.worker, node.key, succeeds, 1 << 2 * (node.empties - 8))
         origin, succeeds = Origin(node.parent, node.query, node.move), not succeeds
-        close(tree, node)
+        close_node(tree, node)
         node = origin.parent
     require(origin.query.answer == UNKNOWN, "a question is answered once")
     origin.query.answer = NO if succeeds else YES

@@ -1,26 +1,26 @@
 # Which Quarto move to try first. A score is a sum of fitted weights, and the lowest goes first.
 
-cdef Bytes16 KIND_BY_TRAITS
+cdef Bytes16 TYPE_BY_TRAITS
 cdef Shorts CELL_NUMBERS
 
 
 cdef set_up_ordering():
-    global KIND_BY_TRAITS, CELL_NUMBERS
-    KIND_BY_TRAITS = vector_of([-64, 0, 1, 2, 3, 3, 3, 3, 3])
+    global TYPE_BY_TRAITS, CELL_NUMBERS
+    TYPE_BY_TRAITS = vector_of([-64, 0, 1, 2, 3, 3, 3, 3, 3])
     CELL_NUMBERS = widen(vector_of(range(16)))
 
 
-cdef inline const Weights* weights_for(const Board[Lines]& board, int plies) noexcept nogil:
+cdef inline const OrderWeights* weights_for(const Board[Lines]& board, int plies) noexcept nogil:
     return board.weights + 17 * (plies & 1) + count_bits(board.empty)
 
 
-cdef inline Lines weigh(Bytes16 by_kind, Lines shared, Lines spare) noexcept nogil:
+cdef inline Lines weigh(Bytes16 by_type, Lines shared, Lines spare) noexcept nogil:
     """A line's kind is its gaps and its number of traits. A dead or full line weighs nothing."""
-    return look_up(by_kind, look_up(KIND_BY_TRAITS, bits_by_byte(shared)) + spare)
+    return look_up(by_type, look_up(TYPE_BY_TRAITS, bits_by_byte(shared)) + spare)
 
 
 cdef inline Shorts cell_scores(
-    const Weights* weights, const Board[Lines]& board, int hand, Bytes32 gifts
+    const OrderWeights* weights, const Board[Lines]& board, int hand, Bytes32 gifts
 ) noexcept nogil:
     cdef const Gather[Lines]* by_cell = &board.geometry.by_cell
     cdef Lines change = subtract_wrapping(
@@ -35,7 +35,8 @@ cdef inline Shorts cell_scores(
 
 
 cdef inline int gift_score(
-    const Weights* weights, const Board[Lines]& board, Bytes16 vacant, int piece, Bytes32 replies
+    const OrderWeights* weights, const Board[Lines]& board, Bytes16 vacant, int piece,
+    Bytes32 replies,
 ) noexcept nogil:
     cdef Lines matching = board.shared & traits_of(piece, board.shared)
     return (

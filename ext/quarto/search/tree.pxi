@@ -13,7 +13,7 @@
 cdef enum:
     UPPER_CELLS = 9       # the recursion takes fewer empty cells, and this many for the attacker
     SHARED_CELLS = 10     # above this many, the workers split a node's moves
-    PUT_OFF = 1 << 28     # added to a move's rank while another worker has it
+    DEFERRED = 1 << 28     # added to a move's rank while another worker has it
     SAFER_TIERS = 0b1111  # their moves are a better use of an idle lane than a part of a search
     LEAST_GROUP = 16      # so many questions fill the lanes without a guess
     POLL_NODES = 2000
@@ -49,7 +49,9 @@ cdef inline void open_position(
         return
     if origin.parent and not tree.searches.top:
         if empties < UPPER_CELLS + (plies & 1) or plies <= 2:
-            report(tree, origin, not lower_position_succeeds(tree.worker, board, hand, plies), 0)
+            back_up_answer(
+                tree, origin, not lower_position_succeeds(tree.worker, board, hand, plies), 0
+            )
             return
     cdef Node* node = new_node(tree, origin, empties)
     (<Board[Lines]*>&node.board)[0] = board
@@ -58,21 +60,21 @@ cdef inline void open_position(
     if node.rank_count:
         offer(tree, node)
         return
-    close(tree, node)
-    report(tree, origin, move < 0, move)
+    close_node(tree, node)
+    back_up_answer(tree, origin, move < 0, move)
 
 
-cdef bint is_put_off(Tree* tree, Node* node, Key key) noexcept nogil:
+cdef bint is_deferred(Tree* tree, Node* node, Key key) noexcept nogil:
     """A move waits once if another worker has claimed it. All help with a node's first move: it
     often succeeds, and then no other matters."""
     cdef Key claim = Key(~key.slot, key.check | 31 << 15)  # no question has so many plies
     cdef int index
     if probe(tree.worker.table, claim) == UNKNOWN:
         remember(tree.worker, claim, True, 1)
-    elif node.last < PUT_OFF and node.pending + node.failed:
+    elif node.last < DEFERRED and node.pending + node.failed:
         for index in range(node.rank_count):
             if node.ranks[index] == node.last:
-                node.ranks[index] += PUT_OFF
+                node.ranks[index] += DEFERRED
         return True
     return False
 
@@ -88,9 +90,9 @@ cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noe
     cdef Node* parent = node.parent
     withdraw(node)
     if parent and parent.is_closed:  # the answer is no longer needed
-        close(tree, node)
+        close_node(tree, node)
         parent.pending -= 1
-        close(tree, parent)
+        close_node(tree, parent)
         return
     cdef int move = next_move(node), cell = move >> 4, piece = move & 15, answer = UNKNOWN
     if IS_CHECKING:
@@ -111,7 +113,7 @@ cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noe
             answer = probe(tree.worker.table, key)
             if answer != UNKNOWN:
                 answer = NO if answer == YES else YES
-            elif is_put_off(tree, node, key):
+            elif is_deferred(tree, node, key):
                 offer(tree, node)
                 return
     if not parent and not node.pending:
@@ -120,7 +122,7 @@ cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noe
     node.pending += 1
     tree.worker.nodes += 1
     if answer != UNKNOWN:
-        report(tree, origin, answer == YES, 0)
+        back_up_answer(tree, origin, answer == YES, 0)
         return
     offer(tree, node)
     if node.gives_in_lanes:
@@ -131,8 +133,8 @@ cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noe
 
 cdef void split_lane(Tree* tree, int source) noexcept nogil:
     """Idle lanes take the untried first moves of a long search, those of one gift each."""
-    cdef Searches* searches = &tree.searches
-    cdef Frame* frame = searches.frames + searches.top - 5
+    cdef LaneSearches* searches = &tree.searches
+    cdef PlyFrame* frame = searches.frames + searches.top - 5
     cdef Node* node = tree.origins[source].parent
     cdef int piece, left = 0
     if not node or node.is_closed:
@@ -152,7 +154,7 @@ cdef void split_lane(Tree* tree, int source) noexcept nogil:
             copy_moves(searches, source, take_lane(tree, tree.origins[source]), piece)
         left |= frame.untried[piece][source]
     if not left:
-        searches.has_moves[source] = searches.has_moves[source] & ~ply(searches.top)
+        searches.has_moves[source] = searches.has_moves[source] & ~ply_bit(searches.top)
 
 
 cdef void check_counts(const Tree* tree) noexcept nogil:
@@ -178,11 +180,11 @@ cdef void check_counts(const Tree* tree) noexcept nogil:
 
 cdef u32 run_lanes(Tree* tree) noexcept nogil:
     """Search for a while, and report the lanes that end. Returns those whose search is long."""
-    cdef Searches* searches = &tree.searches
+    cdef LaneSearches* searches = &tree.searches
     if IS_CHECKING:
         check_counts(tree)
     searches.nodes = 0
-    cdef u32 ended = advance(searches, tree.idle)
+    cdef u32 ended = advance_lanes(searches, tree.idle)
     cdef u32 lost = lanes_with(searches.at, ODD_LOST if searches.top & 1 else EVEN_LOST)
     cdef Origin origin
     cdef int lane, move = 0
@@ -196,12 +198,12 @@ cdef u32 run_lanes(Tree* tree) noexcept nogil:
         origin = tree.origins[lane]
         is_part = origin.parent and origin.parent.is_collector
         if origin.query and not lost >> lane & 1:
-            move = last_move(searches, lane, (<const Quarto*>origin.query.position).empty)
-        report(tree, origin, lost >> lane & 1 ^ is_part, move)
+            move = last_top_move(searches, lane, (<const Quarto*>origin.query.position).empty)
+        back_up_answer(tree, origin, lost >> lane & 1 ^ is_part, move)
     return lengthy_lanes(searches)
 
 
-cdef void heed_other_workers(Tree* tree) noexcept nogil:
+cdef void adopt_shared_answers(Tree* tree) noexcept nogil:
     """Leave the positions that they have settled."""
     cdef Node* node
     cdef Origin origin
@@ -212,8 +214,8 @@ cdef void heed_other_workers(Tree* tree) noexcept nogil:
         if answer != UNKNOWN and not node.is_closed:
             origin = Origin(node.parent, node.query, node.move)
             withdraw(node)
-            close(tree, node)
-            report(tree, origin, answer == NO, 0)
+            close_node(tree, node)
+            back_up_answer(tree, origin, answer == NO, 0)
 
 
 cdef inline void open_root(
@@ -233,7 +235,7 @@ cdef void grow_tree(
     Tree* tree, Query* queries, int count, const Geometry[Lines]* geometry
 ) noexcept nogil:
     cdef Worker* worker = tree.worker
-    cdef Link* head
+    cdef ListLink* head
     cdef Node* node
     cdef u32 lengthy = 0
     cdef int opened = 0
@@ -257,10 +259,10 @@ cdef void grow_tree(
             if must_halt(worker, POLL_NODES):
                 return
             if worker.team.size > 1:
-                heed_other_workers(tree)
+                adopt_shared_answers(tree)
 
 
-cdef inline bint are_alike(const Query* one, const Query* other) noexcept nogil:
+cdef inline bint can_share_tree(const Query* one, const Query* other) noexcept nogil:
     cdef int empties = count_bits((<const Quarto*>one.position).empty)
     return one.plies == other.plies and empties == count_bits((<const Quarto*>other.position).empty)
 
@@ -275,17 +277,19 @@ cdef inline bint suits_lanes(int pattern, int empties, int plies, int count) noe
     return 16 * pattern != TORUS and empties - (not plies & 1) >= (11 if pattern else 10)
 
 
-cdef void search_alike(Worker* worker, Query* queries, int count) noexcept nogil:
-    """Answer questions that `pose` has left open, and name the action that proves each YES.
+cdef void search_queries(Worker* worker, Query* queries, int count) noexcept nogil:
+    """Answer the question at the top of this file for each query.
 
-    They are all alike, and have the same rules. If the worker halts, some stay UNKNOWN.
+    The queries are those that `pose_question` has left open, so no mover can win at once. They have
+    the same rules, horizon and number of empty cells. Each gets YES, with an action that proves it,
+    or NO. If the worker halts, some stay UNKNOWN.
     """
     cdef const Quarto* position = <const Quarto*>queries[0].position
     cdef Tree* tree = new_tree(worker, position)
     if not tree:
         return
     cdef int empties = count_bits(position.empty), plies = queries[0].plies
-    cdef Searches* searches = &tree.searches
+    cdef LaneSearches* searches = &tree.searches
     tree.unanswered = count
     cdef int pattern = tree.rules.pattern_number
     searches.at = searches.gifts = in_all_lanes(0)
@@ -302,6 +306,6 @@ cdef void search_alike(Worker* worker, Query* queries, int count) noexcept nogil
 cdef int search_task(Worker* worker) noexcept nogil:
     cdef const Question* question = <const Question*>worker.team.question
     cdef Query query = Query(&question.position, question.plies, UNKNOWN, NO_ACTION)
-    search_alike(worker, &query, 1)
+    search_queries(worker, &query, 1)
     worker.action = query.action
     return query.answer

@@ -85,7 +85,7 @@ cdef int rank_moves(Tree* tree, Node* node, const Board[Lines]& board) noexcept 
         cells = open_cells(tree, node, board, cells, &proven)
         if proven >= 0 and node.parent:
             return proven
-    cdef const Weights* weights = weights_for(board, plies)
+    cdef const OrderWeights* weights = weights_for(board, plies)
     cdef Shorts by_cell = cell_scores(weights, board, hand, gifts)
     cdef u32 distinct = distinct_gifts(board.pool, hand, board.kinds)
     # In a wide pattern there are too few hits for steering to pay.

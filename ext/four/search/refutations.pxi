@@ -2,63 +2,63 @@
 # that leaves the same grounds, even those that are not legal here. The fewer spots are left in the
 # end, the more positions the proof answers for.
 
-cdef cppclass Defence[T]:
+cdef cppclass Refutations[T]:
     Grounds[T] grounds  # of the refutations so far
     T left[4]           # [colour]: the spots that none of them covers, whether open or not
 
 
-cdef inline Grounds[Spots]* grounds_of(Defence[Spots]* defence) noexcept nogil:
-    return <Grounds[Spots]*>&defence.grounds
+cdef inline Grounds[Spots]* grounds_of(Refutations[Spots]* refuted) noexcept nogil:
+    return <Grounds[Spots]*>&refuted.grounds
 
 
-cdef inline void begin_defence(
-    Defence[Spots]* defence, const Position[Spots]& position
+cdef inline void begin_refuting(
+    Refutations[Spots]* refuted, const Position[Spots]& position
 ) noexcept nogil:
     cdef int colour
-    clear_grounds(grounds_of(defence), position)
+    clear_grounds(grounds_of(refuted), position)
     for colour in range(4):
-        defence.left[colour] = lanes_for(position, position.allowed, colour)
+        refuted.left[colour] = lanes_for(position, position.allowed, colour)
 
 
 cdef inline Spots moves_left(
-    const Defence[Spots]* defence, const Position[Spots]& position, int colour
+    const Refutations[Spots]* refuted, const Position[Spots]& position, int colour
 ) noexcept nogil:
-    return defence.left[colour] & position.open[colour] & position.touching
+    return refuted.left[colour] & position.open[colour] & position.touching
 
 
 cdef void check_untried(
-    const Defence[Spots]* defence, const Position[Spots]& position, int move
+    const Refutations[Spots]* refuted, const Position[Spots]& position, int move
 ) noexcept nogil:
     require(has_spot(legal_spots(position, move & 3), move >> 2), "a tried move is legal")
-    require(has_spot(defence.left[move & 3], move >> 2), "a tried move is not refuted yet")
+    require(has_spot(refuted.left[move & 3], move >> 2), "a tried move is not refuted yet")
 
 
 cdef void check_refuted(
-    const Defence[Spots]* defence, const Position[Spots]& position
+    const Refutations[Spots]* refuted, const Position[Spots]& position
 ) noexcept nogil:
     cdef int colour
     for colour in range(4):
-        require(not any_spot(moves_left(defence, position, colour)), "a failure refutes each move")
+        require(not any_spot(moves_left(refuted, position, colour)), "a failure refutes each move")
 
 
-cdef inline void keep_only(Defence[Spots]* defence, int piece, Spots placements) noexcept nogil:
+cdef inline void keep_only(Refutations[Spots]* refuted, int piece, Spots placements) noexcept nogil:
     """Strike out the piece's other placements."""
-    defence.left[piece >> 2] = defence.left[piece >> 2] & (
+    refuted.left[piece >> 2] = refuted.left[piece >> 2] & (
         placements | LANES_OF[15 ^ 1 << (piece & 3)]
     )
 
 
 cdef inline int list_moves(
-    const Defence[Spots]* defence, const Position[Spots]& position, int* moves
+    const Refutations[Spots]* refuted, const Position[Spots]& position, int* moves
 ) noexcept nogil:
     cdef Spots spots
     cdef Cursor cursor
     cdef int colour, count = 0
     scramble(moves, MOST_LEGAL_MOVES * sizeof(int))
     for colour in range(4):
-        spots = moves_left(defence, position, colour)
+        spots = moves_left(refuted, position, colour)
         cursor = cursor_over(spots)
-        while advance(&cursor):
+        while next_spot(&cursor):
             require(count < MOST_LEGAL_MOVES, "a list of moves has room")
             moves[count] = 4 * cursor.spot + colour
             count += 1
@@ -77,16 +77,16 @@ cdef inline Spots zone_of(
     for other in range(4):
         spots = spots | grounds.open[other] & position.open[other]
     cdef Cursor cursor = cursor_over(spots)
-    while advance(&cursor):
+    while next_spot(&cursor):
         zone = zone | links_of(position, cursor.spot).clash
     spots = grounds.open[colour] & position.open[colour] | grounds.touching & ~position.touching
     cursor = cursor_over(spots)
-    while advance(&cursor):
+    while next_spot(&cursor):
         zone = zone | links_of(position, cursor.spot).beside
     return zone
 
 
-cdef inline Spots doing_as_much(
+cdef inline Spots with_same_effect(
     Spots placements, const Grounds[Spots]* grounds, const Position[Spots]& position,
     const Position[Spots]& after, int colour,
 ) noexcept nogil:
@@ -105,48 +105,48 @@ cdef inline Spots doing_as_much(
     if not any_spot(closed | own | touched):
         return placements
     cursor = cursor_over(closed)
-    while any_spot(placements & legal) and advance(&cursor):
+    while any_spot(placements & legal) and next_spot(&cursor):
         placements = placements & links_of(position, cursor.spot).clash
     cursor = cursor_over(own)
-    while any_spot(placements & legal) and advance(&cursor):
+    while any_spot(placements & legal) and next_spot(&cursor):
         placements = placements & (
             links_of(position, cursor.spot).clash | links_of(position, cursor.spot).beside
         )
     cursor = cursor_over(touched)
-    while any_spot(placements & legal) and advance(&cursor):
+    while any_spot(placements & legal) and next_spot(&cursor):
         placements = placements & links_of(position, cursor.spot).beside
     return placements if any_spot(placements & legal) else no_spots(position)
 
 
 cdef void refute(
-    Defence[Spots]* defence, const Position[Spots]& position, int move,
+    Refutations[Spots]* refuted, const Position[Spots]& position, int move,
     const Position[Spots]& after, Grounds[Spots]* grounds,
 ) noexcept nogil:
     """Strike out a move and its like, given the grounds of the opponent's success after it."""
     cdef int colour = move & 3, other
-    defence.left[colour] = defence.left[colour] & ~only_spot(position, move >> 2)
-    cdef Spots alike = defence.left[colour] & LANES_OF[1 << shape_of(move >> 2)]
-    alike = doing_as_much(alike, grounds, position, after, colour)
+    refuted.left[colour] = refuted.left[colour] & ~only_spot(position, move >> 2)
+    cdef Spots alike = refuted.left[colour] & LANES_OF[1 << shape_of(move >> 2)]
+    alike = with_same_effect(alike, grounds, position, after, colour)
     if any_spot(alike):
         alike = alike & ~zone_of(grounds, after, colour)
     if any_spot(alike):  # only what they all settle may be taken back
-        defence.left[colour] = defence.left[colour] & ~alike
+        refuted.left[colour] = refuted.left[colour] & ~alike
         for other in range(4):
             grounds.open[other] = grounds.open[other] & (after.open[other] | ~position.open[other])
         grounds.touching = grounds.touching & (position.touching | ~after.touching)
     else:
-        take_back(grounds, position, move)
-    join_grounds(grounds_of(defence), grounds)
+        grounds_before(grounds, position, move)
+    join_grounds(grounds_of(refuted), grounds)
 
 
-cdef inline void give_up(
-    const Defence[Spots]* defence, const Position[Spots]& position, Grounds[Spots]* grounds
+cdef inline void failure_grounds(
+    const Refutations[Spots]* refuted, const Position[Spots]& position, Grounds[Spots]* grounds
 ) noexcept nogil:
     """The grounds of a failure: those of the refutations, and that what is left stays illegal."""
     cdef int colour
-    grounds.touching = defence.grounds.touching
+    grounds.touching = refuted.grounds.touching
     for colour in range(4):
         grounds.open[colour] = (
-            defence.grounds.open[colour] | defence.left[colour] & ~position.open[colour]
+            refuted.grounds.open[colour] | refuted.left[colour] & ~position.open[colour]
         )
-        grounds.touching = grounds.touching | defence.left[colour] & position.open[colour]
+        grounds.touching = grounds.touching | refuted.left[colour] & position.open[colour]

@@ -1,0 +1,167 @@
+# The tree of the proof-number search. Each branch keeps an estimate of the work that either answer
+# would take. It starts from the small network's, and the evaluation gives a second opinion on
+# costly moves. A move succeeds if its branch fails. So, for a position:
+#
+#     to_succeed = the least `disproof_number` of its branches
+#     to_fail    = the sum of their `proof_number`
+
+from libc.math cimport exp, sqrt
+
+
+cdef enum:
+    TICKS = 16  # of the two tables below, to each unit of the network's outputs
+    MOST_TICKS = 24 * TICKS
+    MIDDLING_WORK = 2500  # a larger move gets the evaluation's second opinion,
+    LARGE_WORK = 150000   # and a larger position gets it for all its moves
+    WORK_OF_A_NODE = 27 * OUTPUT_ONE // 10  # its log: the evaluation's costs are in nodes
+
+cdef float WORK_OF[MOST_TICKS + 1]   # [its log]
+cdef float PENALTY_OF[MOST_TICKS + 1]  # [log odds, from -12]: one over the square of the chance
+
+cdef struct ProofNode:
+    u16 move
+    u8 answer
+    u8 is_evaluated
+    u16 count
+    u16 unsettled  # these replies come first
+    float proof_number
+    float disproof_number
+    u64 size  # in bytes, of the replies and of the Defence that lies behind them
+    ProofNode* replies
+
+
+cdef void set_up_estimates() noexcept nogil:
+    cdef int tick
+    for tick in range(MOST_TICKS + 1):
+        WORK_OF[tick] = exp(tick / <double>TICKS)
+        PENALTY_OF[tick] = (1 + exp(12 - tick / <double>TICKS)) ** 2
+
+
+cdef void free_replies(Worker* worker, ProofNode* node) noexcept nogil:
+    cdef int index
+    for index in range(node.count):
+        free_replies(worker, &node.replies[index])
+    scratch_of(worker).tree_bytes -= node.size
+    free_aligned(node.replies)
+    node.replies = NULL
+    node.count = node.size = 0
+
+
+cdef inline int ticks_of(int output, int most) noexcept nogil:
+    return min(max(output, 0) // (OUTPUT_ONE // TICKS), most, <int>MOST_TICKS)
+
+
+cdef inline ProofNode new_proof_node(
+    int move, int plies, int odds, int if_good, int if_bad
+) noexcept nogil:
+    """The estimates are those of the player who moves, in the units of the small network."""
+    cdef int most = TICKS + 3 * TICKS * plies // 2  # a near horizon bounds the work
+    cdef int tick = ticks_of(odds + 12 * OUTPUT_ONE, MOST_TICKS)
+    cdef float proof_number = WORK_OF[ticks_of(if_bad, most)] * PENALTY_OF[MOST_TICKS - tick]
+    cdef float disproof_number = WORK_OF[ticks_of(if_good, most)] * PENALTY_OF[tick]
+    return ProofNode(move, UNKNOWN, False, 0, 0, proof_number, disproof_number, 0, NULL)
+
+
+cdef inline float work_of(const ProofNode* node) noexcept nogil:
+    return min(node.proof_number, node.disproof_number)
+
+
+cdef inline ProofNode node_from_network(
+    Worker* worker, const Position[Spots]& position, int move, int plies
+) noexcept nogil:
+    cdef Neurons hidden = hidden_layer(worker, position, move)
+    return new_proof_node(
+        move, plies, output(hidden, ODDS, move), output(hidden, COST_IF_GOOD, move),
+        output(hidden, COST_IF_BAD, move),
+    )
+
+
+cdef ProofNode node_from_evaluation(
+    Worker* worker, const Position[Spots]& position, int move, int plies
+) noexcept nogil:
+    cdef Layout after = layout_after(&scratch_of(worker).layouts[plies], on_grid(position, move))
+    cdef Evaluation evaluation = evaluate(&after.board)
+    cdef int scale = OUTPUT_ONE // UNIT
+    cdef ProofNode node = new_proof_node(
+        move, plies, -scale * evaluation.odds, scale * evaluation.if_lost + WORK_OF_A_NODE,
+        scale * evaluation.if_won + WORK_OF_A_NODE,
+    )
+    node.is_evaluated = True
+    worker.nodes += 1
+    return node
+
+
+cdef inline void blend_evaluation(
+    Worker* worker, const Position[Spots]& position, ProofNode* node, int plies
+) noexcept nogil:
+    """The two networks err differently, so their mean is better than either."""
+    cdef ProofNode second = node_from_evaluation(worker, position, node.move, plies)
+    node.proof_number = sqrt(<double>node.proof_number * second.proof_number)
+    node.disproof_number = sqrt(<double>node.disproof_number * second.disproof_number)
+    node.is_evaluated = True
+
+
+cdef inline ProofNode* update_numbers(ProofNode* node, float* second_best) noexcept nogil:
+    """Update the branch's estimates from its unsettled replies, and return the most promising."""
+    cdef float least = INFINITY, second = INFINITY, total = 0, disproof_number
+    cdef int index, best = 0
+    for index in range(node.unsettled):
+        disproof_number = node.replies[index].disproof_number
+        total += node.replies[index].proof_number
+        best = index if disproof_number < least else best
+        second = min(second, max(disproof_number, least))
+        least = min(least, disproof_number)
+    node.proof_number, node.disproof_number, second_best[0] = least, total, second
+    return &node.replies[best]
+
+
+cdef inline Refutations[Spots]* refutations_of(
+    const ProofNode* node, const Position[Spots]& position
+) noexcept nogil:
+    return <Refutations[Spots]*>(node.replies + node.count)
+
+
+cdef void check_layout(const Layout* layout, const Position[Spots]& position) noexcept nogil:
+    cdef int placements[MOST_LEGAL_MOVES]
+    cdef int colour, shape, count = 0
+    for colour in range(4):
+        for shape in range(4):
+            count += counts_by_shape(legal_spots(position, colour))[shape]
+    require(count == list_placements(&layout.board, placements), "the spots give the rules' moves")
+
+
+cdef bint expand(
+    Worker* worker, const Position[Spots]& position, ProofNode* node, int plies,
+    const Record* root,
+) noexcept nogil:
+    """Give the branch its defence, and a reply for each useful move. Only a root has a record."""
+    cdef Scratch* scratch = scratch_of(worker)
+    cdef int* moves = scratch.moves[plies]
+    cdef Refutations[Spots] refuted
+    cdef int index, count = list_useful_moves(&refuted, position, moves)
+    if IS_CHECKING:
+        check_layout(&scratch.layouts[plies], position)
+    if root:
+        count = drop_mirror_images(&scratch.listing, root, moves, count)
+    static_assert(sizeof(ProofNode) % sizeof(Lanes) == 0)  # so that the defence is aligned
+    cdef u32 size = count * sizeof(ProofNode) + sizeof(refuted)
+    node.replies = <ProofNode*>allocate_aligned(size)
+    if not node.replies:
+        run_out_of_memory(worker)
+        return False
+    scramble(node.replies, size)
+    node.count = node.unsettled = count
+    node.size = size
+    scratch.tree_bytes += size
+    memcpy(refutations_of(node, position), &refuted, sizeof(refuted))
+    for index in range(count):
+        if Spots is Wide:  # which would slow the small network
+            node.replies[index] = node_from_evaluation(worker, position, moves[index], plies)
+        else:
+            node.replies[index] = node_from_network(worker, position, moves[index], plies)
+    cdef float expected = work_of(node), second_best
+    if Spots is not Wide and count:
+        update_numbers(node, &second_best)
+        for index in range(count if max(expected, work_of(node)) > LARGE_WORK else 0):
+            blend_evaluation(worker, position, &node.replies[index], plies)
+    return True
