@@ -1,4 +1,4 @@
-# Python's arrays, as the loops over rows fill them.
+# Access to the memory of Python's arrays, for the loops over rows.
 
 from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals
@@ -8,7 +8,7 @@ from simd.vectors cimport Bytes32, Lanes, as_bytes, is_zero, lanes, shuffle, u8,
 
 
 cdef inline void spread_bits(const void* bits, int count, u8* out) noexcept nogil:
-    """A byte for each bit. It reads whole words of 32 bits."""
+    """Write `count` bits as one byte each, 0 or 1. The input is read in whole 32-bit words."""
     cdef Lanes sources = lanes(0)
     cdef Bytes32 copies
     cdef Bytes32 spread[1]
@@ -27,7 +27,10 @@ cdef inline void spread_bits(const void* bits, int count, u8* out) noexcept nogi
 
 
 cdef inline void* buffer_of(array, Py_ssize_t size, int flags) except? NULL:
-    """A contiguous array's bytes, or NULL for None. The caller must keep the array to itself."""
+    """Return a contiguous array's memory, which must have `size` bytes, or NULL for None.
+
+    The buffer is released at once, so the caller must keep the array alive and unresized.
+    """
     cdef Py_buffer view
     if array is None:
         return NULL
@@ -53,4 +56,5 @@ cdef inline int check_signals() except -1 with gil:
 
 
 cdef inline int poll_interrupt(Py_ssize_t step) except -1 nogil:
+    """Check for Ctrl-C once in 16,384 steps of a loop, since that needs the GIL."""
     return check_signals() if step & 0x3FFF == 0x3FFF else 0

@@ -1,16 +1,16 @@
-# How a player picks a move. It takes the first that will do, in a random order, so all that will
-# do are equally likely.
+# How the built-in players pick a move. They try the moves in a random order and take the first that
+# is good enough, so all such moves are equally likely.
 
 cdef enum:
-    CARELESS_SAMPLE = 8
-    NO_SEARCH_PLIES = 2  # a win or a loss in one move takes no search, so no limit hides it
+    CARELESS_SAMPLE = 8  # the moves that the careless player looks through for a blunder
+    NO_SEARCH_PLIES = 2  # a win or a loss in one move takes no search, so it is found past a limit
     NOT_FOUND = -1
 
-cdef struct Choice:  # a position's actions, shuffled only as far as they have been read
+cdef struct Choice:  # a position's actions, shuffled lazily as they are read
     Packed position
-    u64 stream
+    u64 stream    # the state of the random numbers
     int count
-    int shuffled
+    int shuffled  # this many of the first actions are in their final order
     int actions[ACTION_COUNT]
 
 
@@ -20,7 +20,7 @@ cdef inline void start_choice(Choice* choice, const Packed* position, u64 seed) 
 
 
 cdef int start_choice_among(Choice* choice, bytes packed, list actions) except -1:
-    """These keep their order."""
+    """Start a choice among the given actions, which are tried in their given order."""
     cdef u64 legal[ACTION_WORDS]
     choice.position, choice.count, choice.shuffled = unpack(packed), 0, len(actions)
     find_legal(&choice.position, legal)
@@ -33,6 +33,7 @@ cdef int start_choice_among(Choice* choice, bytes packed, list actions) except -
 
 
 cdef inline int action_at(Choice* choice, int index) noexcept nogil:
+    """Return the action at this index, extending the Fisher-Yates shuffle as far as needed."""
     cdef int* rest
     cdef int drawn
     while choice.shuffled <= index:
@@ -44,7 +45,10 @@ cdef inline int action_at(Choice* choice, int index) noexcept nogil:
 
 
 cdef int ask_any(Team* team, const Packed* position, int plies, int* action) except -1 nogil:
-    """As `ask`, but the game may be over. The rules alone answer for one ply, with no action."""
+    """Like `ask`, but the game may be over.
+
+    A horizon of up to one ply is answered from the rules, and then `action` is not set.
+    """
     cdef Standing found = standing_of(position)
     if found.is_over:
         return YES if found.winner < 0 and not plies & 1 else NO
@@ -56,9 +60,11 @@ cdef int ask_any(Team* team, const Packed* position, int plies, int* action) exc
 cdef int next_proven_move(
     Team* team, Choice* choice, int plies, int first, bint must_move
 ) except -2 nogil:
-    """The index of the next action that is proven to win within odd plies, or to survive even ones.
+    """Return the index of the next action, from `first` on, that is proven to win within odd
+    `plies` or to survive even `plies`, or else NOT_FOUND.
 
-    The limit ends the quest, unless an action is owed and lies in plain sight.
+    It stops at the limit. If the caller must have a move, wins and losses in one move are still
+    checked, since they need no search.
     """
     cdef Packed child
     cdef int index, reply, answer
@@ -73,9 +79,9 @@ cdef int next_proven_move(
 
 
 cdef int choose_carelessly(Team* team, Choice* choice) except -1 nogil:
-    """A win at once, or else the worst of a few moves, as far as the next reply shows.
+    """Win at once if possible. Otherwise prefer, among a few moves, one that loses at once.
 
-    Mere chance would be too strong: in FOUR it wins a third of its games against a novice.
+    Random play would be too strong: in FOUR it wins a third of its games against a novice.
     """
     cdef Packed child
     cdef int index, reply
@@ -89,9 +95,9 @@ cdef int choose_carelessly(Team* team, Choice* choice) except -1 nogil:
 
 
 cdef int choose_to_depth(Team* team, Choice* choice, int sight) except -1 nogil:
-    """Any move that wins soonest, or else loses latest, as far as `sight` moves show."""
+    """Return a move that wins soonest, or else loses latest, looking `sight` plies ahead."""
     cdef int plies, answer, found, winning = NO_ACTION
-    cdef int safest = 0  # the moves before it lose sooner
+    cdef int safest = 0  # the moves before this index are known to lose sooner
     for plies in range(1, sight, 2):
         answer = ask_any(team, &choice.position, plies, &winning)
         found = NOT_FOUND if answer == NO else next_proven_move(team, choice, plies, safest, True)

@@ -1,5 +1,6 @@
 # Perft: counting move sequences. Equal positions of one depth are merged into a level, where each
-# has a weight: the number of sequences that lead to it. The game's plain walk counts the rest.
+# has a weight: the number of sequences that lead to it. Below the last level, the game's recursive
+# `count_from` counts the rest.
 #
 # A weight fits 128 bits, since at most 192 × 16!² sequences lead to one class of positions.
 
@@ -16,9 +17,9 @@ from cpython.pythread cimport (
 cdef enum:
     INSERTS_AT_A_TIME = 32
 
-cdef struct Shard:  # the positions of a level with one range of hashes, which one thread may extend
+cdef struct Shard:  # the positions of a level in one range of hashes; a lock guards additions
     PositionSet positions
-    u128* weights
+    u128* weights    # [index in `positions`]
     PyThread_type_lock lock
     u64 padding[10]  # so that two shards share no cache line
 
@@ -34,6 +35,7 @@ cdef object as_int(u128 number):
 
 
 cdef int add_weight(Shard* shard, const Packed* least, u128 weight) except -1 nogil:
+    """Add to a canonical position's weight, and insert the position if it is new."""
     cdef PositionSet* found = &shard.positions
     cdef void* weights
     if found.count == found.room:
@@ -48,6 +50,7 @@ cdef int add_weight(Shard* shard, const Packed* least, u128 weight) except -1 no
 
 
 cdef int flush_inserts(Shard* shard, InsertBuffer* inserts) except -1 nogil:
+    """Move the buffered positions into the shard, prefetching their slots first."""
     cdef const PositionSet* found = &shard.positions
     cdef u32 member
     cdef int index
@@ -115,7 +118,10 @@ cdef class Level:
         return b"".join(parts)
 
     cdef int add(self, InsertBuffer* waiting, const Packed* position, u128 weight) except -1 nogil:
-        """`waiting` has an entry for each shard. Returns whether there is room for more."""
+        """Buffer a position in `waiting`, which has a buffer for each shard.
+
+        Returns False if that fills the shard beyond its share.
+        """
         cdef Packed least = canonical_of(position)
         cdef u64 hashed = hash_of(&least), number = (hashed >> 32) * self.shard_count >> 32
         cdef InsertBuffer* inserts = waiting + number
@@ -125,6 +131,7 @@ cdef class Level:
         return inserts.count < INSERTS_AT_A_TIME or self.take(waiting, number)
 
     cdef int take(self, InsertBuffer* waiting, u64 number) except -1 nogil:
+        """Flush one shard's buffer, and return whether the shard is still within its share."""
         flush_inserts(self.shards + number, waiting + number)
         return load_shared(&self.shards[number].positions.count) <= self.most_in_a_shard
 
@@ -162,7 +169,7 @@ cdef class Level:
     def count(self, search, int depth, u64 part, u64 parts):
         cdef Worker* worker = counting_worker(search, depth)
         cdef const Shard* shard
-        cdef u128 sums[4]  # [i]: of the products' parts that are worth 2 ** (64 * i)
+        cdef u128 sums[4]  # a 256-bit total: sums[i] counts in units of 2 ** (64 * i)
         cdef u128 count, product
         cdef u64 number, row, rows
         cdef int first, second
@@ -202,7 +209,7 @@ def perft(search, bytes packed not None, int depth):
 
 
 def tree_widths(bytes rows not None, int depth, int paths):
-    """Knuth's estimate, from random paths that start at each row in turn."""
+    """Estimate the tree's widths by Knuth's method, on random paths from each row in turn."""
     cdef const Packed* given = first_row(rows)
     cdef Py_ssize_t count = count_rows(rows)
     cdef int listed[ACTION_COUNT]

@@ -1,4 +1,4 @@
-# Asks the processor which of the instructions that a build may use it has.
+# Detects which of the instruction sets that the builds use this processor supports.
 
 cdef extern from *:
     """
@@ -27,8 +27,8 @@ cdef extern from *:
     #define HAS_SIMD128 0
     #endif
     """
-    void ask_processor(unsigned leaf, unsigned* words)  # leaves them alone if it has no such leaf
-    unsigned saved_registers()  # by the operating system, when it switches threads
+    void ask_processor(unsigned leaf, unsigned* words)  # CPUID; an unknown leaf writes nothing
+    unsigned saved_registers()  # XCR0: those that the system saves when it switches threads
     bint HAS_NEON
     bint HAS_SIMD128
 
@@ -46,9 +46,9 @@ cdef bint has(unsigned leaf, int word, int bit) noexcept:
 
 
 def features():
-    """They are named as the compiler's options are."""
+    """Return the supported features, under the names of the compiler's options."""
     cdef bint keeps_avx = (
-        has(1, ECX, 27)  # without OSXSAVE, the next question is an illegal instruction
+        has(1, ECX, 27)  # without OSXSAVE, XGETBV is an illegal instruction
         and saved_registers() & SSE_AND_AVX_REGISTERS == SSE_AND_AVX_REGISTERS
     )
     cdef bint keeps_avx512 = keeps_avx and saved_registers() & AVX512_REGISTERS == AVX512_REGISTERS

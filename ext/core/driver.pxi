@@ -1,17 +1,18 @@
-# The solving procedure: from the search's yes and no to a value, a distance and a line of play.
+# The driver, which turns a search's yes and no into a value, a distance and a principal variation.
 #
-# A search answers one question. With odd plies: can the mover win within that many moves? With
-# even plies: can the mover survive that many? Every step here ends at the team's limit, keeps what
-# it has learnt, and can be taken again. Answers that cannot all be true raise an error.
+# A search answers one question. With odd plies: can the mover win within that many moves? With even
+# plies: can the mover survive that many? Each `find_` function here stops at the team's limit,
+# keeps what it has proven in a SolveState, and resumes when called again. Answers that contradict
+# each other raise an error.
 
-cdef struct SolveState:  # about one position, for its player to move
+cdef struct SolveState:  # what has been proven about one position, for its player to move
     Packed position
-    int lowest          # the values that are still possible
+    int lowest                # the bounds on the value: -1 is a loss, 0 a draw and 1 a win
     int highest
-    int action          # it reaches `lowest`; while that is a loss, it is the search's best guess
-    int distance        # or -1
-    int line_length     # as much of the line as is known
-    short line[LONGEST_GAME]
+    int action  # it achieves `lowest`; while that is a loss, it is the search's best guess
+    int distance              # the plies to the end of a won or lost game, or -1 if unknown
+    int line_length           # how much of `line` has been found
+    short line[LONGEST_GAME]  # the principal variation
 
 cdef object look_up_in_book = None
 cdef int most_pieces_in_book = -1
@@ -33,7 +34,7 @@ cdef int raise_contradiction(const Packed* position, const char* finding) except
 
 
 cdef void start_solve(SolveState* known, const Packed* position) noexcept nogil:
-    """What the rules alone say."""
+    """Start with what the rules alone say: a finished game has its value, and any other is open."""
     cdef Standing found = standing_of(position)
     known.position, known.action, known.line_length = position[0], NO_ACTION, 0
     known.lowest, known.highest, known.distance = -1, 1, -1
@@ -52,7 +53,7 @@ cdef inline bint is_decisive(const SolveState* known) noexcept nogil:
 
 
 cdef inline int best_action(const SolveState* known) noexcept nogil:
-    """Where the search names no move, all are alike."""
+    """Return the best known action. If the search named none, any legal action is as good."""
     return known.action if known.action != NO_ACTION else first_legal(&known.position)
 
 
@@ -65,7 +66,7 @@ cdef int ask_book(const Packed* position, int plies, int* action) except -1 with
 
 
 cdef int ask_children(Team* team, const Packed* position, int plies, int* action) except -1 nogil:
-    """For a position that the search does not take."""
+    """Answer for a position that the search cannot take, by asking about each distinct child."""
     cdef int listed[ACTION_COUNT]
     cdef PositionSet children = PositionSet(NULL, NULL, 0, 0)
     cdef Packed child
@@ -89,15 +90,17 @@ cdef int ask_children(Team* team, const Packed* position, int plies, int* action
 
 
 cdef int ask(Team* team, const Packed* position, int plies, int* action) except -1 nogil:
-    """Put the question to an unfinished position. It is UNKNOWN only at a limit.
+    """Can the mover win within odd `plies`, or survive even `plies`?
 
-    The action proves a YES, and is otherwise a guess or NO_ACTION.
+    The game must not be over. The book is tried first, then the search. The result is YES or NO, or
+    UNKNOWN if the limit stopped the search. After YES, `action` proves it, unless `plies` is 0.
+    Otherwise it is a guess or NO_ACTION.
     """
     cdef Question question
     cdef int answer = UNKNOWN if plies else YES
     action[0] = NO_ACTION
     if plies and team.uses_book and count_placed(position) <= most_pieces_in_book:
-        team.workers.next_poll = 0  # a book takes time, but no nodes
+        team.workers.next_poll = 0  # poll soon, since the book takes time but counts no nodes
         answer = ask_book(position, plies, action)
     if answer != UNKNOWN:
         return answer
@@ -113,11 +116,12 @@ cdef int ask(Team* team, const Packed* position, int plies, int* action) except 
 
 
 cdef inline int next_question(const SolveState* known) noexcept nogil:
-    """Can the mover reach the highest value that is still possible?"""
+    """Return the horizon that asks whether the mover can achieve the upper bound."""
     return PLIES_TO_WIN if known.highest else PLIES_TO_DRAW
 
 
 cdef inline void take_answer(SolveState* known, int answer, int action) noexcept nogil:
+    """Narrow the bounds by the answer to `next_question`."""
     if action != NO_ACTION and (answer == YES or known.lowest < 0):
         known.action = action
     if answer == YES:
@@ -155,7 +159,7 @@ cdef int find_distance(Team* team, SolveState* known) except -1 nogil:
 
 
 cdef int find_line(Team* team, SolveState* known) except -1 nogil:
-    """The distance, and then the principal variation: best play to the end of the game."""
+    """Find the distance, and then the principal variation: best play to the end of the game."""
     cdef Packed position = known.position
     cdef int step, left, action, answer
     find_distance(team, known)

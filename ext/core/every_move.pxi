@@ -1,24 +1,24 @@
-# The value of every move of a position. Symmetric moves share one child.
+# Finds the value of every move of a position. Symmetric moves share one child.
 #
 # Under a limit the work goes in rounds, each four times as long as the last, so that a hard move
 # cannot starve the easy ones.
 
-cdef struct Child:
-    SolveState known
-    int action  # the first that leads here
-    u64 nodes   # the work that it has taken
+cdef struct Child:  # a position after one move, which stands for all that are symmetric to it
+    SolveState known  # from the opponent's point of view
+    int action        # the first action that leads here
+    u64 nodes         # the work spent on it
     double seconds
 
 cdef struct Analysis:
     SolveState root
-    bint is_timed  # each child's seconds are wanted
+    bint is_timed          # whether to measure each child's seconds
     int action_count
     int child_count
-    int room
+    int room               # the capacity of `children`
     Child* children
-    PositionSet canonical
-    int actions[ACTION_COUNT]
-    int child_of[ACTION_COUNT]  # [action]
+    PositionSet canonical  # the children's canonical positions, in the same order
+    int actions[ACTION_COUNT]  # the legal ones
+    int child_of[ACTION_COUNT]  # [action]: an index into `children`
 
 ctypedef int (*Finder)(Team*, SolveState*) except -1 nogil
 
@@ -73,7 +73,11 @@ cdef inline Child* child_after(const Analysis* analysis, int action) noexcept no
 
 
 cdef int share_bounds(Analysis* analysis) except -1 nogil:
-    """The root is worth as much as its best move, and its own action is worth what it proved."""
+    """Propagate the bounds between the root and its children, by negamax.
+
+    The root is worth as much as its best move, no move is worth more than the root, and the root's
+    own action is worth at least the lower bound that it proved.
+    """
     cdef SolveState* root = &analysis.root
     cdef SolveState* after
     cdef int index, highest = root.lowest
@@ -95,11 +99,12 @@ cdef int share_bounds(Analysis* analysis) except -1 nogil:
 cdef int work_on_child(
     Team* team, const Analysis* analysis, Child* child, Finder find, u64 nodes
 ) except -1 nogil:
+    """Run `find` on a child for at most `nodes`, and charge the work to that child."""
     cdef u64 nodes_before = team.nodes
     cdef double started = now() if analysis.is_timed else 0
     if nodes != ALL_NODES:
         allow(team, nodes, 1)
-        if is_spent(team):  # then there is no time for even a guess
+        if is_spent(team):  # stop at once, without even looking for a guess
             store_shared(&team.stopped, True)
     find(team, &child.known)
     child.nodes += team.nodes - nodes_before
@@ -109,7 +114,10 @@ cdef int work_on_child(
 
 
 cdef int work_on_root(Team* team, Analysis* analysis, u64 nodes) except -1 nogil:
-    """One search of the root is far quicker than those of all its moves, and bounds them all."""
+    """Search for the root's value.
+
+    That is far quicker than solving all its moves, and bounds them.
+    """
     cdef u64 nodes_before = team.nodes
     cdef double started = now() if analysis.is_timed else 0
     if nodes != ALL_NODES:
@@ -138,7 +146,10 @@ cdef inline bint needs_work(const SolveState* known, Finder find) noexcept nogil
 
 
 cdef int work_on_all(Team* team, Analysis* analysis, Finder find, bint in_rounds) except -1 nogil:
-    """For an unfinished root. `find` is `find_value`, or later `find_distance` or `find_line`."""
+    """Run `find` on every child of an unfinished root, until all are done or the limit is reached.
+
+    `find` is `find_value`, or after that `find_distance` or `find_line`.
+    """
     cdef u64 nodes = FIRST_ROUND_NODES if in_rounds else ALL_NODES
     cdef Child* child
     cdef int index

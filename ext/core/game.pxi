@@ -8,9 +8,9 @@
 #     CAN_DRAW       whether a game can end without a winner
 
 cdef struct Game:
-    # The rules. Only these first two may be given any bytes.
-    bint (*is_valid)(const Packed*) noexcept nogil   # the other functions can take it
-    bint (*is_lawful)(const Packed*) noexcept nogil  # `parse` could have given it
+    # The rules. Only the first two accept arbitrary bytes.
+    bint (*is_valid)(const Packed*) noexcept nogil   # the other functions can take it safely
+    bint (*is_lawful)(const Packed*) noexcept nogil  # it obeys the rules, as `parse` checks
     int (*options_of)(const Packed*) noexcept nogil  # equal for positions under the same rules
     int (*count_placed)(const Packed*) noexcept nogil
     Standing (*standing_of)(const Packed*) noexcept nogil
@@ -18,9 +18,9 @@ cdef struct Game:
     Packed (*packed_after)(const Packed*, int legal_action) noexcept nogil
     bint (*wins_at_once)(const Packed*) noexcept nogil
     void (*write_planes)(const Packed*, int viewer, u8* planes) noexcept nogil  # -1 is the mover
-    u128 (*count_from)(Worker*, const Packed*, int depth) noexcept nogil  # perft's plain walk
+    u128 (*count_from)(Worker*, const Packed*, int depth) noexcept nogil  # recursive perft
 
-    # Symmetries. `image_of` also sets mapped[action] for each of the actions.
+    # Symmetries. `image_of` applies one, and sets mapped[action] to each given action's image.
     Packed (*canonical_of)(const Packed*) noexcept nogil  # the canonical position
     int (*count_images)(const Packed*) noexcept nogil
     Packed (*image_of)(
@@ -34,13 +34,14 @@ cdef struct Game:
     int (*pose_question)(Question*, const Packed*, int plies, int* action) noexcept nogil
     int (*search_task)(Worker*) noexcept nogil
 
-    # If any position beyond the book suits a group, `search_group` answers Queries about many such
-    # under the same rules. It may reorder them.
+    # Searching many positions at once, without the book. `suits_a_group` picks the positions that
+    # gain by it. `search_group` answers Queries about such positions under the same rules, and may
+    # reorder them. It may be NULL if no position suits a group.
     bint (*suits_a_group)(const Packed*) noexcept nogil
     int (*search_group)(Worker*) noexcept nogil
 
 
-# The core calls them by name, so that they are inlined.
+# This only checks the types. The core calls the functions by name, so that they are inlined.
 cdef Game GAME = Game(
     is_valid, is_lawful, options_of, count_placed, standing_of, find_legal, packed_after,
     wins_at_once, write_planes, count_from, canonical_of, count_images, image_of, is_searchable,

@@ -1,5 +1,5 @@
-# The solving procedure, as Python takes it a step at a time. quartofour/_kernels/units.pyi says
-# what each method does.
+# Python's interface to the driver, for one position or for all its moves, a step at a time.
+# quartofour/_kernels/units.pyi says what each method does.
 
 def answer(search, bytes packed not None, int plies):
     cdef Packed position = unpack(packed)
@@ -14,7 +14,7 @@ def answer(search, bytes packed not None, int plies):
 
 
 cdef list line_of(const SolveState* known):
-    """Empty until it is whole."""
+    """Return the principal variation, or an empty list while it is incomplete."""
     cdef int length = known.line_length if known.line_length == known.distance else 0
     return [known.line[step] for step in range(length)]
 
@@ -75,7 +75,7 @@ cdef class Inquiry:
 
 
 cdef int search_children_together(Team* team, Analysis* analysis) except -1 nogil:
-    """Each is charged an equal part of the work."""
+    """Solve the root, and then its children as a group. Each is charged an equal share of that."""
     cdef Group group
     cdef int index, count = analysis.child_count
     work_on_root(team, analysis, ALL_NODES)
@@ -169,7 +169,10 @@ cdef class MoveInquiry:
         return found
 
     cdef list line_from(self, int action):
-        """A symmetric move follows the image of its child's line."""
+        """Return the principal variation that starts with this action.
+
+        If a symmetric move was solved in its place, that move's line is mapped onto this one.
+        """
         cdef const SolveState* known = &child_after(self.analysis, action).known
         cdef Packed own = packed_after(&self.analysis.root.position, action)
         cdef Packed solved = known.position

@@ -1,19 +1,19 @@
-# The solving procedure over many rows. A late position takes less time than it costs to get the
-# GIL, so the whole loop runs without it.
+# Runs the driver over many rows. Solving a late position takes less time than acquiring the GIL, so
+# the whole loop runs without it.
 
-cpdef enum:
+cpdef enum:  # what the arrays of values hold in place of a value
     ILLEGAL = -128
     UNPROVEN = -127
 
 cdef enum:
     ROWS_TOGETHER = 256
 
-cdef struct Labels:  # where the rows' answers go; the last three may be NULL
+cdef struct Labels:  # the output arrays, by row; the last three may be NULL
     signed char* values
     short* best_actions
     signed char* distances
-    signed char* action_values
-    signed char* action_distances  # only with both of those
+    signed char* action_values     # [row][action]
+    signed char* action_distances  # [row][action]; filled only together with `action_values`
 
 
 cdef inline int value_in(const SolveState* known, int sign) noexcept nogil:
@@ -21,6 +21,10 @@ cdef inline int value_in(const SolveState* known, int sign) noexcept nogil:
 
 
 cdef inline bint joins_group(const Packed* position, const Packed* suited) noexcept nogil:
+    """Whether a row may be solved together with `suited`, which suits a group.
+
+    It must suit one too, or have at least as many pieces placed.
+    """
     return suits_a_group(position) or count_placed(position) >= count_placed(suited)
 
 
@@ -65,7 +69,10 @@ cdef int label_row(
 cdef int start_rows(
     Team* team, Analysis* analyses, const Packed* rows, int count, bint with_actions
 ) except -1 nogil:
-    """If there are several, they are searched together, and then all their children."""
+    """Start an analysis of each row.
+
+    Several rows are solved as a group, and then their children.
+    """
     cdef Group group
     cdef int index
     group.count = 0

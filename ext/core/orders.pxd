@@ -1,9 +1,9 @@
-# Numbered permutations, for numbered symmetries.
+# Numbers the permutations of a list, so that a symmetry can be named by a number.
 
 cdef inline int reorder(int* members, int count, int number) noexcept nogil:
-    """Put them in the order numbered `number` modulo count!, and return the quotient.
+    """Apply permutation `number` modulo count! to the members, and return `number` // count!.
 
-    Order 0 changes nothing.
+    Permutation 0 is the identity.
     """
     cdef int index, other
     for index in range(count):

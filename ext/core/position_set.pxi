@@ -1,10 +1,10 @@
-# A hash set of canonical positions, with linear probing, which keeps their order.
+# A hash set of canonical positions. It uses linear probing, and keeps the order of insertion.
 
 cdef struct PositionSet:
-    Packed* members
-    u32* slots  # twice as many as there is room for: 0, or a member's index and one
+    Packed* members  # in the order of insertion
+    u32* slots       # the hash table, of 2 * room entries: 0 if free, or a member's index plus one
     u64 count
-    u64 room
+    u64 room         # the capacity of `members`, a power of two
 
 
 cdef inline u64 hash_of(const Packed* least) noexcept nogil:
@@ -22,7 +22,7 @@ cdef inline u32* first_slot(const PositionSet* found, u64 hashed) noexcept nogil
 
 
 cdef u32* slot_for(const PositionSet* found, const Packed* least) noexcept nogil:
-    """The slot that holds the position, or the free one that would."""
+    """Return the slot that holds the position, or the free slot where it belongs."""
     cdef u64 slot = first_slot(found, hash_of(least)) - found.slots
     while found.slots[slot]:
         if memcmp(found.members + found.slots[slot] - 1, least, sizeof(Packed)) == 0:
@@ -52,7 +52,7 @@ cdef int double_room(PositionSet* found) except -1 nogil:
 
 
 cdef Py_ssize_t add_member(PositionSet* found, const Packed* least) except -1 nogil:
-    """The index of a canonical position, which is added at the end if it is new."""
+    """Return the index of a canonical position, after appending it if it is new."""
     if found.count == found.room:
         double_room(found)
     cdef u32* slot = slot_for(found, least)
@@ -92,7 +92,10 @@ def canonical_rows(bytes rows not None):
 
 
 def unique_rows(bytes rows not None, array):
-    """The first row of each class, as it stands. An array receives each row's class, in 64 bits."""
+    """Return the first row of each symmetry class, unchanged.
+
+    The array receives each row's class.
+    """
     cdef Py_ssize_t row, index, kept = 0, count = count_rows(rows)
     cdef const Packed* given = first_row(rows)
     cdef long long* classes = <long long*>memory_of(array, 8 * count)

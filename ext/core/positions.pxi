@@ -1,4 +1,4 @@
-# Single positions, as Python sees them: the bytes of a Packed.
+# Operations on single positions, which Python holds as the bytes of a Packed.
 
 ROW_BYTES = sizeof(Packed)
 
@@ -52,7 +52,7 @@ cdef int first_legal(const Packed* position) noexcept nogil:
 
 
 cdef int find_action_to(const Packed* position, const Packed* target) noexcept nogil:
-    """An action that leads to the target, up to symmetry."""
+    """Return an action that leads to the target up to symmetry, or NO_ACTION."""
     cdef Packed child, goal = canonical_of(target)
     cdef int listed[ACTION_COUNT]
     cdef int action

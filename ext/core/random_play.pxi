@@ -1,4 +1,5 @@
-# Random play. Each row has its own stream of numbers, so a longer batch begins as a shorter one.
+# Random play. Each row has its own random stream, so its result does not depend on the batch's
+# size.
 
 cdef inline u64 next_random(u64* stream) noexcept nogil:
     """SplitMix64, by Steele, Lea and Flood."""
@@ -24,7 +25,7 @@ cdef int random_action(const u64* legal, u64* stream) noexcept nogil:
         skipped -= count_bits(legal[word])
         word += 1
     cdef int level, below, is_above, bit = 0
-    for level in reversed(range(6)):  # halve the word, with no branch
+    for level in reversed(range(6)):  # a binary search for the chosen bit, with no branch
         below = count_bits(legal[word] >> bit & (1ULL << (1 << level)) - 1)
         is_above = skipped >= below
         skipped, bit = skipped - (below & -is_above), bit + (is_above << level)
@@ -32,7 +33,7 @@ cdef int random_action(const u64* legal, u64* stream) noexcept nogil:
 
 
 cdef bint play_randomly(Packed* position, int plies, u64* stream) noexcept nogil:
-    """Returns whether the game goes on afterwards."""
+    """Play so many random moves, and return whether the game is still unfinished."""
     cdef u64 legal[ACTION_WORDS]
     cdef int action
     for _ in range(plies):
@@ -61,7 +62,7 @@ def write_random_actions(bytes rows not None, bytes known, u64 seed, array not N
 def random_rows(
     bytes packed not None, int plies, Py_ssize_t count, u64 seed, bint quiet, u64 games_each
 ):
-    """Unfinished positions, or None once they take more than `games_each` games on average."""
+    """Return unfinished random positions, or None once they average over `games_each` tries."""
     cdef Packed start = unpack(packed)
     cdef bytes results = new_rows(NULL, count)
     cdef Packed* out = first_row(results)

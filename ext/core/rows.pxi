@@ -1,7 +1,7 @@
 # Loops over rows: positions of one game, packed one after another.
 #
-# Rows are lawful: they come from states, from these loops, or through `first_fault`. Every other
-# argument is checked here.
+# The rows are trusted to obey the rules, since they come from states, from these loops, or through
+# `first_fault`. Every other argument is checked here.
 
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 
@@ -19,18 +19,19 @@ cdef Packed* first_row(bytes rows) except NULL:
 
 
 cdef bytes new_rows(const Packed* source, Py_ssize_t count):
-    """With no source, the caller fills them."""
+    """Copy so many rows into new bytes. If `source` is NULL, the caller must fill them."""
     return PyBytes_FromStringAndSize(<const char*>source, count * sizeof(Packed))
 
 
 cdef const u64* known_sets(bytes known, Py_ssize_t count) except? NULL:
-    """What `legal_sets` gave for these rows, or NULL for None."""
+    """Return the memory of what `legal_sets` gave for these rows, or NULL for None."""
     return <u64*>content_of(known, 8 * ACTION_WORDS * count)
 
 
 cdef inline const u64* legal_set(
     const Packed* rows, Py_ssize_t row, const u64* known, u64* spare
 ) noexcept nogil:
+    """Return a row's legal actions: from `known` if it is given, or else computed into `spare`."""
     if known:
         return known + ACTION_WORDS * row
     find_legal(rows + row, spare)
@@ -38,7 +39,10 @@ cdef inline const u64* legal_set(
 
 
 def legal_sets(bytes rows not None):
-    """Each row's actions, for the loops that take `known`: a step would find them three times."""
+    """Return each row's legal actions as a bit set, to pass as `known` to the other loops.
+
+    Without it, one step of an environment would generate them three times.
+    """
     cdef Py_ssize_t row, count = count_rows(rows)
     cdef const Packed* given = first_row(rows)
     cdef bytes results = PyBytes_FromStringAndSize(NULL, 8 * ACTION_WORDS * count)
@@ -50,7 +54,7 @@ def legal_sets(bytes rows not None):
 
 
 def first_fault(bytes rows not None, bytes model not None):
-    """The first row that is not lawful, or whose options are not the model's, or else None."""
+    """Return the index of the first row that breaks the rules or has other options than `model`."""
     cdef Py_ssize_t row = 0, count = count_rows(rows)
     cdef const Packed* given = first_row(rows)
     if count_rows(model) != 1:
@@ -64,7 +68,10 @@ def first_fault(bytes rows not None, bytes model not None):
 
 
 def write_standings(bytes rows not None, array not None):
-    """Three lines of bytes: the players, the ends, and the winners or -1."""
+    """Write three runs of bytes: the players to move, the flags of game over, and the winners.
+
+    A game without a winner has -1.
+    """
     cdef Py_ssize_t row, count = count_rows(rows)
     cdef const Packed* given = first_row(rows)
     cdef signed char* out = <signed char*>memory_of(array, 3 * count)
@@ -78,7 +85,7 @@ def write_standings(bytes rows not None, array not None):
 
 
 def write_arrays(bytes rows not None, players, array not None):
-    """`players` has a byte for each row. With None, each is seen by its mover."""
+    """Write each row's planes for its viewer in `players`, or with None for its mover."""
     cdef Py_ssize_t row, count = count_rows(rows)
     cdef const Packed* given = first_row(rows)
     cdef const u8* viewers = <u8*>content_of(players, count)
@@ -102,7 +109,7 @@ def write_masks(bytes rows not None, bytes known, array not None):
 
 
 def play_rows(bytes rows not None, bytes known, actions not None):
-    """The rows after their 64-bit actions, or the number of the first whose action is illegal."""
+    """Return the rows after their 64-bit actions, or the index of the first illegal action."""
     cdef Py_ssize_t row, fault = -1, count = count_rows(rows)
     cdef const Packed* given = first_row(rows)
     cdef const long long* chosen = <long long*>content_of(actions, 8 * count)
@@ -140,7 +147,7 @@ def replace_rows(bytes rows not None, mask not None, bytes packed not None):
 
 
 def transform_rows(bytes rows not None, symmetries not None, array not None):
-    """The images under 64-bit symmetries. The array receives their 16-bit actions."""
+    """Apply a 64-bit symmetry to each row. The array receives each action's 16-bit image."""
     cdef Py_ssize_t row, count = count_rows(rows)
     cdef const Packed* given = first_row(rows)
     cdef const u64* chosen = <u64*>content_of(symmetries, 8 * count)

@@ -38,12 +38,12 @@ from simd.vectors cimport u64
 
 cdef enum:
     BUCKET_BYTES = 8 * BUCKET_SIZE
-    FIRST_BUCKETS = 4096
+    FIRST_BUCKETS = 4096           # the part of the table that is in use at first
     MOST_BUCKETS_COPIED = 1 << 23  # a longer copy would delay an interrupt
 
-cdef double SECONDS_ALONE = 0.0005  # a shorter search does not repay the start of a thread
+cdef double SECONDS_ALONE = 0.0005  # before helpers start: a shorter search does not repay a thread
 cdef double SECONDS_BETWEEN_CHECKS = 0.05  # of interrupts, and of a limit's `stop`
-cdef double NODES_A_SECOND = 1e6  # roughly; it only shares out a limit of time
+cdef double NODES_A_SECOND = 1e6  # a rough rate, used only to divide up a time limit
 
 SECONDS_BETWEEN_REPORTS = 0.2
 SLOW_SECONDS = 2.0
@@ -58,9 +58,10 @@ globals().update(
 
 
 cdef void copy_to_new_buckets(u64* words, u64 buckets_before, u64 buckets) noexcept nogil:
-    """Copy each entry to every bucket that its key may now choose, as the cheapest to replace.
+    """After the table grows, copy each entry to every bucket that its key may now choose.
 
-    An entry is true wherever it stands, so a race with another thread can only lose one.
+    The copies get the lowest effort, so they are replaced first. An entry is true in any bucket, so
+    a race with another thread can only lose one.
     """
     cdef u64 bucket, entry, step = (buckets_before << 32) // buckets
     cdef int index
@@ -85,7 +86,10 @@ cdef void count_stores(Entries* table, u64 stores) noexcept nogil:
 
 
 cdef class Table:
-    """It takes half of the bytes, and leaves the rest to the workers that use it."""
+    """The transposition table.
+
+    It takes half of `size` bytes, and leaves the rest to the workers.
+    """
 
     cdef Entries entries
 
@@ -116,6 +120,7 @@ cdef class Table:
 
 
 cdef u64 report_work(Worker* worker) noexcept nogil:
+    """Add the worker's new nodes and stores to the shared counts, and return the team's nodes."""
     cdef u64 total = add_shared(&worker.team.nodes, worker.nodes - worker.nodes_reported)
     count_stores(worker.table, worker.stores)
     worker.nodes_reported, worker.stores = worker.nodes, 0
@@ -127,6 +132,11 @@ cdef bint task_has_ended(Team* team) noexcept nogil:
 
 
 cdef void poll(Worker* worker) noexcept nogil:
+    """Check the limits, and halt the worker if the task has ended.
+
+    It also halts if another worker has answered a position on its path, and then unwinds only as
+    far as that position.
+    """
     cdef Team* team = worker.team
     cdef int depth
     if report_work(worker) >= team.node_limit or now() >= team.deadline:
@@ -144,7 +154,10 @@ cdef void poll(Worker* worker) noexcept nogil:
 
 
 cdef void watch_clock(Team* team) noexcept nogil:
-    """The duties of the thread that called the search."""
+    """Start the helper threads and call back into Python when due.
+
+    Only the calling thread does so.
+    """
     cdef double time = now()
     cdef Worker* helper
     if time >= team.help_at:
@@ -173,6 +186,10 @@ cdef void* work(void* argument) noexcept nogil:
 
 
 cdef int run(Team* team, Task task, const void* question, int* action) noexcept nogil:
+    """Run a task on all workers, and return the answer and action of one that finished.
+
+    The calling thread is the first worker. The result is UNKNOWN if all were stopped.
+    """
     cdef Worker* first = team.workers
     cdef int index
     team.task, team.question, team.finished, team.running = task, question, False, 1
@@ -191,7 +208,7 @@ cdef int run(Team* team, Task task, const void* question, int* action) noexcept 
 cdef class Search:
     """Workers that answer questions under one limit. One Python thread may use it at a time."""
 
-    cdef readonly object handle  # how a game's unit finds the team
+    cdef readonly object handle  # a capsule, from which a game's unit gets the Team
     cdef Team team
     cdef Table table
     cdef readonly bint is_limited
@@ -202,7 +219,7 @@ cdef class Search:
     cdef object error
 
     def __cinit__(self, Table table not None, int threads, int side_by_side=1):
-        """So many searches of this size share the memory that the table leaves."""
+        """`side_by_side` searches of this size share the memory that the table leaves."""
         cdef int index, size = max(threads, 1)
         self.table = table
         self.team.table = &table.entries
@@ -234,12 +251,12 @@ cdef class Search:
         if limit is not None:
             team.most_seconds, team.most_nodes = limit._seconds, limit._nodes
             self.flag = limit.stop
-        if self.is_flagged():  # the search then still has a guess, as at any other limit
+        if self.is_flagged():  # a limit of no nodes still lets the search name a guess
             team.most_nodes = 0
         self.is_limited = limit is not None
         self.on_progress = self.on_slow = self.error = None
         team.uses_book, team.cancelled = uses_book, False
-        team.task = NULL  # so nobody reads what the last one left in scratch
+        team.task = NULL  # marks what the last search left in scratch as stale
         start_limit(team)
         team.report_at = team.started + SECONDS_BETWEEN_CHECKS
         self.progress_at = team.started + <double>SECONDS_BETWEEN_REPORTS
@@ -278,6 +295,10 @@ cdef class Search:
         return self.flag is not None and bool(self.flag.is_set())
 
     cdef void call_python(self) noexcept:
+        """Check for signals and the `stop` flag, and run the callbacks.
+
+        An error cancels the search.
+        """
         try:
             PyErr_CheckSignals()
             if self.on_progress is not None and now() >= self.progress_at and self.error is None:

@@ -12,10 +12,10 @@ cdef extern from "core/system.h" nogil:
     double now()  # in seconds
     void* allocate_aligned(size_t size)  # to a cache line; NULL if there is no memory
     void free_aligned(void* memory)
-    void* map_pages(size_t size)  # zeros that take memory only once touched; NULL if there is none
+    void* map_pages(size_t size)  # zeroed memory, committed lazily; NULL if there is none
     void unmap_pages(void* pages, size_t size)
 
-    # A shared word is read and written whole, so it is never torn.
+    # Relaxed atomic operations: a shared word is never torn, but they order nothing else.
     u64 load_shared(const u64* word)
     void store_shared(u64* word, u64 value)
     u64 add_shared(u64* word, u64 value)

@@ -5,8 +5,9 @@
 #     63                      7    6    5      1   0
 #     [ the key's check bits   | kind | effort | answer ]
 #
-# A key chooses a bucket of four entries. A new entry replaces the one that cost least to prove.
-# A key that is only a hash takes two entries, one for each of its halves, and a hit needs both.
+# A key chooses a bucket of four entries. A new entry replaces the one with the least effort, which
+# is the logarithm of the nodes that its proof took. An exact key encodes the whole question. A
+# hashed key takes two entries, one for each of its halves, and a hit needs both.
 #
 # Only the start of the memory is in use at first, and that part grows as it fills. So small
 # solves stay in the processor's cache, and clearing is cheap.
@@ -22,7 +23,7 @@ cdef enum:
 
 cdef enum:
     BUCKET_SIZE = 4
-    EXACT_KEY = 64  # the kind of a key that is the whole question; no hashed key can equal one
+    EXACT_KEY = 64  # the `kind` bit of an exact key, so that no hashed key can equal one
     EFFORT_AND_ANSWER = 63
 
 cdef struct Key:
@@ -32,9 +33,9 @@ cdef struct Key:
 cdef struct Entries:
     u64* words
     u64 buckets_in_use
-    u64 buckets
-    u64 stores  # since the part in use last grew
-    u64 clears  # so that a worker knows when to forget its cache too
+    u64 buckets  # all that are allocated
+    u64 stores   # since the part in use last grew
+    u64 clears   # how often it was cleared, so that a worker knows when to drop its own cache
 
 
 cdef inline u64* bucket_of(const Entries* table, Key key) noexcept nogil:

@@ -1,12 +1,13 @@
-# Many small positions in one search, for a game whose search is quicker that way. It only saves
-# time: whatever it leaves open, `find_value` settles afterwards. It heeds no limit but a cancel.
+# Solves many small positions in one search, for a game whose search is quicker that way. This only
+# saves time: `find_value` later solves whatever is left open. Callers use it only without a limit,
+# so nothing but a cancel stops it.
 
 cdef enum:
     MOST_QUERIES = 1024
 
 cdef struct Group:
     int count
-    Query queries[MOST_QUERIES]  # each position is the first member of its Knowledge
+    Query queries[MOST_QUERIES]  # each `position` points to a SolveState, which starts with one
 
 
 cdef inline int add_to_group(Team* team, Group* group, SolveState* known) except -1 nogil:
@@ -19,7 +20,7 @@ cdef inline int add_to_group(Team* team, Group* group, SolveState* known) except
 
 
 cdef int find_values(Team* team, Group* group) except -1 nogil:
-    """It empties the group."""
+    """Find the value of each position in the group, and empty the group."""
     cdef Queries asked
     cdef Query* query
     cdef SolveState* known

@@ -1,18 +1,19 @@
-# Among moves of one value, finds the one after which the opponent most easily goes wrong.
+# Sets traps: among moves of equal value, it finds the one after which the opponent most easily
+# errs.
 
 cdef enum:
-    FIRST_SAMPLE = 6  # replies to each move; it doubles as the moves are halved
+    FIRST_SAMPLE = 6  # the replies sampled for each move; it doubles whenever the moves are halved
 
 cdef struct Trap:  # a move, and how the replies that have been tried so far turned out
     int action
-    int tried
-    int wrong
-    int wrong_in_one
-    u64 seed  # of the replies' order
+    int tried         # the replies sampled
+    int wrong         # those that are mistakes
+    int wrong_in_one  # the mistakes that allow a win in one move
+    u64 seed          # fixes the order of the replies
 
 
 cdef inline double score_of(const Trap* trap) noexcept nogil:
-    """The chance that a careless opponent errs, plus that of one who sees a loss in one."""
+    """Add the error rates of a random opponent and of one who avoids every loss in one move."""
     cdef double hidden = trap.wrong - trap.wrong_in_one
     cdef int careful = trap.tried - trap.wrong_in_one
     return <double>trap.wrong / max(trap.tried, 1) + hidden / max(careful, 1)
@@ -21,7 +22,10 @@ cdef inline double score_of(const Trap* trap) noexcept nogil:
 cdef int try_replies(
     Team* team, const Packed* position, Trap* trap, int sample, int plies
 ) except -1 nogil:
-    """Returns False at the limit. A reply that the limit leaves open counts as right."""
+    """Sample up to `sample` replies. One is wrong if the trap's player then succeeds at `plies`.
+
+    Returns False at the limit. A reply that the limit leaves unproven counts as right.
+    """
     cdef Choice replies
     cdef Packed after = packed_after(position, trap.action)
     cdef int action, answer
@@ -39,7 +43,7 @@ cdef int try_replies(
 
 
 cdef void sort_traps(Trap* traps, int count) noexcept nogil:
-    """The best come first, and equals keep their order."""
+    """Sort by falling score. The sort is stable."""
     cdef Trap trap
     cdef int index, slot
     for index in range(1, count):
@@ -53,7 +57,10 @@ cdef void sort_traps(Trap* traps, int count) noexcept nogil:
 cdef int halve_traps(
     Team* team, const Packed* position, Trap* traps, int count, int plies
 ) except -1 nogil:
-    """Sample every move's replies, keep the better half, and sample more. The best ends first."""
+    """Successive halving: sample each move's replies, keep the better half, and sample more.
+
+    The best move ends up at index 0.
+    """
     cdef int index, sample = FIRST_SAMPLE
     while count > 1:
         index = 0

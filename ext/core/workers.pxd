@@ -1,8 +1,9 @@
 # Limits, interrupts and threads, as a game's search sees them. search.pyx runs them.
 #
-# Every worker runs the same search from the root, and shows the others its path. It leaves a move
-# for later if another worker is already below it, and it abandons a position as soon as the table
-# says that another has settled it. A halted search unwinds without storing anything.
+# The parallel search is in the style of ABDADA. Every worker runs the same search from the root,
+# and publishes its path. It defers a move if another worker is already below it, and abandons a
+# position as soon as the table has another worker's answer for it. A halted search unwinds without
+# storing anything.
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
@@ -21,13 +22,13 @@ from simd.vectors cimport u64
 
 
 cdef enum:
-    LONGEST_GAME = 32  # moves; each game asserts that it is no longer
+    LONGEST_GAME = 32         # moves; each game asserts that it is no longer
     NO_ACTION = -1
-    PLIES_TO_WIN = 99  # no game is as long as these
-    PLIES_TO_DRAW = 98
+    PLIES_TO_WIN = 99         # horizons beyond any game: the odd one asks for a win at all,
+    PLIES_TO_DRAW = 98        # and the even one for at least a draw
     FIRST_ROUND_NODES = 2000  # for each move of an analysis under a limit
     NODES_BETWEEN_POLLS = 1000
-    COUNT_POLL_NODES = 20000
+    COUNT_POLL_NODES = 20000  # the nodes between polls in perft
 
 cdef extern from *:
     const u64 ALL_NODES "(1ULL << 63)"
@@ -36,59 +37,61 @@ ctypedef int (*Task)(Worker*) noexcept nogil
 
 cdef struct Query:  # one of several questions that are searched together
     const void* position
-    int plies
-    int answer
-    int action
+    int plies   # the horizon
+    int answer  # YES, NO or UNKNOWN
+    int action  # it proves a YES
 
 cdef struct Queries:
     Query* first
     int count
 
-cdef struct Team:
+cdef struct Team:  # the workers of one Search, with their task and their limit
     Entries* table
-    Worker* workers
-    int size
-    int running
-    Task task
-    const void* question
-    u64 finished   # shared: the task is answered
-    u64 stopped    # shared: the allowance is used up, or the search is cancelled
-    u64 cancelled  # shared: for good, by a limit's `stop` or an error
-    u64 nodes      # shared
-    u64 out_of_memory  # shared
+    Worker* workers       # the first runs on the calling thread
+    int size              # the number of workers
+    int running           # how many have started on this task
+    Task task             # what each worker runs
+    const void* question  # the task's argument
+    u64 finished          # shared: the task is answered
+    u64 stopped           # shared: the allowance is used up, or the search is cancelled
+    u64 cancelled         # shared: stopped until the next `begin`, by a limit's `stop` or an error
+    u64 nodes             # shared: those reported since the limit started
+    u64 out_of_memory     # shared
     bint uses_book
-    u64 most_nodes       # the limit
+    u64 most_nodes        # the caller's limit, in nodes and in seconds
     double most_seconds
-    double started
-    u64 node_limit       # the allowance: the part of the limit that the step in hand may use
-    double deadline
-    u64 spare_memory   # each worker may hold four times so many bytes beside the table
-    double help_at
-    double report_at
-    void* search
+    double started        # when the limit started
+    u64 node_limit        # the allowance: the part of the limit that the current step may use
+    double deadline       # the allowance's end in time
+    u64 spare_memory      # each worker may allocate four times this many bytes beside the table
+    double help_at        # when to start the helper threads
+    double report_at      # when next to call back into Python
+    void* search          # the Python object that owns the team
     void (*poll)(Worker*) noexcept nogil
     int (*run)(Team*, Task, const void* question, int* action) noexcept nogil  # UNKNOWN at a limit
 
-cdef struct Worker:
+cdef struct Worker:  # the state of one thread
     Team* team
     Entries* table
     u64 nodes
-    u64 steps         # smaller units of work, which only the fitting of weights reads
-    u64 next_poll
-    u64 nodes_reported
-    u64 stores
-    bint halted
-    int resume_depth  # while halted: the depth of a position that another has settled, or -1,
-    int resume_answer  # and that position's answer
-    int depth
-    int answer        # to the task, once the worker has ended
-    int action        # at the root: the one in hand, and in the end the one that succeeded
-    void* scratch     # see `reserve_scratch`
+    u64 steps           # smaller units of work, which only the fitting of weights reads
+    u64 next_poll       # the node count at which to check the limits again
+    u64 nodes_reported  # the part of `nodes` that is counted in `team.nodes`
+    u64 stores          # table entries written since the last report
+    bint halted         # the search must unwind
+    int resume_depth    # while halted: the depth at which another worker has the answer, or -1
+    int resume_answer   # that answer
+    int depth           # the length of `path`
+    int answer          # the task's result, once the worker has ended
+    int action          # the root move being searched, and in the end the one that succeeded
+    void* scratch       # see `reserve_scratch`
     u64 scratch_size
-    void* cache       # see `reserve_cache`
+    void* cache         # see `reserve_cache`
     u64 cache_size
     Thread thread
-    Key path[LONGEST_GAME + 1]  # hashed; below the root, whose answer is no use without its move
+    # The hashed keys of the positions being searched. The root is left out, since its answer is of
+    # no use without its move.
+    Key path[LONGEST_GAME + 1]
 
 
 cdef inline double elapsed(const Team* team) noexcept nogil:
@@ -96,7 +99,7 @@ cdef inline double elapsed(const Team* team) noexcept nogil:
 
 
 cdef inline void allow(Team* team, u64 nodes, double share) noexcept nogil:
-    """Let what comes next take so many nodes at most, and that share of what the limit has left."""
+    """Set the allowance: at most `nodes`, and at most `share` of what is left of the limit."""
     cdef u64 left = team.most_nodes - min(team.nodes, team.most_nodes)
     cdef double seconds = team.most_seconds
     if share < 1:
@@ -141,6 +144,7 @@ cdef inline void remember_hashed(Worker* worker, Key key, bint answer, u64 nodes
 
 
 cdef inline void enter(Worker* worker, Key key) noexcept nogil:
+    """Push a position onto the path that the other workers see."""
     require(worker.depth <= LONGEST_GAME, "a path is no longer than a game")
     worker.path[worker.depth].slot = key.slot
     store_shared(&worker.path[worker.depth].check, key.check)
@@ -148,7 +152,10 @@ cdef inline void enter(Worker* worker, Key key) noexcept nogil:
 
 
 cdef inline int leave(Worker* worker, int answer) noexcept nogil:
-    """Step back from a position. Returns its answer, which may now be another worker's."""
+    """Pop a position from the path, and return its answer.
+
+    If the worker halted because another had answered this position, it resumes with that answer.
+    """
     worker.depth -= 1
     store_shared(&worker.path[worker.depth].check, 0)
     if worker.halted and worker.resume_depth == worker.depth:
@@ -158,7 +165,7 @@ cdef inline int leave(Worker* worker, int answer) noexcept nogil:
 
 
 cdef inline int workers_at(const Worker* worker, Key child) noexcept nogil:
-    """How many others are at or below this child of the worker's position."""
+    """Count the other workers that are at or below this child of the worker's position."""
     cdef int index, count = 0
     for index in range(worker.team.size):
         count += load_shared(&worker.team.workers[index].path[worker.depth].check) == child.check
@@ -178,6 +185,7 @@ cdef inline bint shares_position(const Worker* worker) noexcept nogil:
 
 
 cdef inline bint must_halt(Worker* worker, int nodes_between_polls) noexcept nogil:
+    """Poll if it is due, and return whether the search must unwind."""
     if worker.nodes >= worker.next_poll and not worker.halted:
         worker.next_poll = worker.nodes + nodes_between_polls
         worker.team.poll(worker)
@@ -191,7 +199,10 @@ cdef inline void run_out_of_memory(Worker* worker) noexcept nogil:
 
 
 cdef inline void* reserve_scratch(Worker* worker, u64 size) noexcept nogil:
-    """Its content is undefined, so nothing in it lasts to the next call. NULL halts the search."""
+    """Return the worker's scratch memory, whose content is undefined after each call.
+
+    If there is no memory, it halts the search and returns NULL.
+    """
     if worker.scratch_size < size:
         free_aligned(worker.scratch)
         worker.scratch = allocate_aligned(size)
@@ -204,7 +215,10 @@ cdef inline void* reserve_scratch(Worker* worker, u64 size) noexcept nogil:
 
 
 cdef inline void* reserve_cache(Worker* worker, u64 size) noexcept nogil:
-    """It starts as zeros, keeps its content, and never changes its size. NULL halts the search."""
+    """Return the worker's cache, which starts as zeros, keeps its content and never changes size.
+
+    If there is no memory, it halts the search and returns NULL.
+    """
     if not worker.cache:
         worker.cache, worker.cache_size = map_pages(size), size
         if not worker.cache:

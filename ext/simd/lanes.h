@@ -1,4 +1,4 @@
-// A byte for each of many searches, in the widest vector that the build has.
+// Vectors for Quarto's lanes: a byte for each of many searches, as wide as the build allows.
 #pragma once
 
 #ifdef BUILD_AVX2

@@ -22,7 +22,8 @@ VECTOR_OP Shorts8 widen_high(Bytes16 v) { return (Shorts8)vmovl_high_s8(S8(v)); 
 VECTOR_OP Lanes2 sum_by_lane(Bytes16 v) {
     return (Lanes2)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(U8(v))));
 }
-// Each sign becomes its own bit. Interleaved, the two halves then add up to the two bytes.
+// Each sign is masked to its own bit. The two halves are interleaved, so that one horizontal sum
+// gives both bytes of the result.
 VECTOR_OP uint32_t signs(Bytes16 v) {
     Unsigned16 places = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
     uint8x16_t bits = U8((Unsigned16)(v >> 7) & places);

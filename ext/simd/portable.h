@@ -3,7 +3,7 @@
 
 #define EACH(n) for (int i = 0; i < (n); i++)
 
-// Pairs of bits, then nibbles, then bytes.
+// Counts the bits of each byte, by adding pairs of bits and then nibbles.
 template <class Words> VECTOR_OP Words count_in_bytes(Words v) {
     v -= v >> 1 & 0x5555555555555555;
     v = (v & 0x3333333333333333) + (v >> 2 & 0x3333333333333333);
@@ -35,7 +35,7 @@ VECTOR_OP Lanes2 sum_by_lane(Bytes16 v) {
     r += r >> 16;
     return (r + (r >> 32)) & 0xffff;
 }
-// In both of these, a product gathers the signs in its top bits.
+// In the next two functions, a multiplication gathers the signs in the top bits.
 VECTOR_OP uint32_t signs(Bytes16 v) {
     Lanes2 tops = (Lanes2)v & 0x8080808080808080;
     return tops[0] * 0x0002040810204081 >> 56 | tops[1] * 0x0002040810204081 >> 56 << 8;

@@ -1,7 +1,7 @@
 // Vector and bit operations. vectors.pxd says what each does.
 //
 // A back end gives the few operations on 16 bytes that differ between processors. Vectors of 32
-// bytes are AVX2's own, or else pairs of those. No intrinsic stands outside a back end.
+// bytes are AVX2's own, or else pairs of those. Intrinsics are used only in the back ends.
 #pragma once
 
 #include <stddef.h>

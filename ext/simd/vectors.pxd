@@ -45,7 +45,7 @@ cdef extern from "simd/vectors.h" nogil:
         Shorts operator>>(int)
         short& operator[](int)
 
-    cdef cppclass Lanes:  # four 64-bit sets
+    cdef cppclass Lanes:  # four 64-bit words; FOUR keeps one shape's spots in each
         Lanes operator&(Lanes)
         Lanes operator|(Lanes)
         Lanes operator^(Lanes)
@@ -69,20 +69,20 @@ cdef extern from "simd/vectors.h" nogil:
         u8& operator[](int)
 
     LaneBytes in_all_lanes(int byte)
-    LaneBytes same(LaneBytes, LaneBytes)  # all ones or all zeros
+    LaneBytes same(LaneBytes, LaneBytes)  # all ones where they are equal, and else 0
     LaneBytes is_zero(LaneBytes)
     LaneBytes blend(LaneBytes mask, LaneBytes if_set, LaneBytes if_clear)
-    LaneBytes if_meet(LaneBytes a, LaneBytes b, LaneBytes result)  # or 0 if a and b share no bit
-    LaneBytes upper_nibbles(LaneBytes)  # in the place of the lower; what is above means nothing
+    LaneBytes if_meet(LaneBytes a, LaneBytes b, LaneBytes result)  # result where a & b, or else 0
+    LaneBytes upper_nibbles(LaneBytes)  # moved to the low nibbles; the high ones are garbage
     LaneBytes average(LaneBytes, LaneBytes)  # rounded up
     LaneBytes look_up(LaneBytes table, LaneBytes at)  # the table repeats every 16 bytes
-    u32 lanes_with(LaneBytes, int bits)  # the set of those that have any of these
+    u32 lanes_with(LaneBytes, int bits)  # the set of lanes that have any of these bits
 
-    cdef cppclass Neurons:
+    cdef cppclass Neurons:  # 32 weights or activations of FOUR's move network
         Shorts first
         Shorts second
 
-    cdef cppclass Narrow:
+    cdef cppclass Narrow:  # bit sets of one, two and sixteen vectors, for FOUR's spots
         Lanes parts[1]
         Narrow operator&(Narrow)
         Narrow operator&(Lanes)
@@ -118,18 +118,18 @@ cdef extern from "simd/vectors.h" nogil:
     int count_bits(u64 bits)
     int lowest_bit(u64 bits)  # 64 if there is none
     int bit_length(u64 bits)
-    u64 extract_bits(u64 bits, u64 mask)  # those under the mask, packed together; a slow loop
+    u64 extract_bits(u64 bits, u64 mask)  # PEXT, as a slow loop
 
     const bint HAS_WIDE_VECTORS  # otherwise an operation on 32 bytes costs two on 16
 
-    # One value in every element.
+    # Broadcasts: one value in every element.
     Bytes16 bytes16(int byte)
     Bytes32 bytes32(int byte)
     Shorts shorts(int value)
     Bytes32 quads(u32 value)
     Lanes lanes(u64 value)
 
-    # The same bits as another type.
+    # Casts: the same bits as another type.
     Bytes32 as_bytes(Shorts)
     Bytes32 as_bytes(Lanes)
     Shorts as_shorts(Bytes32)
@@ -137,13 +137,15 @@ cdef extern from "simd/vectors.h" nogil:
     Lanes as_lanes(Bytes32)
     Bytes16 bytes_of_word(u64 word)  # the upper eight are 0
 
-    # Each element becomes all ones or all zeros.
+    # Comparisons: each element becomes all ones or all zeros.
     Bytes16 equal(Bytes16, Bytes16)
     Shorts equal(Shorts, Shorts)
     Bytes16 is_zero(Bytes16)
     Bytes32 is_zero(Bytes32)
     Lanes is_zero(Lanes)
 
+    # Halves of a vector. `twice` repeats one, `as_wide_as` cuts a vector to the model's width, and
+    # `merge_halves` ORs them.
     Bytes16 low(Bytes32)
     Bytes16 high(Bytes32)
     Bytes32 join(Bytes16, Bytes16)
@@ -164,7 +166,7 @@ cdef extern from "simd/vectors.h" nogil:
     Bytes32 add_wrapping(Bytes32, Bytes32)
     Bytes16 subtract_wrapping(Bytes16, Bytes16)
     Bytes32 subtract_wrapping(Bytes32, Bytes32)
-    Bytes16 bits_by_byte(Bytes16)
+    Bytes16 bits_by_byte(Bytes16)  # the population count of each byte
     Bytes32 bits_by_byte(Bytes32)
     Bytes16 shift_left(Bytes16, int bits)  # of each group of eight bytes, as one number
     Bytes32 shift_left(Bytes32, int bits)
@@ -174,19 +176,19 @@ cdef extern from "simd/vectors.h" nogil:
     Shorts minimum(Shorts, Shorts)
     Shorts maximum(Shorts, Shorts)
     Shorts widen(Bytes16)
-    Shorts widen(Bytes32)  # the two halves, added
-    Lanes sum_by_lane(Bytes32)
+    Shorts widen(Bytes32)  # sign-extends both halves, and adds them
+    Lanes sum_by_lane(Bytes32)  # the sum of each eight unsigned bytes
 
     u32 signs(Bytes16)  # bit i is the top bit of element i
     u32 signs(Shorts)
     u32 signs(Lanes)
     bint any_bit(Lanes)
     bint any_bit(Bytes32)
-    bint any_zero_quad(Bytes16)  # an aligned group of four zero bytes
+    bint any_zero_quad(Bytes16)  # whether an aligned group of four bytes is all zero
     bint any_zero_quad(Bytes32)
     int sum_of "sum"(Bytes16)
     int sum_of "sum"(Bytes32)
-    int least(Shorts)  # as unsigned numbers
+    int least(Shorts)  # the least element, read as unsigned
     int dot(Shorts a, Shorts b, Shorts c, Shorts d)  # a·b + c·d
 
 

@@ -1,4 +1,4 @@
-# What Python may ask of FOUR alone.
+# The functions for Python that only FOUR has.
 
 def forms():
     return tuple([FORMS[number] for number in range(FORM_COUNT)])
@@ -32,7 +32,7 @@ def set_weights(bytes weights not None):
 
 
 def set_evaluation(bytes weights not None):
-    """Little-endian 16-bit numbers, in the order of `EvalWeights`."""
+    """Load the evaluation from little-endian 16-bit numbers, in the order of `EvalWeights`."""
     cdef const u8* pairs = weights
     cdef int index, weight
     if len(weights) != sizeof(EvalWeights):
@@ -43,7 +43,7 @@ def set_evaluation(bytes weights not None):
 
 
 def nodes_to_prove(bytes packed not None):
-    """As the evaluation expects them."""
+    """Return the evaluation's estimate of the nodes that a proof of this position takes."""
     cdef Record record = unpack(packed)
     cdef Board board = board_of(&record)
     return exp(likely_cost(evaluate(&board)) / <double>UNIT) if board.width else INFINITY

@@ -1,4 +1,4 @@
-# FOUR, as core/game.pxi asks for it. docs/learning.md lists the planes.
+# FOUR's side of the interface in core/game.pxi. docs/learning.md lists the planes.
 
 ctypedef Record Packed
 
@@ -63,7 +63,10 @@ cdef inline int options_of(const Record* record) noexcept nogil:
 
 
 cdef bint is_stuck(const Board* board) noexcept nogil:
-    """It ends at the first form that fits, so it is quicker than a count."""
+    """Whether the mover has no legal move.
+
+    It stops at the first form that fits, to save a count.
+    """
     cdef u128 found, fitting
     cdef int number, form, colour
     for number in range(FORM_COUNT):
@@ -102,7 +105,7 @@ cdef bint wins_at_once(const Record* record) noexcept nogil:
 
 
 cdef void write_planes(const Record* record, int viewer, u8* planes) noexcept nogil:
-    """With a viewer of -1, the mover sees it."""
+    """Write the planes as `viewer` sees them, or with -1 as the mover does."""
     cdef u8 everywhere[64]
     cdef u8* cell
     cdef Placed piece
@@ -136,6 +139,7 @@ cdef void write_planes(const Record* record, int viewer, u8* planes) noexcept no
 
 
 cdef bint is_lawful(const Record* record) noexcept nogil:
+    """Whether the pieces obey the rules between them, are connected, and fit the player to move."""
     if not is_valid(record) or not record.shapes:
         return False
     cdef Board board

@@ -1,7 +1,7 @@
-# What the tests may see of FOUR's search.
+# Entry points that let the tests look inside FOUR's search.
 
 def table_key(search, bytes packed not None):
-    """The key, open spots and hands of a position, as the root of a search."""
+    """Return the key, open spots and hands that a position has as the root of a search."""
     cdef Question question = Question(searchable(packed), LONGEST_GAME + 1)
     cdef Scratch* scratch = prepare_scratch(team_of(search).workers, &question.record)
     if not scratch:
@@ -51,11 +51,12 @@ cdef tuple prove_after(
 
 
 def judge_last_move(search, bytes packed not None, list moves, int plies, bint is_medium):
-    """Whether the last of some legal moves succeeds, with so many plies after it.
+    """Play some legal moves, and return whether the last succeeds with `plies` after it.
 
-    A move is a spot's place (numbering.pxi) and a colour. For each place, it also tells of the
-    position before that move: whether the spot's touching is among the grounds, whether it is
-    struck out with the move, and whether it is among the grounds in each colour.
+    A move is a spot's place (`Numbering.places`) and a colour. The second result maps each place to
+    flags about the position before the last move: whether the spot's `touching` bit is among the
+    grounds, whether the spot is refuted along with the move, and for each colour whether its `open`
+    bit is among the grounds.
     """
     cdef Question question = Question(searchable(packed), min(max(plies, 1), LONGEST_GAME + 1))
     cdef Worker* worker = team_of(search).workers

@@ -1,10 +1,10 @@
-# The look-ahead, as Python sees it.
+# Python's interface to the look-ahead of search/look_ahead.pxi.
 
 cdef class LookAhead:
-    """The chances of some legal actions of a position, which improve as it grows."""
+    """Estimates for some legal actions of a position, which improve as its tree grows."""
 
     cdef LookAheadTree tree
-    cdef dict indices  # of each action's twig
+    cdef dict indices  # maps each action to the index of its node
 
     def __cinit__(self, bytes packed not None, list chosen not None, bint wants_every_move):
         cdef LookAheadTree* tree = &self.tree
@@ -27,7 +27,7 @@ cdef class LookAhead:
         free(self.tree.nodes)
 
     def grow(self, search):
-        """Look further, until the search's limit or until there is nothing more to learn."""
+        """Grow the tree until the search's limit, or until it can grow no further."""
         cdef Team* team = team_of(search)
         cdef int action
         with nogil:
@@ -36,17 +36,17 @@ cdef class LookAhead:
         search.raise_error()
 
     def settle(self, action, bint wins):
-        """Take in what a proof has found."""
+        """Record that the exact search has proven an action to win or to lose."""
         if action in self.indices:
             self.tree.nodes[self.indices[action]].odds = CERTAIN if wins else -CERTAIN
             back_up(&self.tree, self.tree.nodes)
 
     def estimates(self):
-        """Each action's expected value for its player. None is ever -1 or 1."""
+        """Return each action's expected value for its player, strictly between -1 and 1."""
         cdef LookAheadNode node
         found = {}
         for action, index in self.indices.items():
             node = self.tree.nodes[index]
-            # Of the moves that look lost alike, the one that hides it best comes first.
+            # Among moves that are certain to lose, prefer the one that looked best at first.
             found[action] = estimate_of(node.odds + node.first_odds // 8 * is_settled(&node))
         return found

@@ -1,11 +1,15 @@
-# Samples for the fitting of FOUR's two networks.
+# Training samples for FOUR's two networks.
 
 cdef enum:
-    STEPS_OF_A_NODE = 4  # about as long as it takes
+    STEPS_OF_A_NODE = 4  # a node takes about as long as this many of `Worker.steps`
 
 
 def evaluation_sizes():
-    """The features and rows of a colour, those of the board, and the widths of the layers."""
+    """Return the evaluation's dimensions.
+
+    They are the numbers of features and weight rows of a colour, the same for the board, and the
+    widths of the layers.
+    """
     return (
         COLOUR_FEATURES, COLOUR_ROW_COUNT, BOARD_FEATURES, BOARD_ROW_COUNT,
         SUM_WIDTH, FIRST_LAYER, SECOND_LAYER,
@@ -13,7 +17,7 @@ def evaluation_sizes():
 
 
 def features(bytes packed not None):
-    """The rows of the evaluation that a position switches on, as 16-bit numbers."""
+    """Return the evaluation's active features for a position, as 16-bit indices of weight rows."""
     cdef Record record = searchable(packed)
     cdef Board board = board_of(&record)
     cdef Description description
@@ -22,7 +26,7 @@ def features(bytes packed not None):
 
 
 def judge_moves(bytes packed not None):
-    """For each legal action, four 32-bit numbers: itself, and the judgement of what it leads to."""
+    """Return four 32-bit numbers for each legal action: itself, and its child's Evaluation."""
     cdef Record record = unpack(packed)
     cdef Board board = board_of(&record), child
     cdef int placements[MOST_LEGAL_MOVES]
@@ -37,9 +41,11 @@ def judge_moves(bytes packed not None):
 
 
 def survey(search, bytes packed not None, experiment):
-    """Solve some of a position's useful moves, each alone, as `experiment.choose(ranks)` yields
-    their indices. Each goes to `experiment.note(action, shape, rows, wins, work)`, with the small
-    network's rows as 16-bit numbers. A quick win, or a position with wide sets, has no such moves.
+    """Solve some of a position's useful moves one by one, as samples for the move network.
+
+    `experiment.choose(ranks)` yields their indices. Each result goes to `experiment.note(action,
+    shape, rows, wins, work)`, where `rows` are the move's features as 16-bit numbers. A position
+    with a quick win, or with wide sets, gives no samples.
     """
     cdef Record record = searchable(packed)
     cdef Worker* worker = team_of(search).workers

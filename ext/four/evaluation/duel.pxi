@@ -2,10 +2,11 @@
 # room, so it often tells how a game will end. It is only a feature of the networks.
 
 cdef u8 DUEL_WINNERS[256][256]  # [mine][theirs]: the winning pieces, with bit 2 * colour + shape
-cdef u8 DUEL_CLASS[256]          # how many singles and dominoes there are, each up to two
+cdef u8 DUEL_CLASS[256]  # [hand]: 3 * its singles + its dominoes, each counted up to two
 
 
 cdef inline u32 duel_hand(u32 pieces) noexcept nogil:
+    """Pack the singles and dominoes of a set of pieces into a byte."""
     pieces = pieces & 0x0303 | pieces >> 2 & 0x0C0C
     return pieces & 0x0F | pieces >> 4 & 0xF0
 

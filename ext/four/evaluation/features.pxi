@@ -1,12 +1,15 @@
 # What the evaluation sees of a position: the hands, and the room that is left for each piece.
 #
-# It works on the rules' bitboards, so the opening costs no more than the ending. A feature is the
-# number of a row of weights. Each colour has its own features, from the same rows, so the order of
-# the colours does not count. Player 0 is the mover.
+# It works on the rules' bitboards, so the opening costs no more than the endgame. A feature is the
+# index of a row of weights. All colours use the same rows for their own features, so the order of
+# the colours does not matter. Player 0 is the mover.
+#
+# A spot is a shape on given cells. A piece's holders are the players who have it in hand. An amount
+# is a count on a log scale. A packing is how many pieces fit together, found greedily.
 
 cdef enum:
-    AMOUNTS = 15   # a number of spots, on a log scale
-    MOST_FITS = 5  # a packing counts no further
+    AMOUNTS = 15   # the number of different amounts
+    MOST_FITS = 5  # a packing stops at this many pieces
     COLOUR_FEATURES = 10
     BOARD_FEATURES = 49
 
@@ -18,31 +21,31 @@ cdef enum:  # where each kind of a colour's features starts
     COLOUR_ROW_COUNT = SPREAD_ROWS + 4 * 4 * 4 * 4
 
 cdef enum:  # and of the board's. A side is a shape and a player.
-    HELD_ROWS = 0                                 # [shape][banned][my count][their count]
-    LEGAL_ROWS = HELD_ROWS + 4 * 2 * 25           # [shape][amount of legal moves]
-    SHARED_ROWS = LEGAL_ROWS + 4 * AMOUNTS        # [shape][both players' packing]
-    AMOUNT_ROWS = SHARED_ROWS + 4 * 9             # [side][amount of spots]
-    FIT_ROWS = AMOUNT_ROWS + 8 * AMOUNTS          # [side][count held][packing]
-    CALM_ROWS = FIT_ROWS + 8 * 5 * (MOST_FITS + 1)   # the same, clear of the other's large pieces
+    HELD_ROWS = 0                 # [shape][banned][my count][their count]
+    LEGAL_ROWS = HELD_ROWS + 4 * 2 * 25  # [shape][amount of legal moves]
+    SHARED_ROWS = LEGAL_ROWS + 4 * AMOUNTS  # [shape][both players' packing]
+    AMOUNT_ROWS = SHARED_ROWS + 4 * 9  # [side][amount of spots]
+    FIT_ROWS = AMOUNT_ROWS + 8 * AMOUNTS  # [side][count held][packing]
+    CALM_ROWS = FIT_ROWS + 8 * 5 * (MOST_FITS + 1)  # the same, avoiding the rival's large pieces
     SAFE_ROWS = CALM_ROWS + 8 * 5 * (MOST_FITS + 1)  # [side][amount clear of all their pieces]
-    SLACK_ROWS = SAFE_ROWS + 8 * AMOUNTS          # [how far the box may grow: less][and more]
-    HOLE_ROWS = SLACK_ROWS + 81                   # [amount of usable cells in the box]
-    SPACE_ROWS = HOLE_ROWS + AMOUNTS              # [cells that are not yet covered, in twos]
-    TOTAL_ROWS = SPACE_ROWS + 41                  # [my pieces][their pieces]
-    OUTCOME_ROWS = TOTAL_ROWS + 17 * 17           # [my kind of duel winners][theirs]
+    SLACK_ROWS = SAFE_ROWS + 8 * AMOUNTS  # [how far the box may grow: less][and more]
+    HOLE_ROWS = SLACK_ROWS + 81   # [amount of usable cells in the box]
+    SPACE_ROWS = HOLE_ROWS + AMOUNTS  # [cells that are not yet covered, in twos]
+    TOTAL_ROWS = SPACE_ROWS + 41  # [my pieces][their pieces]
+    OUTCOME_ROWS = TOTAL_ROWS + 17 * 17  # [my kind of duel winners][theirs]
     BOARD_ROW_COUNT = OUTCOME_ROWS + 81
 
-cdef struct Description:
+cdef struct Description:  # the active features of one position
     u16 of_colour[4][COLOUR_FEATURES]
     u16 of_board[BOARD_FEATURES]
 
-cdef struct Census:  # what the features of one shape need to know of the others
-    u128 free
-    u128 touched
+cdef struct Census:  # intermediate results, which the features of different shapes share
+    u128 free           # the empty cells within reach
+    u128 touched        # the cells on or beside a piece
     u128 corners[2][FORM_COUNT]  # [player]: where some piece of theirs has a spot
-    u128 covered[2][4]           # [player][shape]: the cells of those spots
-    u32 alive                    # the pieces with a spot
-    int moves                    # the legal ones
+    u128 covered[2][4]  # [player][shape]: the cells of those spots
+    u32 alive           # the pieces with a spot
+    int moves           # the number of legal moves
 
 cdef u8 AMOUNT_OF[128]
 
@@ -59,7 +62,10 @@ cdef inline int amount_of(int count) noexcept nogil:
 
 
 cdef inline int first_form(int shape) noexcept nogil:
-    """The forms of a shape are numbered from here to the next shape's first."""
+    """Return the number of a shape's first form.
+
+    Its others follow, up to the next shape's first.
+    """
     return min((1 << shape) - 1, <int>FORM_COUNT)
 
 
@@ -75,7 +81,7 @@ cdef inline u128 cells_under(int form, u128 starts) noexcept nogil:
 cdef inline int count_fits(
     const u128* starts, int shape, u128 taken, int most, bint may_touch
 ) noexcept nogil:
-    """How many of a shape's spots fit together, if each piece takes the first one left."""
+    """Count how many pieces of a shape fit together, up to `most`, by greedy packing."""
     cdef u128 left[FORM_COUNT]
     cdef u128 every, first, cells
     cdef int count, number
@@ -97,7 +103,7 @@ cdef inline int count_fits(
 cdef inline void describe_pieces(
     Description* description, Census* census, const Board* board, int shape
 ) noexcept nogil:
-    """The spots of a shape in each colour. They also go into the census."""
+    """Write the features of a shape's spots in each colour, and add the spots to the census."""
     cdef u128 starts[FORM_COUNT]
     cdef u128 usable
     cdef int colour, number, player, piece, holders, spots, touching, apart, banned, legal = 0
@@ -140,7 +146,7 @@ cdef inline void describe_pieces(
 cdef inline void describe_shape(
     Description* description, Census* census, const Board* board, int shape
 ) noexcept nogil:
-    """The room that each player has for a shape, and how much of it the other can spoil."""
+    """Write the features of each player's room for a shape, and of how much the other can spoil."""
     cdef u16* rows = &description.of_board[4 + 10 * shape]
     cdef u128 shared[FORM_COUNT]
     cdef const u128* starts

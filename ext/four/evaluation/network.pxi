@@ -1,24 +1,24 @@
-# The evaluation: a network that judges a whole position, at any stage of the game.
+# The evaluation: a neural network that estimates a whole position, at any stage of the game.
 #
 #     each colour's rows ─┬─ + ── clip ── sum over the colours ─┐
 #     the board's rows ───┴────── clip ─────────────────────────┴── layer ── layer ── outputs
 #
-# The first half of the board's sum is added to each colour's. All of it is in whole numbers, so
-# every build gives the same judgement. tools/four_model.py is the same network for training.
+# The first half of the board's sum is added to each colour's. All arithmetic is in integers, so
+# every build gives the same result. tools/four_model.py is the same network for training.
 
 from libc.math cimport tanh
 
 
 cdef enum:
-    SUM_WIDTH = 64
+    SUM_WIDTH = 64         # the neurons in the sum of one colour's rows
     VECTORS = SUM_WIDTH // 16
     FIRST_LAYER = 64
     SECOND_LAYER = 32
-    UNIT = 256           # 1.0, in the weights, the sums and the outputs
-    CEILING = 8 * UNIT
-    HEAVIEST = 2 * UNIT  # no sum can overflow with weights up to this
-    CERTAIN = 24 * UNIT  # log odds beyond any estimate
-    COSTLIEST = 64 * UNIT
+    UNIT = 256             # 1.0, in the weights, the sums and the outputs
+    CEILING = 8 * UNIT     # where activations are clipped
+    HEAVIEST = 2 * UNIT    # no sum can overflow with weights up to this
+    CERTAIN = 24 * UNIT    # log odds beyond any estimate, which mark a known result
+    COSTLIEST = 64 * UNIT  # the largest cost
 
 cdef cppclass EvalWeights:
     Shorts of_colour[COLOUR_ROW_COUNT][VECTORS]
@@ -30,10 +30,10 @@ cdef cppclass EvalWeights:
     short second_biases[SECOND_LAYER]
     short output_biases[16]  # three, and zeros up to a whole vector
 
-cdef struct Evaluation:  # for the mover
+cdef struct Evaluation:  # the network's outputs, for the mover and in UNITs
     int odds     # the log odds of a win: -CERTAIN if there is no move
     int if_won   # the log of the nodes that a proof of the win would take
-    int if_lost
+    int if_lost  # the same for a proof of the loss
 
 cdef EvalWeights EVAL_WEIGHTS
 
@@ -43,6 +43,7 @@ cdef inline Shorts clipped(Shorts values) noexcept nogil:
 
 
 cdef inline void pool_features(Shorts* pooled, const Description* description) noexcept nogil:
+    """Compute the input layer: the colours' clipped sums added up, and then the board's."""
     cdef Shorts shared[2 * VECTORS]
     cdef Shorts total[VECTORS]
     cdef Shorts* row
@@ -115,5 +116,8 @@ cdef inline int likely_cost(Evaluation evaluation) noexcept nogil:
 
 
 cdef inline double estimate_of(int odds) noexcept nogil:
-    """The expected value. It stays short of -1 and 1, which only a proof may give."""
+    """Convert log odds to an expected value.
+
+    It stays short of -1 and 1, which only a proof gives.
+    """
     return 0.999 * tanh(odds / (2.0 * UNIT))

@@ -5,7 +5,7 @@
 #                                                                           4 8
 # Cell (x, y) is bit 11 * y + x of a frame that slides to keep a margin around the bounding box.
 #
-# A move has three forms, each with its own name:
+# A move has three encodings, each with its own name:
 #
 #     a placement   121 * (8 * colour + the form's number) + its block's top left cell in that frame
 #     an action     the same in a frame whose margin is always two cells: what Python sees
@@ -29,15 +29,15 @@ cdef extern from *:
     const int FORMS[FORM_COUNT]  # a constant to the C++ compiler, which unrolls the loops over it
 
 cdef struct Board:
-    u128 occupied
+    u128 occupied        # the cells that pieces cover
     u128 near_colour[4]  # the cells on or beside a piece of that colour
-    u128 near_shape[4]
+    u128 near_shape[4]   # the same for a shape
     u32 mine             # the pieces that the mover holds
     u32 theirs
     u32 allowed          # mine, less those that the last move bans
-    int width
+    int width            # of the bounding box of the pieces; 0 on an empty board
     int height
-    int size
+    int size             # the largest width and height that the rules allow
 
 cdef u128 COLUMNS_IN_REACH[LARGEST_SIZE + 1][LARGEST_SIZE + 1]  # [size][width]
 cdef u128 ROWS_IN_REACH[LARGEST_SIZE + 1][LARGEST_SIZE + 1]     # [size][height]
@@ -69,7 +69,10 @@ cdef inline u32 banned_by(int piece) noexcept nogil:
 
 
 cdef inline int margin(int extent) noexcept nogil:
-    """Room for any legal piece, and for the cells beside the box."""
+    """Return the margin around a box of this extent.
+
+    It holds any legal piece and the box's border.
+    """
     return 2 if extent <= FRAME - 4 else 1
 
 
@@ -90,7 +93,10 @@ cdef inline u128 put_form(Board* board, int form, int corner) noexcept nogil:
 
 
 cdef inline u128 corners(int form, u128 cells, bint every) noexcept nogil:
-    """Where the form's block can start, so that every (or some) cell of it is in the set."""
+    """Return the corners at which every (or some) cell of the form lies in the set.
+
+    A corner is the top left cell of the form's 2×2 block.
+    """
     cdef u128 right = (cells & NOT_FIRST_COLUMN if every else cells) >> 1
     cdef u128 found = ~<u128>0 if every else 0
     cdef u128 shifted[4]
@@ -103,7 +109,7 @@ cdef inline u128 corners(int form, u128 cells, bint every) noexcept nogil:
 
 
 cdef inline u128 corners_in_some_colour(const Board* board, int form) noexcept nogil:
-    """Where the form may go, by every rule but that of the colours."""
+    """Return the corners where the form may go, by every rule except that of the colours."""
     cdef const u128* near = &board.near_shape[0]
     cdef u128 usable = (
         COLUMNS_IN_REACH[board.size][board.width]
@@ -148,7 +154,7 @@ cdef inline u128 slid(u128 cells, int shift) noexcept nogil:
 
 
 cdef inline u128 play_form(Board* board, int form, int corner) noexcept nogil:
-    """`put_form`, after growing the box and sliding the frame to suit."""
+    """Grow the box and slide the frame to suit, and then do as `put_form` does."""
     cdef int x = corner % FRAME, y = corner // FRAME, index
     cdef int left = min(x, margin(board.width)), top = min(y, margin(board.height))
     board.width = max(x + form_width(form), margin(board.width) + board.width) - left

@@ -16,7 +16,10 @@ cdef void find_clearance(Clearance* clear, const Board* board) noexcept nogil:
 cdef inline u64 count_replies(
     const Board* board, const Clearance* clear, u32 pieces, u32 colours
 ) noexcept nogil:
-    """A reply follows the move in each of these colours but its own."""
+    """Count the replies with `pieces`, summed over one placement in each of `colours`.
+
+    A reply counts once for each of those colours but its own, which the move bans.
+    """
     cdef u128 usable
     cdef u64 counts[4]
     cdef u64 total = 0
@@ -35,7 +38,11 @@ cdef inline u64 count_replies(
 
 
 cdef u64 count_two_moves(const Board* board, const int* placements, int count) noexcept nogil:
-    """A move's colour only bars the replies of that colour, so the colours share their counts."""
+    """Count the sequences of two moves.
+
+    A move's colour only bars the replies of that colour, so moves that differ only in colour share
+    one count.
+    """
     cdef u8 colours_on[FORM_COUNT * FRAME_CELLS]
     cdef Board after
     cdef u64 total = 0

@@ -12,14 +12,17 @@ cdef struct Placed:
     u8 y
 
 cdef struct Record:
-    u8 size
-    u8 shapes
-    u8 last              # an index into `pieces`
-    Placed pieces[32]    # [16 * player + piece]
+    u8 size            # the largest width and height that the rules allow
+    u8 shapes          # the set of shapes in play
+    u8 last            # the last piece played, as an index into `pieces`, or NO_LAST
+    Placed pieces[32]  # [16 * player + piece]
 
 
 cdef inline u32 placed_slots(const Record* record) noexcept nogil:
-    """A loop over this set has no branch that is hard to foresee, unlike one over all slots."""
+    """Return the set of indices of the placed pieces.
+
+    A loop over it avoids mispredicted branches.
+    """
     cdef u32 slots = 0
     cdef int index
     for index in reversed(range(32)):
@@ -42,7 +45,10 @@ cdef (int, int) box_of(const Record* record) noexcept nogil:
 
 
 cdef bint is_valid(const Record* record) noexcept nogil:
-    """Whether the kernels can take it. The rules between its pieces are not checked."""
+    """Whether the kernels can take the record safely.
+
+    The rules between its pieces are not checked.
+    """
     cdef int index, form, width, height
     for index in range(32):
         form = record.pieces[index].form
@@ -108,7 +114,7 @@ cdef Record record_after(const Record* record, int action) noexcept nogil:
 
 
 cdef Placed turned(Placed piece, int turn, int width, int height) noexcept nogil:
-    """One of the eight turns and flips of a box."""
+    """Return a piece's image under one of the eight rotations and reflections of a box."""
     cdef int form = piece.form
     if form and turn & 1:
         piece.x = width - piece.x - form_width(form)
@@ -122,12 +128,12 @@ cdef Placed turned(Placed piece, int turn, int width, int height) noexcept nogil
 
 
 cdef inline int slot_of(int colour, int member) noexcept nogil:
-    """The index of one of a colour's eight pieces."""
+    """Return the index in `Record.pieces` of one of a colour's eight pieces."""
     return 16 * (member >> 2) + 4 * colour + (member & 3)
 
 
 cdef Record canonical_record(const Record* record) noexcept nogil:
-    """The same record for all that differ only by a turn, a flip or a swap of colours."""
+    """Return the least image of the record under rotations, reflections and swaps of colours."""
     if record.last == NO_LAST:
         return record[0]
     cdef Record least_image, image = record[0]

@@ -6,17 +6,18 @@
 # There are no draws, so with a long horizon both mean "does the mover win?". An answer comes with
 # its grounds, and is UNKNOWN only past the node limit.
 
-cdef struct Descent:  # the arguments of `some_move_succeeds`
-    int plies
-    bint is_all_node  # every move is expected to fail
+cdef struct Descent:  # what the search of a position is told from above
+    int plies         # the horizon
+    bint is_all_node  # every move is expected to fail, so ordering them would be wasted
 
 
 cdef inline int succeeds(
     Worker* worker, const Position[Spots]& position, Descent descent, Grounds[Spots]* grounds
 ) noexcept nogil:
-    """Answer the question for a tidy position, with at least one ply.
+    """Answer the question at the top of this file: YES, NO, or UNKNOWN past `scratch.node_limit`.
 
-    After YES or NO, `grounds` holds the bits that the proof rests on.
+    The position must be reduced (`reduce_position`), and the horizon at least one ply. After YES or
+    NO, `grounds` holds the bits that the proof rests on.
     """
     cdef Scratch* scratch = scratch_of(worker)
     cdef u64 before = worker.nodes
@@ -55,7 +56,10 @@ cdef inline int succeeds(
 cdef inline int probe_table(
     Worker* worker, const Position[Spots]& position, Key key, Grounds[Spots]* grounds
 ) noexcept nogil:
-    """The transposition table keeps no grounds."""
+    """Probe the transposition table.
+
+    It keeps no grounds, so its answer rests on the whole position.
+    """
     rest_on_all(grounds, position)
     return probe_hashed(worker.table, key)
 
@@ -63,7 +67,10 @@ cdef inline int probe_table(
 cdef inline int descend(
     Worker* worker, const Position[Spots]& position, Descent descent, Grounds[Spots]* grounds
 ) noexcept nogil:
-    """In the narrowest sets. The grounds must rest on all, and may stay so."""
+    """Search the moves, after renumbering into the narrowest sets that hold the position.
+
+    `grounds` must already hold the whole position, since a narrower search leaves it unchanged.
+    """
     cdef Width width = width_for(most_of_a_shape(position))
     if Spots is not Narrow and width == NARROW:
         return descend_narrower(worker, position, &scratch_of(worker).narrow, descent)
@@ -86,9 +93,10 @@ cdef inline int take_result(
     Refutations[Spots]* refuted, const Position[Spots]& position, int move,
     const Position[Spots]& after, int answer, Grounds[Spots]* grounds,
 ) noexcept nogil:
-    """Whether a move succeeds, given the opponent's answer in the tidy position after it.
+    """Turn the opponent's answer in the reduced position after a move into the move's result.
 
-    The loser's pieces that tidying forgot must stay without a spot.
+    It updates the grounds, and the refutations if the move fails. The proof never saw the loser's
+    pieces that the reduction dropped, so it holds only where they still have no spot.
     """
     if answer == NO:
         rest_on_pieces(grounds, position, position.theirs ^ after.mine)
@@ -117,6 +125,7 @@ cdef int move_succeeds(
 cdef int some_move_succeeds(
     Worker* worker, const Position[Spots]& position, Descent descent, Grounds[Spots]* grounds
 ) noexcept nogil:
+    """Try the killer move, and then the others in the network's order, until one succeeds."""
     cdef int plies = descent.plies
     cdef Killer* killer = killer_of(worker, position)
     cdef int* moves = scratch_of(worker).moves[plies]

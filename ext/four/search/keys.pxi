@@ -10,7 +10,7 @@ cdef inline u64 fold_product(u64 first, u64 second) noexcept nogil:
 
 
 cdef inline u128 mix_hash(u128 value, u64 tag) noexcept nogil:
-    """Mix the bits. Each round can be undone, so values with one tag never collide."""
+    """Mix the bits. Each round is invertible, so two values with the same tag never collide."""
     cdef u64 low_half = <u64>value, high_half = <u64>(value >> 64)
     low_half += fold_product(high_half ^ HASH_CONSTANTS[4], tag ^ HASH_CONSTANTS[5])
     high_half += fold_product(low_half ^ tag, HASH_CONSTANTS[6])
@@ -34,13 +34,19 @@ cdef inline u32 hash_of_hands(u32 mine, u32 theirs) noexcept nogil:
 
 
 cdef inline int horizon_of(const Position[Spots]& position, int plies) noexcept nogil:
-    """The game ends when either hand is empty, so a longer horizon is the same as none."""
+    """Encode the horizon for a key.
+
+    An empty hand ends the game, so all longer horizons are equal.
+    """
     cdef bint endless = plies >> 1 >= min(count_bits(position.mine), count_bits(position.theirs))
     return 1 if endless else 2 + plies
 
 
 cdef inline Key key_of(const Position[Spots]& position, int plies) noexcept nogil:
-    """The key of a tidy position. It is a sum over the colours, so their order does not count."""
+    """Return a reduced position's key.
+
+    It is a sum over the colours, so their order does not matter.
+    """
     cdef Spots touching = position.touching & all_spots(position)
     cdef u64 hands = position.mine | <u64>position.theirs << 16 | <u64>position.allowed << 32
     cdef u128 key = mix_hash(

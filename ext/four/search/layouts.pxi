@@ -1,16 +1,16 @@
 # The spots have no board, but the evaluation needs one. So the proof-number search plays each of
 # its moves on the rules' board as well.
 
-cdef struct Layout:
+cdef struct Layout:  # a board, and where it lies on the grid of numbering.pxi
     Board board
-    int left  # where its box starts, on the grid of the spots
+    int left  # the grid column and row at which its bounding box starts
     int top
 
 
 cdef inline Layout root_layout(
     Numbering[Spots]* numbering, const SpotList* listing, const Record* record
 ) noexcept nogil:
-    """Also tells the root's numbering where its spots lie."""
+    """Return the root's layout, and fill in the `places` of the root's numbering."""
     cdef const Spot* spot
     cdef int shape, index
     for shape in range(4):
@@ -23,7 +23,7 @@ cdef inline Layout root_layout(
 cdef inline void carry_places(
     Numbering[FewerSpots]* numbering, const Position[Spots]& position
 ) noexcept nogil:
-    """What `renumber` does for the links."""
+    """Fill in the `places` of a narrower numbering, in the order that `renumber` gave the spots."""
     cdef Spots kept = all_spots(position)
     cdef Cursor old = cursor_over(kept)
     cdef int counts[4]
@@ -36,7 +36,7 @@ cdef inline void carry_places(
 
 
 cdef inline int on_grid(const Position[Spots]& position, int move) noexcept nogil:
-    """The move in a form that no renumbering changes: 4 * its spot's place + its colour."""
+    """Encode a move so that no renumbering changes it: 4 * its spot's place + its colour."""
     return 4 * position.numbering.places[move >> 2] + (move & 3)
 
 

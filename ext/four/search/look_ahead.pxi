@@ -1,32 +1,32 @@
 # The look-ahead: a best-first search on the evaluation, for a position that is not yet proven.
 #
-# It follows the moves that look best, with a bonus for those that it has seldom tried, and judges
-# every move of the position where it arrives. Small endings go to the exact search. Only the best
-# few moves of a position are kept, so nothing here is a proof: it gives estimates alone.
+# It descends by the moves that look best, with an exploration bonus for those that it has seldom
+# visited, and expands the leaf by evaluating every move. Small endgames go to the exact search.
+# Only the best few moves of a position are kept, so the results are estimates and never proofs.
 
 cdef enum:
     KEPT_MOVES = 16
-    SMALL_ENDGAME = 4 * UNIT  # the log of the nodes that it is expected to take,
-    ENDGAME_NODES = 250       # and the most that it may
-    SET_UP_NODES = 30        # as much work as the numbering of its spots
+    SMALL_ENDGAME = 4 * UNIT  # the exact search is tried up to this log of the expected nodes,
+    ENDGAME_NODES = 250       # and gets at most this many
+    SET_UP_NODES = 30         # what numbering an endgame's spots is counted as
 
-cdef struct LookAheadNode:  # a move, as the player who makes it sees it
+cdef struct LookAheadNode:  # a move, from the point of view of the player who makes it
     u16 placement
-    short odds        # settled once they reach CERTAIN
-    short first_odds  # the evaluation's
-    short cost
-    u16 count
+    short odds        # the backed-up log odds of a win; ±CERTAIN means settled
+    short first_odds  # the static evaluation
+    short cost        # the log of the nodes that a proof is expected to take
+    u16 count         # the number of replies that are kept
     u32 visits
-    u32 replies       # the index of the first
+    u32 replies       # the index in `nodes` of the first reply
 
 cdef struct LookAheadTree:
-    Record record
-    LookAheadNode* nodes  # the first stands for the move that led to the root
+    Record record          # the root position
+    LookAheadNode* nodes   # the first stands for the move that led to the root
     u32 count
     u32 capacity
-    bint wants_every_move
-    u64 error_sum  # the sum of the changes that first visits made to the odds
-    u32 error_count
+    bint wants_every_move  # go on after the root is settled, and explore its moves more widely
+    u64 error_sum          # the sum of the changes that expanding a node made to its odds
+    u32 error_count        # the number of terms in that sum
 
 
 cdef inline bint is_settled(const LookAheadNode* node) noexcept nogil:
@@ -42,7 +42,10 @@ cdef inline LookAheadNode evaluated_move(const Board* board, int placement) noex
 
 
 cdef bint make_room(Worker* worker, LookAheadTree* tree) noexcept nogil:
-    """For one more position's moves, and one that is passed over."""
+    """Make room for one more node's replies, and a spare for sorting.
+
+    False means no more memory.
+    """
     cdef u64 capacity = 2 * (tree.count + KEPT_MOVES)
     if tree.count + KEPT_MOVES < tree.capacity:
         return True
@@ -58,7 +61,7 @@ cdef bint make_room(Worker* worker, LookAheadTree* tree) noexcept nogil:
 cdef void add_replies(
     Worker* worker, LookAheadTree* tree, LookAheadNode* node, const Board* board
 ) noexcept nogil:
-    """Judge every move, and keep the best few in falling order."""
+    """Evaluate every move, and keep the best few as the node's replies, in falling order."""
     cdef int placements[MOST_LEGAL_MOVES]
     cdef LookAheadNode* kept = tree.nodes + tree.count
     cdef LookAheadNode reply
@@ -76,6 +79,7 @@ cdef void add_replies(
 
 
 cdef bint solve_endgame(Worker* worker, LookAheadNode* node, const Record* record) noexcept nogil:
+    """Try a short exact search of the node's position, and return whether it settled the node."""
     cdef Position[Narrow] position
     cdef Grounds[Narrow] grounds
     cdef Scratch* scratch = prepare_scratch(worker, record)
@@ -94,7 +98,10 @@ cdef bint solve_endgame(Worker* worker, LookAheadNode* node, const Record* recor
 cdef LookAheadNode* reply_to_visit(
     const LookAheadTree* tree, const LookAheadNode* node, int breadth
 ) noexcept nogil:
-    """The bonus follows the size of the evaluation's errors, which is small in the opening."""
+    """Return the unsettled reply with the best odds plus exploration bonus, or NULL.
+
+    The bonus scales with the evaluation's mean error, which is small in the opening.
+    """
     cdef double bonus = sqrt(bit_length(node.visits)) * (
         breadth * tree.error_sum // tree.error_count
     )
@@ -110,7 +117,10 @@ cdef LookAheadNode* reply_to_visit(
 
 
 cdef void back_up(const LookAheadTree* tree, LookAheadNode* node) noexcept nogil:
-    """The best reply counts. The first judgement keeps a share, as a best of many is flattered."""
+    """Set the node's odds from its best reply, by negamax.
+
+    The static evaluation keeps a share, since the maximum of many noisy estimates is too high.
+    """
     cdef int index, best = -CERTAIN
     for index in range(node.count):
         best = max(best, <int>tree.nodes[node.replies + index].odds)
@@ -120,7 +130,10 @@ cdef void back_up(const LookAheadTree* tree, LookAheadNode* node) noexcept nogil
 
 
 cdef bint extend(Worker* worker, LookAheadTree* tree, Board board) noexcept nogil:
-    """Add a position at the end of the most promising line. False if nothing is left to learn."""
+    """Expand the leaf of the most promising line.
+
+    Returns False if there is nothing left to expand.
+    """
     cdef LookAheadNode* line[LONGEST_GAME + 1]
     cdef LookAheadNode* node = tree.nodes
     cdef Record record = tree.record

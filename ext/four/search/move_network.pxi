@@ -1,5 +1,6 @@
-# A small network that judges a FOUR move from the position after it. It only chooses what to try
-# first. Each of its features switches on one row of weights; their sum is the hidden layer.
+# The move network: a small neural network that rates a move of FOUR from the position after it. It
+# only chooses what to try first. Each feature selects one row of weights, and the sum of those rows
+# is the hidden layer.
 
 cdef enum:  # the outputs
     RANK          # higher is tried earlier
@@ -8,7 +9,7 @@ cdef enum:  # the outputs
     COST_IF_BAD   # or that it loses
 
 cdef enum:
-    BINS = 17   # a number of spots, on a log scale
+    BINS = 17             # a count of spots falls into one of these, on a log scale
     OUTPUT_ONE = 64 * 64  # weights are in 64ths
 
 cpdef enum:
@@ -16,13 +17,13 @@ cpdef enum:
     MOST_ROWS = 47  # the features of one move
 
 cdef enum:  # where each kind of feature starts
-    PIECE_ROWS = 0                        # [shape][holders][banned colour][level of open spots]
-    ROOM_ROWS = PIECE_ROWS + 32 * BINS  # [shape][whose room][level of spots]
+    PIECE_ROWS = 0                  # [shape][holders][banned colour][bin of open spots]
+    ROOM_ROWS = PIECE_ROWS + 32 * BINS  # [shape][whose room][bin of spots]
     COLOUR_ROWS = ROOM_ROWS + 16 * BINS  # [banned][my shapes][their shapes]
-    SHAPE_ROWS = COLOUR_ROWS + 512        # [shape][banned][my count][their count]
-    PACKING_ROWS = SHAPE_ROWS + 200       # [shape][player][count held][count that fits]
-    DUEL_ROWS = PACKING_ROWS + 200        # [shape played][my winners][their winners]
-    OUTPUT_ROWS = DUEL_ROWS + 4 * 81      # [output][shape played]
+    SHAPE_ROWS = COLOUR_ROWS + 512  # [shape][banned][my count][their count]
+    PACKING_ROWS = SHAPE_ROWS + 200  # [shape][player][count held][count that fits]
+    DUEL_ROWS = PACKING_ROWS + 200  # [shape played][my winners][their winners]
+    OUTPUT_ROWS = DUEL_ROWS + 4 * 81  # [output][shape played]
     ROW_COUNT = OUTPUT_ROWS + 16
 
 cdef struct RowList:
@@ -34,12 +35,14 @@ ctypedef fused Features:
     RowList  # the fitter lists them
 
 cdef Neurons NETWORK[ROW_COUNT]
-cdef Bytes16 BIN_BY_ONES, BIN_BY_EIGHTS  # the two are added
+cdef Bytes16 BIN_BY_ONES, BIN_BY_EIGHTS  # a count's bin is the sum of the two look-ups
 cdef Shorts PIECE_BITS, FIRST_PIECE_ROWS, FIRST_ROOM_ROWS  # element 4 * shape + colour
 
 
 cdef inline Shorts bins_of(const Spots* sets) noexcept nogil:
-    """Element 4 * shape + i is the level of that shape in the i-th of four sets."""
+    """Element 4 * shape + i of the result is the bin of that shape's count in the i-th of four
+    sets.
+    """
     cdef Shorts counts = as_shorts(
         counts_by_shape(sets[0]) | counts_by_shape(sets[1]) << 16
         | counts_by_shape(sets[2]) << 32 | counts_by_shape(sets[3]) << 48
@@ -55,7 +58,7 @@ cdef inline Shorts holding(u32 pieces) noexcept nogil:
 
 
 cdef inline int packing(const Position[Spots]& position, Spots spots, int shape) noexcept nogil:
-    """How many pieces of a shape fit together, up to four, if each takes the first spot left."""
+    """Count how many pieces of a shape fit together, up to four, by greedy packing."""
     cdef int count = 0
     cdef u64 left = word_of(spots, shape)
     for _ in range(4):

@@ -1,9 +1,9 @@
-# Which move of FOUR to try first, by the small network and by what succeeded lately.
+# Move ordering for FOUR's depth-first search, by the move network and the killer heuristic.
 
 cdef enum:
-    SURE_ODDS = OUTPUT_ONE
-    LOW_COST = 3 * OUTPUT_ONE
-    COST_SLACK = 3 * OUTPUT_ONE // 10
+    SURE_ODDS = OUTPUT_ONE             # a move with higher log odds is expected to succeed
+    LOW_COST = 3 * OUTPUT_ONE          # a killer is cheap below this log of work,
+    COST_SLACK = 3 * OUTPUT_ONE // 10  # or within this much of its cost last time
 
 
 cdef inline Killer* killer_of(Worker* worker, const Position[Spots]& position) noexcept nogil:
@@ -17,7 +17,10 @@ cdef inline bint looks_sure(const Neurons& hidden, int move) noexcept nogil:
 cdef inline bint still_looks_good(
     Worker* worker, const Position[Spots]& position, const Killer* killer
 ) noexcept nogil:
-    """A legal killer that looks sure and cheap saves judging all the other moves."""
+    """Whether the killer is legal, and looks sure and cheap.
+
+    Then the other moves need no rating.
+    """
     if not has_spot(legal_spots(position, killer.move & 3), killer.move >> 2):
         return False
     cdef Neurons hidden = hidden_layer(worker, position, killer.move)
@@ -29,7 +32,7 @@ cdef inline bint still_looks_good(
 cdef inline int list_ranked_moves(
     Worker* worker, const Refutations[Spots]* refuted, const Position[Spots]& position, int* moves
 ) noexcept nogil:
-    """For `take_best`."""
+    """List the unrefuted moves for `take_best`, each with its negated rank above its 14 bits."""
     cdef int index, move, count = list_moves(refuted, position, moves)
     for index in range(count if count > 1 else 0):
         move = moves[index]

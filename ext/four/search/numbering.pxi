@@ -1,4 +1,5 @@
-# From a record to sets of spots, and from wide sets to narrower ones.
+# Numbers a record's open spots, which gives each its bit in a set, and renumbers them into narrower
+# sets as they close.
 
 cdef enum:
     GRID = 32    # the side of a grid that holds every spot, and the cells beside it
@@ -7,17 +8,17 @@ cdef enum:
     MOST_SPOTS = 4 * (2 * LARGEST_SIZE - 2) * (2 * LARGEST_SIZE - 2)
 
 cdef struct Spot:
-    u16 corner
-    u8 form_number
-    u8 colours
-    u8 touching
-    u16 crowding
+    u16 corner      # the top left cell of its 2×2 block, on the grid
+    u8 form_number  # an index into FORMS
+    u8 colours      # the set of colours that it is open to
+    u8 touching     # whether it is beside a piece
+    u16 crowding    # how many placements compete for its cells
 
-cdef struct SpotList:
+cdef struct SpotList:  # the open spots of a root
     Spot spots[4][MOST_SPOTS]  # [shape]
-    int counts[4]
-    int most
-    int size
+    int counts[4]  # [shape]
+    int most       # the largest of the counts
+    int size       # the game's size
 
 cdef cppclass Compaction[T]:  # how to close the gaps between the spots that are kept
     T kept
@@ -60,7 +61,10 @@ cdef int action_of_move(const SpotList* listing, int move) noexcept nogil:
 
 
 cdef void sort_by_crowding(Spot* spots, int count) noexcept nogil:
-    """A stable radix sort, in two passes of six bits. A cell's demand is at most 4 × 21."""
+    """A stable radix sort, in two passes of six bits.
+
+    That suffices: a cell's demand is at most 4 × 21.
+    """
     cdef Spot spare[MOST_SPOTS]
     cdef Spot* source = spots
     cdef Spot* target = spare
@@ -80,7 +84,8 @@ cdef void sort_by_crowding(Spot* spots, int count) noexcept nogil:
 
 
 cdef void list_spots(SpotList* listing, const Record* record) noexcept nogil:
-    """Find the open spots. Secluded ones come first: quick proofs on them are hard to spoil."""
+    """List the open spots, the least crowded first, since quick proofs on those are hard to spoil.
+    """
     cdef u16 marks[GRID * GRID]  # bits 0-3: beside that colour; 4-7: beside that shape; 8: covered
     cdef u16 demand[GRID * GRID]
     cdef int cells[4]
@@ -134,7 +139,11 @@ cdef void number_spots(
     Position[Spots]* position, Numbering[Spots]* numbering, const SpotList* listing,
     const Record* record, Coverage[Wide]* spare, Worker* polling,
 ) noexcept nogil:
-    """Wide sets take milliseconds, so the `polling` worker, if any, may halt before the end."""
+    """Build a root's position, and the links between its spots.
+
+    Wide sets take milliseconds. So if `polling` is a worker, it is polled, and may halt the work
+    before it is complete.
+    """
     static_assert(8 * sizeof(Wide) >= 4 * MOST_SPOTS)
     cdef Coverage[Spots]* coverage = <Coverage[Spots]*>spare
     cdef Spots* covering = coverage.by_cell
@@ -205,7 +214,10 @@ cdef inline int most_of_a_shape(const Position[Spots]& position) noexcept nogil:
 
 
 cdef void plan_compaction(Compaction[Spots]* plan, const Spots& kept) noexcept nogil:
-    """A spot moves down by the number of gaps below it: one binary digit of that in each step."""
+    """Plan a parallel bit extraction, like PEXT.
+
+    Each kept spot moves down by the number of gaps below it, one binary digit of that in each step.
+    """
     cdef Lanes spots, gaps, is_odd, moving
     cdef int part, step, reach, word
     plan.kept = kept
@@ -251,7 +263,10 @@ cdef void renumber(
     Position[FewerSpots]* narrower, Numbering[FewerSpots]* numbering,
     const Position[Spots]& position,
 ) noexcept nogil:
-    """The same position always gets the same numbers, so a move that was kept stays valid."""
+    """Copy a position into narrower sets, leaving out its closed spots.
+
+    The same position always gets the same numbers, so the moves in the proof tree stay valid.
+    """
     cdef Spots kept = all_spots(position)
     cdef Cursor old = cursor_over(kept)
     cdef Links[FewerSpots]* links

@@ -1,11 +1,13 @@
-# Plans for short wins. Most games of FOUR are decided by the pieces in hand, so a plan comes from
-# the hand game: FOUR with endless room, where only the bans count. It only suggests a move.
+# Heuristic plans for short wins. Most games of FOUR are decided by the pieces in hand, so a plan
+# comes from the hand game: FOUR with endless room, where only the bans count. A plan only suggests
+# a move, which quick_wins.pxi must then prove.
 
 cdef enum:
     QUICK_MOVES = 3  # the longest plan
 
 # A plan has bit 16 * (n - 1) + piece if that piece wins the hand game within n of one's own moves.
-# The longest are kept, as plan << 16 | check. They depend on no board, so all searches share them.
+# Plans of three moves are cached as plan << 16 | check. They depend on no board, so all searches
+# share them.
 cdef u64 PLANS[1 << 16]
 cdef Shorts REPLIES_TO, ALL_BUT  # [piece]
 
@@ -20,11 +22,15 @@ cdef void set_up_plans() noexcept nogil:
 
 
 cdef inline u32 winners_in_one(u32 mine, u32 theirs) noexcept nogil:
+    """Return my pieces that ban all of theirs, and so win the hand game at once."""
     return mine & signs(equal(shorts(theirs) & REPLIES_TO, shorts(0)))
 
 
 cdef inline u32 winners_in_two(u32 mine, u32 theirs) noexcept nogil:
-    """Each element of the vectors is one first piece."""
+    """Return my pieces that win the hand game in two moves.
+
+    Each vector element tries one of them.
+    """
     cdef Shorts unanswered = shorts(0), finishers
     cdef u32 replies = theirs
     cdef int reply
@@ -68,7 +74,9 @@ cdef inline u64 plan_for(u32 mine, u32 theirs, int moves) noexcept nogil:
 
 
 cdef inline int move_with(const Position[Spots]& position, u32 pieces) noexcept nogil:
-    """The smallest of the pieces, on its most secluded spot in touch."""
+    """Return a move with a single, else a domino, else any of the pieces, on its least crowded
+    spot.
+    """
     cdef int piece = lowest_bit(pieces & of_shape(0) or pieces & of_shape(1) or pieces)
     return 4 * first_spot(position.open[piece >> 2] & position.touching, piece & 3) + (piece >> 2)
 
@@ -85,7 +93,9 @@ cdef inline int planned_move(const Position[Spots]& position, int moves) noexcep
 cdef inline int crowding_move(
     const Position[Spots]& position, u32 mine, u32 theirs, int moves
 ) noexcept nogil:
-    """A move that wins the hand game by taking the last spots of the opponent's pieces."""
+    """Return a move that wins the hand game by closing the last spots of some opposing pieces, or
+    NO_MOVE.
+    """
     cdef Spots in_any_colour = position.touching & LANES_OF[0], near_both, tries
     cdef Spots in_colour[4]
     cdef Links[Spots]* first

@@ -1,40 +1,42 @@
-# The table of partition search. A pattern is a proof on narrow sets, with its grounds. It answers
-# for each position of the same numbering, hands and horizon that agrees with it in those grounds.
+# The table of partition search: proofs on narrow sets, stored with their grounds. A stored proof
+# answers every position of the same numbering, hands and horizon that agrees with it in its
+# grounds.
 #
-# Each worker has its own. A new pattern takes the place of the oldest in a ring, and a shelf lists
-# those of one pair of hands. Nine in ten fail because a spot that their winner plays is closed, so
-# a shelf's entry holds the likeliest such spots:
+# Each worker has its own cache. A new proof replaces the oldest in a ring buffer, and a bucket
+# lists the proofs of one numbering, pair of hands and horizon. Nine in ten do not apply because a
+# spot that their winner plays is closed. So a bucket's entry holds the likeliest such spots, to
+# reject a proof without reading it:
 #
 #     63                42 41               18 17                 0
-#     [ the first dominoes | the first singles | the place in the ring ]
+#     [ the first dominoes | the first singles | the index in the ring ]
 
 cdef enum:
     RING_BITS = 18
     BUCKET_PROOFS = 62
-    RING_PER_BUCKET = 4  # in the ring, for each shelf
+    RING_PER_BUCKET = 4  # the ring's length for each bucket
     FEWEST_PROOFS = 256
     FIRST_PROOFS = 4096  # the part in use then grows, so small solves stay in the cache
 
 cdef struct StoredProof:
-    Narrow grounds[5]  # `open`, and then `touching`
-    Narrow bits[5]     # of the position that was proven
-    u128 tag    # the whole of it; a shelf has only the low half
-    u32 pieces  # the one that succeeds, or all that fail
+    Narrow grounds[5]  # the masks: `open` for each colour, and then `touching`
+    Narrow bits[5]     # the same sets of the position that was proven
+    u128 tag           # names the numbering, hands and horizon; a bucket keeps only the low half
+    u32 pieces         # the piece that succeeds, or all the pieces that fail
     int answer
-    u64 hands   # only the checking build reads it; it gives the struct one size in every build
+    u64 hands  # only the checking build reads it; it gives the struct one size in every build
 
 cdef struct ProofBucket:
     u64 tag
     u64 count
-    u64 entries[BUCKET_PROOFS]  # the latest to be useful comes first
+    u64 entries[BUCKET_PROOFS]  # the most recently used comes first
 
-cdef struct ProofCache:  # it starts the worker's cache, and the ring and the shelves follow it
+cdef struct ProofCache:  # the head of the worker's cache; the ring and the buckets follow it
     StoredProof* ring
     ProofBucket* buckets
-    u64 capacity
-    u64 in_use
-    u64 next_index
-    u64 salt  # part of each tag: a new one forgets all patterns at no cost
+    u64 capacity    # the length of the ring
+    u64 in_use      # how much of it is used so far
+    u64 next_index  # where the next proof goes
+    u64 salt        # part of each tag, so changing it drops all proofs at no cost
 
 
 cdef inline ProofCache* proof_cache_of(const Worker* worker) noexcept nogil:
@@ -42,7 +44,10 @@ cdef inline ProofCache* proof_cache_of(const Worker* worker) noexcept nogil:
 
 
 cdef bint prepare_proof_cache(Worker* worker) noexcept nogil:
-    """They last from one question to the next, until the transposition table is cleared."""
+    """Set up the worker's cache, and return False if there is no memory.
+
+    Its proofs last from one question to the next, until the transposition table is cleared.
+    """
     cdef u64 each = sizeof(StoredProof) + sizeof(ProofBucket) // RING_PER_BUCKET
     cdef u64 count = min(2 * worker.team.spare_memory // each, <u64>1 << RING_BITS)
     cdef u64 salt = (1 + load_shared(&worker.table.clears)) * HASH_CONSTANTS[0]
@@ -61,7 +66,10 @@ cdef bint prepare_proof_cache(Worker* worker) noexcept nogil:
 cdef inline (ProofBucket*, u128) bucket_and_tag(
     const ProofCache* cache, const Position[Narrow]& position, int plies
 ) noexcept nogil:
-    """The high half of the tag chooses the shelf. Within a numbering, tags are exact."""
+    """Return a position's bucket and tag. The tag's high half chooses the bucket.
+
+    Within one numbering, different hands or horizons never share a tag.
+    """
     cdef u64 hands = <u64>horizon_of(position, plies) << 32 | position.mine << 16 | position.theirs
     cdef u128 slot = <u64>(position.numbering.identity >> 64) + hands * HASH_CONSTANTS[1]
     return (
@@ -77,6 +85,10 @@ cdef inline u64 first_spots(Narrow spots) noexcept nogil:
 cdef inline bint proof_applies(
     const StoredProof* proof, const Position[Narrow]& position
 ) noexcept nogil:
+    """Whether the position agrees with the proof in its grounds, and in the allowed pieces.
+
+    A success needs its piece to be allowed, and a failure must have refuted every allowed piece.
+    """
     cdef Narrow differs = (position.touching ^ proof.bits[4]) & proof.grounds[4]
     cdef int colour
     for colour in range(4):
@@ -89,7 +101,8 @@ cdef inline bint proof_applies(
 cdef inline int probe_proofs(
     ProofCache* cache, const Position[Narrow]& position, int plies, Grounds[Narrow]* grounds
 ) noexcept nogil:
-    """The answer and its grounds, or UNKNOWN."""
+    """Return the answer of a stored proof that applies, and write its grounds, or return UNKNOWN.
+    """
     cdef u64 closed = first_spots(~all_spots(position)), entry, index
     cdef u128 tag
     cdef ProofBucket* bucket
@@ -101,7 +114,7 @@ cdef inline int probe_proofs(
         if entry & closed:
             continue
         proof = &cache.ring[entry & (1 << RING_BITS) - 1]
-        if proof_applies(proof, position) and proof.tag == tag:  # or else the ring has replaced it
+        if proof_applies(proof, position) and proof.tag == tag:  # the ring may have replaced it
             require(proof.hands == position.mine << 16 | position.theirs, "a proof's hands fit")
             memmove(bucket.entries + 1, bucket.entries, index * sizeof(entry))
             bucket.entries[0] = entry
@@ -113,7 +126,7 @@ cdef inline int probe_proofs(
 
 
 cdef void grow_proof_cache(ProofCache* cache) noexcept nogil:
-    """Copy each shelf to every place that its hands may now choose."""
+    """Enlarge the part in use, and copy each bucket to every index that its tag may now choose."""
     cdef u64 index, before = cache.in_use
     cache.in_use = min(4 * before, cache.capacity)
     for index in reversed(range(1, cache.in_use // RING_PER_BUCKET)):

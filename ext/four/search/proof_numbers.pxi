@@ -1,28 +1,29 @@
-# Proof-number search, above the small subtrees. A wrong first guess near the root is costly, so the
-# search turns to another move when the estimate of the one in hand grows.
+# Depth-first proof-number search (df-pn), above the small subtrees. A wrong first guess near the
+# root is costly, so the search turns to another move when the current one's numbers pass a
+# threshold.
 #
-# The estimates only steer. An answer comes from the `answer` fields alone.
+# The numbers only choose what to search. A node is answered only by its replies' proven answers.
 
 cdef enum:
     POLL_NODES = 25
-    SMALL_WORK = 4000  # a smaller estimate goes to the depth-first search,
+    SMALL_WORK = 4000  # a node with less estimated work goes to the depth-first search,
     SMALL_NODES = 500  # for at most so many nodes
-    WIDE_PLIES = 6     # and on wide sets at most so deep, for its frames would fill a small stack
+    WIDE_PLIES = 6     # and on wide sets only up to this horizon, or a small stack would overflow
 
-cdef float PATIENCE = 1.2  # a move is left when it looks this many times as costly as the next
-cdef float PATIENCE_IF_LOST = 10
+cdef float PATIENCE = 1.2  # a move is left when it looks this many times as costly as the next best
+cdef float PATIENCE_IF_LOST = 10  # the same where every move is expected to fail
 
-cdef struct ProofTask:  # work on a branch until it is answered, or an estimate passes its limit
+cdef struct ProofTask:  # search a node until it is answered, or one of its numbers passes its limit
     ProofNode* node
-    int plies
-    float proof_limit
-    float disproof_limit
+    int plies             # the horizon
+    float proof_limit     # the threshold of its proof number
+    float disproof_limit  # the threshold of its disproof number
 
 
 cdef ProofNode* unclaimed_reply(
     Worker* worker, const Position[Spots]& position, ProofNode* node, ProofNode* best, int plies
 ) noexcept nogil:
-    """The most promising reply that no other worker is on, or else the best one."""
+    """Return the most promising reply that no other worker is searching, or else `best`."""
     cdef ProofNode* chosen = NULL
     cdef ProofNode* reply
     cdef Position[Spots] after
@@ -40,6 +41,7 @@ cdef ProofNode* unclaimed_reply(
 cdef void settle_refuted(
     Worker* worker, ProofNode* node, const Refutations[Spots]* refuted
 ) noexcept nogil:
+    """Settle the replies whose moves are now refuted, and move them behind the unsettled ones."""
     cdef ProofNode* reply
     cdef ProofNode* last
     cdef int index
@@ -56,6 +58,10 @@ cdef void settle_refuted(
 cdef int work_on_replies(
     Worker* worker, const Position[Spots]& position, ProofTask task, Grounds[Spots]* grounds
 ) noexcept nogil:
+    """The df-pn loop: expand the node if need be, and keep searching its most-proving reply.
+
+    The result is as for `explore`. At the root, `worker.action` follows the current move.
+    """
     cdef ProofNode* node = task.node
     if not node.replies and not expand(worker, position, node, task.plies, NULL):
         return UNKNOWN
@@ -122,10 +128,13 @@ cdef int explore(
     Worker* worker, const Position[Spots]& position, int grid_move, ProofTask task,
     Grounds[Spots]* grounds,
 ) noexcept nogil:
-    """Answer the question of depth_first.pxi for the tidy position after `grid_move`.
+    """Answer the question of depth_first.pxi for the position of `task.node`.
 
-    YES and NO come with their grounds. UNKNOWN means that the worker has halted, or that an
-    estimate has passed its limit; the branch then has new estimates.
+    The position must be reduced. `grid_move` (see `on_grid`) is the move that led to it, and
+    `scratch.layouts[task.plies + 1]` must hold the board before that move.
+
+    YES and NO are proven, and come with their grounds. UNKNOWN means that the worker has halted, or
+    that one of the node's numbers has passed its threshold. The node then has new numbers.
     """
     cdef Scratch* scratch = scratch_of(worker)
     cdef u64 before = worker.nodes

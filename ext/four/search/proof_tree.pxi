@@ -1,33 +1,33 @@
-# The tree of the proof-number search. Each branch keeps an estimate of the work that either answer
-# would take. It starts from the small network's, and the evaluation gives a second opinion on
-# costly moves. A move succeeds if its branch fails. So, for a position:
+# The tree of the proof-number search. A node's proof and disproof numbers estimate the work to show
+# that its mover succeeds, and that it fails. They start from the move network's estimates, and
+# costly moves also get the evaluation's. A move succeeds if the opponent then fails, so:
 #
-#     to_succeed = the least `disproof_number` of its branches
-#     to_fail    = the sum of their `proof_number`
+#     proof_number    = the least disproof_number of the node's unsettled replies
+#     disproof_number = the sum of their proof_number
 
 from libc.math cimport exp, sqrt
 
 
 cdef enum:
-    TICKS = 16  # of the two tables below, to each unit of the network's outputs
+    TICKS = 16  # the entries of the two tables below for each unit of the network's outputs
     MOST_TICKS = 24 * TICKS
-    MIDDLING_WORK = 2500  # a larger move gets the evaluation's second opinion,
-    LARGE_WORK = 150000   # and a larger position gets it for all its moves
-    WORK_OF_A_NODE = 27 * OUTPUT_ONE // 10  # its log: the evaluation's costs are in nodes
+    MIDDLING_WORK = 2500  # a costlier move also gets the evaluation's estimate
+    LARGE_WORK = 150000   # all moves of a costlier position do
+    WORK_OF_A_NODE = 27 * OUTPUT_ONE // 10  # as a log; the evaluation counts in nodes
 
-cdef float WORK_OF[MOST_TICKS + 1]   # [its log]
-cdef float PENALTY_OF[MOST_TICKS + 1]  # [log odds, from -12]: one over the square of the chance
+cdef float WORK_OF[MOST_TICKS + 1]  # [log of the work, in ticks]
+cdef float PENALTY_OF[MOST_TICKS + 1]  # [log odds + 12, in ticks]: 1 / chance², a factor of work
 
-cdef struct ProofNode:
-    u16 move
-    u8 answer
-    u8 is_evaluated
-    u16 count
-    u16 unsettled  # these replies come first
+cdef struct ProofNode:  # a position, from the point of view of its mover
+    u16 move            # the parent's move that leads here
+    u8 answer           # YES, NO or UNKNOWN
+    u8 is_evaluated     # the numbers include the evaluation's estimate
+    u16 count           # the number of replies
+    u16 unsettled       # how many are not yet refuted; those come first
     float proof_number
     float disproof_number
-    u64 size  # in bytes, of the replies and of the Defence that lies behind them
-    ProofNode* replies
+    u64 size            # the bytes of the replies, and of the Refutations stored after them
+    ProofNode* replies  # the children, or NULL until the node is expanded
 
 
 cdef void set_up_estimates() noexcept nogil:
@@ -38,6 +38,7 @@ cdef void set_up_estimates() noexcept nogil:
 
 
 cdef void free_replies(Worker* worker, ProofNode* node) noexcept nogil:
+    """Free the node's subtree. The node keeps its numbers, and can be expanded again."""
     cdef int index
     for index in range(node.count):
         free_replies(worker, &node.replies[index])
@@ -54,7 +55,11 @@ cdef inline int ticks_of(int output, int most) noexcept nogil:
 cdef inline ProofNode new_proof_node(
     int move, int plies, int odds, int if_good, int if_bad
 ) noexcept nogil:
-    """The estimates are those of the player who moves, in the units of the small network."""
+    """Make the leaf after a move. Each number is its expected work over its chance squared.
+
+    `odds`, `if_good` and `if_bad` are the move network's outputs, for the player who makes the
+    move.
+    """
     cdef int most = TICKS + 3 * TICKS * plies // 2  # a near horizon bounds the work
     cdef int tick = ticks_of(odds + 12 * OUTPUT_ONE, MOST_TICKS)
     cdef float proof_number = WORK_OF[ticks_of(if_bad, most)] * PENALTY_OF[MOST_TICKS - tick]
@@ -63,6 +68,7 @@ cdef inline ProofNode new_proof_node(
 
 
 cdef inline float work_of(const ProofNode* node) noexcept nogil:
+    """Return the estimated work to answer the node either way."""
     return min(node.proof_number, node.disproof_number)
 
 
@@ -94,7 +100,10 @@ cdef ProofNode node_from_evaluation(
 cdef inline void blend_evaluation(
     Worker* worker, const Position[Spots]& position, ProofNode* node, int plies
 ) noexcept nogil:
-    """The two networks err differently, so their mean is better than either."""
+    """Replace each number by its geometric mean with the evaluation's estimate.
+
+    The two networks err differently, so their mean is better than either.
+    """
     cdef ProofNode second = node_from_evaluation(worker, position, node.move, plies)
     node.proof_number = sqrt(<double>node.proof_number * second.proof_number)
     node.disproof_number = sqrt(<double>node.disproof_number * second.disproof_number)
@@ -102,7 +111,10 @@ cdef inline void blend_evaluation(
 
 
 cdef inline ProofNode* update_numbers(ProofNode* node, float* second_best) noexcept nogil:
-    """Update the branch's estimates from its unsettled replies, and return the most promising."""
+    """Recompute the node's numbers from its unsettled replies, and return the most-proving one.
+
+    `second_best` receives the second least disproof number among them.
+    """
     cdef float least = INFINITY, second = INFINITY, total = 0, disproof_number
     cdef int index, best = 0
     for index in range(node.unsettled):
@@ -134,7 +146,10 @@ cdef bint expand(
     Worker* worker, const Position[Spots]& position, ProofNode* node, int plies,
     const Record* root,
 ) noexcept nogil:
-    """Give the branch its defence, and a reply for each useful move. Only a root has a record."""
+    """Give the node its Refutations, and a child for each useful move. False means no memory.
+
+    `root` is the position's record at the root, where symmetric moves are dropped, and else NULL.
+    """
     cdef Scratch* scratch = scratch_of(worker)
     cdef int* moves = scratch.moves[plies]
     cdef Refutations[Spots] refuted
@@ -143,7 +158,7 @@ cdef bint expand(
         check_layout(&scratch.layouts[plies], position)
     if root:
         count = drop_mirror_images(&scratch.listing, root, moves, count)
-    static_assert(sizeof(ProofNode) % sizeof(Lanes) == 0)  # so that the defence is aligned
+    static_assert(sizeof(ProofNode) % sizeof(Lanes) == 0)  # so that the Refutations are aligned
     cdef u32 size = count * sizeof(ProofNode) + sizeof(refuted)
     node.replies = <ProofNode*>allocate_aligned(size)
     if not node.replies:
@@ -155,7 +170,7 @@ cdef bint expand(
     scratch.tree_bytes += size
     memcpy(refutations_of(node, position), &refuted, sizeof(refuted))
     for index in range(count):
-        if Spots is Wide:  # which would slow the small network
+        if Spots is Wide:  # the move network is slow on wide sets
             node.replies[index] = node_from_evaluation(worker, position, moves[index], plies)
         else:
             node.replies[index] = node_from_network(worker, position, moves[index], plies)

@@ -1,23 +1,28 @@
-# Quick proofs, which try one planned move for the winner, and refute each reply by the real rules.
-# A failure proves nothing.
+# Quick wins: short proofs that try only one planned move for the winner, and refute each reply by
+# the real rules. A failure proves nothing.
 #
 # The loser is allowed every open spot, touching or not, so a piece on the board can only narrow its
-# choice. Hence a win against a piece that is merely thrown away holds against each placement of
-# that piece outside the zone of the win's grounds.
+# choice. This permits a kind of null move, in which the loser discards a piece without placing it.
+# A win against the discard holds against each placement of that piece outside the zone of the win's
+# grounds (`zone_of`).
 
 cdef enum:
     QUICK_PLIES = 2 * QUICK_MOVES - 1
 
 
 cdef inline int quick_plies(int plies) noexcept nogil:
-    """The horizon of the longest quick win that answers a question. Any win is a way to survive."""
+    """Return the horizon of the longest quick win that answers a question.
+
+    Any win is a survival.
+    """
     return min(plies, <int>QUICK_PLIES) if plies & 1 else <int>QUICK_PLIES
 
 
 cdef int quick_win(
     Worker* worker, const Position[Spots]& position, int plies, Grounds[Spots]* grounds
 ) noexcept nogil:
-    """A move that wins within so many plies, with its grounds, or NO_MOVE."""
+    """Return a move that is proven to win within `plies`, and write its grounds, or return NO_MOVE.
+    """
     cdef int move = planned_move(position, (plies + 1) >> 1)
     cdef Position[Spots] after
     if move == NO_MOVE:
@@ -35,6 +40,10 @@ cdef int quick_win(
 cdef inline bint loses_quickly(
     Worker* worker, const Position[Spots]& position, int plies, Grounds[Spots]* grounds
 ) noexcept nogil:
+    """Try to refute every move by a quick win.
+
+    True comes with grounds, and False proves nothing.
+    """
     cdef u32 alive = pieces_with_room(position), pieces = position.allowed & alive
     if pieces and not plies:
         return False
@@ -48,7 +57,7 @@ cdef inline bint loses_quickly(
         piece = take_lowest(&pieces)
         colour, spots = piece >> 2, position.open[piece >> 2] & LANES_OF[1 << (piece & 3)]
         finishers = winners_in_one(playable & ~banned_by(piece), position.mine & alive ^ 1 << piece)
-        if finishers:  # the commonest win against a piece thrown away: ban all that has room
+        if finishers:  # the commonest win against a discard: ban every piece that has a spot
             move = move_with(position, finishers)
             rest_on_move(grounds_of(&refuted), position, move)
             rest_on_pieces(

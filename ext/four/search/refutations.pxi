@@ -1,10 +1,10 @@
-# A position whose moves are being refuted. One refutation strikes out every placement of its piece
-# that leaves the same grounds, even those that are not legal here. The fewer spots are left in the
-# end, the more positions the proof answers for.
+# Tracks which moves of a position have been refuted. One refutation also covers every other
+# placement of its piece that leaves the same grounds, even one that is not legal here. The fewer
+# spots are left uncovered in the end, the more positions the proof holds for.
 
 cdef cppclass Refutations[T]:
-    Grounds[T] grounds  # of the refutations so far
-    T left[4]           # [colour]: the spots that none of them covers, whether open or not
+    Grounds[T] grounds  # the union of the grounds of the refutations so far
+    T left[4]           # [colour]: the spots that no refutation covers, whether open or not
 
 
 cdef inline Grounds[Spots]* grounds_of(Refutations[Spots]* refuted) noexcept nogil:
@@ -42,7 +42,7 @@ cdef void check_refuted(
 
 
 cdef inline void keep_only(Refutations[Spots]* refuted, int piece, Spots placements) noexcept nogil:
-    """Strike out the piece's other placements."""
+    """Mark all placements of the piece as refuted, except these."""
     refuted.left[piece >> 2] = refuted.left[piece >> 2] & (
         placements | LANES_OF[15 ^ 1 << (piece & 3)]
     )
@@ -68,7 +68,7 @@ cdef inline int list_moves(
 cdef inline Spots zone_of(
     const Grounds[Spots]* grounds, const Position[Spots]& position, int colour
 ) noexcept nogil:
-    """The placements of a colour that would close or touch one of the grounds.
+    """Return the placements of a colour that would close or touch a spot among the grounds.
 
     Links are symmetric, so these are the links of the grounds' own spots.
     """
@@ -90,9 +90,9 @@ cdef inline Spots with_same_effect(
     Spots placements, const Grounds[Spots]* grounds, const Position[Spots]& position,
     const Position[Spots]& after, int colour,
 ) noexcept nogil:
-    """Those that close and touch each of the grounds that the move to `after` did.
+    """Keep the placements that close and touch every ground that the move to `after` did.
 
-    It gives none as soon as no legal one is left.
+    It returns the empty set as soon as no legal one is left.
     """
     cdef Spots own = grounds.open[colour] & position.open[colour] & ~after.open[colour]
     cdef Spots touched = grounds.touching & after.touching & ~position.touching
@@ -122,14 +122,18 @@ cdef void refute(
     Refutations[Spots]* refuted, const Position[Spots]& position, int move,
     const Position[Spots]& after, Grounds[Spots]* grounds,
 ) noexcept nogil:
-    """Strike out a move and its like, given the grounds of the opponent's success after it."""
+    """Mark a move as refuted, given the grounds of the opponent's success after it.
+
+    Another placement of the piece is refuted too if it has the same effect on those grounds and
+    lies outside their zone, since the same proof then holds after it.
+    """
     cdef int colour = move & 3, other
     refuted.left[colour] = refuted.left[colour] & ~only_spot(position, move >> 2)
     cdef Spots alike = refuted.left[colour] & LANES_OF[1 << shape_of(move >> 2)]
     alike = with_same_effect(alike, grounds, position, after, colour)
     if any_spot(alike):
         alike = alike & ~zone_of(grounds, after, colour)
-    if any_spot(alike):  # only what they all settle may be taken back
+    if any_spot(alike):  # drop only the grounds that all of these placements establish
         refuted.left[colour] = refuted.left[colour] & ~alike
         for other in range(4):
             grounds.open[other] = grounds.open[other] & (after.open[other] | ~position.open[other])
@@ -142,7 +146,10 @@ cdef void refute(
 cdef inline void failure_grounds(
     const Refutations[Spots]* refuted, const Position[Spots]& position, Grounds[Spots]* grounds
 ) noexcept nogil:
-    """The grounds of a failure: those of the refutations, and that what is left stays illegal."""
+    """Write the grounds of a position whose legal moves are all refuted.
+
+    They are the grounds of the refutations, and the bits that keep each uncovered spot illegal.
+    """
     cdef int colour
     grounds.touching = refuted.grounds.touching
     for colour in range(4):

@@ -2,10 +2,11 @@
 
 cdef struct Question:
     Record record
-    int plies
+    int plies  # the horizon
 
 
 cdef void note_leads(Scratch* scratch, const ProofNode* root) noexcept nogil:
+    """Save the answer and the numbers of each root move, for Python to read through `leads`."""
     cdef ProofNode reply
     for reply in root.replies[:root.count]:
         scratch.leads[scratch.lead_count] = Lead(
@@ -18,8 +19,11 @@ cdef void note_leads(Scratch* scratch, const ProofNode* root) noexcept nogil:
 cdef int search_root(
     Worker* worker, const Question* question, Numbering[Spots]* numbering
 ) noexcept nogil:
-    """Answer the question of depth_first.pxi for a position with a piece on the board and a move
-    left. The result is UNKNOWN only if the worker has halted. After YES, `worker.action` succeeds.
+    """Answer the question of depth_first.pxi for a root, on sets of this width.
+
+    The position must have a piece on the board and a legal move, and `prepare_scratch` must have
+    listed its spots. The result is UNKNOWN only if the worker has halted. After YES,
+    `worker.action` is an action that succeeds.
     """
     cdef const SpotList* listing = &scratch_of(worker).listing
     cdef Position[Spots] position

@@ -1,14 +1,19 @@
-# Exact short cuts that look one or two moves ahead, for whole sets of moves at a time.
+# Exact cut-offs that look one or two moves ahead, for whole sets of moves at a time. A spot stops
+# another if playing it makes the other illegal as the very next move.
 
 cdef inline Spots stopped_by(const Position[Spots]& position, int spot, int shape) noexcept nogil:
-    """The spots that cannot follow this one in another colour. The relation is symmetric."""
+    """Return the spots that this one stops in the other colours. The relation is symmetric."""
     return links_of(position, spot).clash | LANES_OF[1 << shape]
 
 
 cdef inline Spots may_stop_all(
     const Position[Spots]& position, Spots tries, Spots targets
 ) noexcept nogil:
-    """A spot that stops every target stops the first and last of each shape, so it stays here."""
+    """Narrow `tries` to the spots that might stop every target.
+
+    Only the first and last target of each shape are tested. A spot that stops all targets stops
+    those too, so none is lost.
+    """
     cdef int shape
     for shape in range(4):
         tries = tries & stopped_by(position, first_spot(targets, shape), shape)
@@ -17,7 +22,7 @@ cdef inline Spots may_stop_all(
 
 
 cdef inline int immediate_win(const Position[Spots]& position) noexcept nogil:
-    """A move that leaves no reply, or NO_MOVE."""
+    """Return a move that leaves no reply, or NO_MOVE."""
     cdef Spots replies, tries
     cdef Cursor trial
     cdef int colour
@@ -36,7 +41,11 @@ cdef inline int immediate_win(const Position[Spots]& position) noexcept nogil:
 
 
 cdef int answer_one_ply(const Position[Spots]& position, Grounds[Spots]* grounds) noexcept nogil:
-    """A no rests on a few replies, of which each move leaves one."""
+    """Answer whether the mover wins at once, with grounds.
+
+    A NO rests on a few replies, chosen so that every move leaves one of them legal. If they do not
+    cover every move, it rests on the whole position.
+    """
     cdef int move = immediate_win(position), colour
     cdef Position[Spots] after
     cdef Refutations[Spots] refuted
@@ -67,7 +76,7 @@ cdef int answer_one_ply(const Position[Spots]& position, Grounds[Spots]* grounds
 cdef inline void drop_blunders_of(
     Refutations[Spots]* refuted, const Position[Spots]& position, int piece
 ) noexcept nogil:
-    """Strike out placements of the piece that lose in two moves.
+    """Mark as refuted the placements of the piece that lose in two moves.
 
     Suppose that a reply, legal already, stops every spot of the mover's other pieces. It then wins
     against each placement that leaves it playable, so only those that clash with it can be good.
@@ -118,7 +127,11 @@ cdef inline bint colours_are_alike(
 cdef int list_useful_moves(
     Refutations[Spots]* refuted, const Position[Spots]& position, int* moves
 ) noexcept nogil:
-    """Begin a defence, without blunders and without the copies of an earlier colour."""
+    """Start the refutations, and list the moves that need a search. Returns their number.
+
+    It leaves out the moves that lose in two, and those of a colour that is interchangeable with an
+    earlier one, since they have the same answers.
+    """
     cdef u32 pair
     cdef int colour, earlier
     begin_refuting(refuted, position)

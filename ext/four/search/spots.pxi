@@ -4,7 +4,7 @@
 # with one shape or colour, or they are too far apart for the box (which fits exactly when every two
 # pieces fit). So a position is the set of spots still open to each colour. A move is a few ANDs.
 #
-# A set of spots has one lane for each shape, and spot s is bit s % 64 of word s // 64:
+# A set of spots has one 64-bit SIMD lane for each shape, and spot s is bit s % 64 of word s // 64:
 #
 #     part 0:  [ 64 singles | 64 dominoes | 64 Ls | 64 squares ]
 #     part 1:  [ 64 singles | 64 dominoes | 64 Ls | 64 squares ]  ...
@@ -12,43 +12,43 @@
 # Spots never reopen, so the search renumbers them into fewer parts as soon as they fit.
 # A move is 4 * spot + colour.
 
-ctypedef fused Spots:
-    Narrow
-    Medium
-    Wide
+ctypedef fused Spots:  # a set of spots, by its width
+    Narrow  # up to 64 of each shape
+    Medium  # up to 128
+    Wide  # up to 1,024
 
 ctypedef fused FewerSpots:
     Narrow
     Medium
 
-cdef cppclass Links[T]:
+cdef cppclass Links[T]:  # what playing one spot does to the others
     T clash   # the spots that a piece here closes to every colour
     T beside  # those that it touches, and so closes to its own colour
 
-cdef cppclass Numbering[T]:
-    u128 identity    # a hash of the spots and their order
-    u16 places[256 * 16]  # 8 * each spot's corner + its form's number, for layouts.pxi
+cdef cppclass Numbering[T]:  # an assignment of spots to bits, which all positions below it share
+    u128 identity                # a hash of the spots and their order
+    u16 places[256 * 16]         # [spot]: its place, 8 * its corner on the grid + its form's number
     T pairs[2 * (1 + 256 * 16)]  # the Links of NO_SPOT, which clashes with all, and of each spot
 
 cdef cppclass Position[T]:
-    T open[4]     # [colour]
-    T touching    # the spots beside some piece
+    T open[4]    # [colour]: the spots that no placed piece forbids
+    T touching   # the spots beside some piece
     Numbering[T]* numbering
-    u32 mine
-    u32 theirs
-    u32 allowed
+    u32 mine     # the pieces that the mover holds
+    u32 theirs   # those of the opponent
+    u32 allowed  # mine, less those that the last move bans
 
-cdef struct Cursor:
+cdef struct Cursor:  # an iterator over a set of spots
     const u64* words
-    u64 words_left
-    u64 bits
-    int spot
+    u64 words_left  # the set of non-empty words still to visit
+    u64 bits        # what is left of the current word
+    int spot        # the current spot
 
 cdef enum:
     NO_SPOT = -1
     NO_MOVE = -1
 
-cdef Lanes LANES_OF[16]  # [set of shapes]
+cdef Lanes LANES_OF[16]  # [set of shapes]: a mask of all their spots
 
 
 cdef void set_up_lanes() noexcept nogil:
@@ -125,7 +125,7 @@ cdef inline int last_spot(const Spots& spots, int shape) noexcept nogil:
 
 
 cdef inline Cursor cursor_over(const Spots& spots) noexcept nogil:
-    """The set must outlive the cursor."""
+    """Start an iteration for `next_spot`. The set must outlive the cursor."""
     cdef u64 words = 0
     cdef int part
     for part in range(part_count(spots)):
@@ -165,6 +165,7 @@ cdef inline Spots legal_spots(const Position[Spots]& position, int colour) noexc
 
 
 cdef inline u32 pieces_with_room(const Position[Spots]& position) noexcept nogil:
+    """Return the pieces that have an open spot."""
     return (
         shapes_of(position.open[0]) | shapes_of(position.open[1]) << 4
         | shapes_of(position.open[2]) << 8 | shapes_of(position.open[3]) << 12
@@ -172,6 +173,7 @@ cdef inline u32 pieces_with_room(const Position[Spots]& position) noexcept nogil
 
 
 cdef inline u32 pieces_in_touch(const Position[Spots]& position) noexcept nogil:
+    """Return the pieces that have an open spot beside a placed piece."""
     cdef u32 pieces = 0
     cdef int colour
     for colour in range(4):
@@ -182,6 +184,7 @@ cdef inline u32 pieces_in_touch(const Position[Spots]& position) noexcept nogil:
 cdef inline void pass_turn(
     Position[Spots]* after, const Position[Spots]& position, int piece
 ) noexcept nogil:
+    """Take the piece from the mover's hand and pass the turn, without changing any spot."""
     after.numbering = position.numbering
     after.mine, after.theirs = position.theirs, position.mine ^ 1 << piece
     after.allowed = after.mine & ~banned_by(piece)
@@ -200,7 +203,10 @@ cdef inline void play(
 
 
 cdef inline void reduce_position(Position[Spots]* position) noexcept nogil:
-    """Forget spots that no piece can use, and pieces that have no spot: neither can come back."""
+    """Drop the spots that no piece in hand can use, and the pieces that have no open spot.
+
+    Neither can come back, so the answer is unchanged, and more positions share a key.
+    """
     cdef int colour
     for colour in range(4):
         position.open[colour] = spots_in(position[0], position.mine | position.theirs, colour)

@@ -1,6 +1,7 @@
 # The choice of a width for the sets of spots: the narrowest that holds them.
 #
-# A proof on narrower sets knows nothing of the spots that were left out, so it rests on all bits.
+# A proof on narrower sets says nothing about the spots that were left out. So in the wider
+# position, its grounds are all the bits.
 
 cdef enum Width:
     NARROW

@@ -1,7 +1,10 @@
-# What Python may ask of Quarto alone.
+# The functions for Python that only Quarto has.
 
 def alike_lines(bytes packed not None, int gaps):
-    """Those with so many gaps: each as its cells, and the counted attributes its pieces share."""
+    """Return the lines with `gaps` empty cells whose pieces share an attribute that counts.
+
+    Each is a pair of bit sets: its cells, and the shared attributes.
+    """
     cdef Quarto position = unpack(packed)
     cdef const Rules* rules = rules_of(&position)
     cdef u32 line, shared
@@ -14,7 +17,7 @@ def alike_lines(bytes packed not None, int gaps):
 
 
 def book_key(bytes packed not None):
-    """Names a position up to symmetry, if it has a piece in hand and at most four placed."""
+    """Return a key that is unique up to symmetry, given a piece in hand and at most four placed."""
     cdef Quarto position = canonical_position(unpack(packed))
     cdef u64 filled = ALL_CELLS ^ position.empty
     return filled << 16 | extract_bits(position.planes, filled * EACH_PLANE)
@@ -27,9 +30,9 @@ def set_weights(bytes weights not None):
 
 
 def rows_of_boards(bytes model not None, Py_ssize_t count, pieces not None):
-    """Rows with the model's options, from 17 bytes each: the cells and the hand, -1 where empty.
+    """Build rows with the model's options from 17 bytes each: the cells and the hand, -1 if empty.
 
-    They have yet to pass `first_fault`, and a row with any other byte will not.
+    The caller must check them with `first_fault`, which refuses a row made from any other byte.
     """
     cdef Quarto start = unpack(model)
     cdef const signed char* given = <signed char*>content_of(pieces, 17 * count)
@@ -45,7 +48,7 @@ def rows_of_boards(bytes model not None, Py_ssize_t count, pieces not None):
                 elif 0 <= given[cell] < 16:
                     out.planes |= planes_of(given[cell]) << cell
                 else:
-                    out.hand = 16
+                    out.hand = 16  # an invalid piece, so that `first_fault` refuses the row
             out.pool = pool_of(out.planes, out.empty)
             if not out.calls and has_complete_line(out):
                 out.mark = CALLED

@@ -1,4 +1,4 @@
-# Quarto, as core/game.pxi asks for it. docs/learning.md lists the planes.
+# Quarto's side of the interface in core/game.pxi. docs/learning.md lists the planes.
 
 ctypedef Quarto Packed
 
@@ -71,7 +71,8 @@ cdef bint wins_at_once(const Quarto* position) noexcept nogil:
 
 
 cdef inline u64 piece_bytes(int piece) noexcept nogil:
-    """Five bytes, the lowest first: 1, and then the attributes from height to fill."""
+    """Return a piece's planes as five bytes, lowest first: 1, then its attributes, height to fill.
+    """
     return (piece * 0x0000000100804020ULL & 0x0000000101010100ULL) | 1
 
 
@@ -124,7 +125,10 @@ cdef bint is_lawful(const Quarto* position) noexcept nogil:
 
 
 cdef inline int count_images(const Quarto* position) noexcept nogil:
-    """The counted attributes may change places among themselves, and so may the others."""
+    """Count the symmetries.
+
+    Attributes that count permute among themselves, and so do the others.
+    """
     cdef int counted = count_bits(rules_of(position).counted)
     cdef int orders = 24 if counted == 4 else 4 if counted == 2 else 6
     return rules_of(position).pattern.map_count * orders * 16
@@ -133,7 +137,9 @@ cdef inline int count_images(const Quarto* position) noexcept nogil:
 cdef Quarto image_of(
     const Quarto* position, int symmetry, const int* actions, int count, short* mapped
 ) noexcept nogil:
-    """From its lowest digit up, a symmetry flips attributes, reorders them, and maps the board."""
+    """Apply a symmetry, whose number encodes, from its lowest digit up, the attributes to flip,
+    their permutation and the map of the board.
+    """
     cdef const Rules* rules = rules_of(position)
     cdef int bits[4]  # the counted attributes first
     cdef int new_bits[4]
@@ -175,7 +181,10 @@ cdef Quarto image_of(
 cdef int pose_question(
     Question* question, const Quarto* position, int plies, int* action
 ) noexcept nogil:
-    """Fill in the question. If it takes no search, give its answer and action."""
+    """Fill in the question, with its horizon cut to the end of the game but of the same parity.
+
+    Returns the answer, and sets its action, if that takes no search. Otherwise returns UNKNOWN.
+    """
     cdef int empties = count_bits(position.empty)
     cdef u32 winning = winning_cells(position)
     question[0] = Question(position[0], min(plies, empties - ((empties ^ plies) & 1)))
@@ -193,11 +202,12 @@ cdef int pose_question(
 
 
 cdef inline bint suits_a_group(const Quarto* position) noexcept nogil:
-    """An earlier position fills the lanes by itself, and a later one has no use for them."""
+    """An earlier position fills the SIMD lanes by itself, and a later one is too small for them."""
     return 6 <= count_bits(position.empty) <= 10 and is_searchable(position)
 
 
 cdef int search_group(Worker* worker) noexcept nogil:
+    """Answer the queries on the first worker, in batches of equal horizon and empty cells."""
     cdef const Queries* group = <const Queries*>worker.team.question
     cdef Query* queries = group.first
     cdef Question question

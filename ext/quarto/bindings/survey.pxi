@@ -1,7 +1,10 @@
-# Samples for the fitting of Quarto's weights.
+# Training samples for the weights that order Quarto's moves.
 
 cdef bytes features_of(const Board[Lines]& board, int hand, Bytes32 gifts, int cell, int piece):
-    """A score is linear in the weights, so a feature is the score when its weight alone is 1."""
+    """Return a move's features.
+
+    Scores are linear, so each is the score with only its weight at 1.
+    """
     cdef Board[Lines] after = place(board, cell, hand)
     cdef Dangers dangers = dangers_of(after)
     cdef Bytes32 replies = safe_gifts(dangers, after, piece)

@@ -1,6 +1,7 @@
 # Quarto's moves, on bitboards.
 #
-# An action is 18 * cell + what follows: a piece to give, NOTHING or CALL. NO_CELL places nothing.
+# An action is 18 * cell + its follow-up, which is a piece to give, NOTHING or CALL (the call of
+# "Quarto!"). NO_CELL places nothing.
 
 cpdef enum:
     NO_PIECE = -1
@@ -12,19 +13,19 @@ cpdef enum:
     ALL_CELLS = 0xFFFF
 
 cpdef enum:  # how the last move left the game
-    QUIET
-    MISSED
-    CALLED
-    CLAIMED
+    QUIET    # nothing of note
+    MISSED   # it completed a line without calling it, so the opponent may claim the win
+    CALLED   # its player won by completing a line
+    CLAIMED  # its player won by calling a line that the opponent had missed
 
 cdef struct Quarto:  # Python keeps a position as these sixteen bytes
-    u64 planes  # bit 16 * attribute + cell: the piece on that cell has that attribute
-    u16 empty
-    u16 pool    # the pieces off the board, the one in hand too
-    signed char hand
-    u8 mark
-    u8 rules
-    u8 calls
+    u64 planes        # bit 16 * attribute + cell: the piece on that cell has that attribute
+    u16 empty         # the set of empty cells
+    u16 pool          # the pieces off the board, the one in hand too
+    signed char hand  # the piece to place, or NO_PIECE
+    u8 mark           # QUIET, MISSED, CALLED or CLAIMED
+    u8 rules          # see patterns.pxi
+    u8 calls          # whether a line wins only when it is called
 
 cdef extern from *:
     const u64 EACH_PLANE "0x0001000100010001ULL"
@@ -35,7 +36,7 @@ cdef inline const Rules* rules_of(const Quarto* position) noexcept nogil:
 
 
 cdef inline u64 planes_of(int piece) noexcept nogil:
-    """The piece on the first cell."""
+    """Return the planes of a board with only this piece, on cell 0."""
     return (piece * 0x0000200040008001ULL) & EACH_PLANE
 
 
@@ -83,7 +84,7 @@ cdef inline bint is_over(const Quarto* position) noexcept nogil:
 
 
 cdef inline u32 follow_ups_of(const Quarto* position, bint completes_line) noexcept nogil:
-    """What may follow a placement, as a set."""
+    """Return the set of follow-ups that are legal after a placement."""
     cdef u32 gifts = position.pool & ~(0 if position.hand == NO_PIECE else 1 << position.hand)
     cdef u32 follow_ups = gifts if gifts else 1 << NOTHING
     if completes_line:

@@ -5,7 +5,8 @@
 #     7   6    5        4       3                        0
 #     [ 0 | torus | squares | the attributes that do not count ]
 #
-# Its upper half is the pattern of lines. Cell 4 * row + column is bit 4 * row + column of a line.
+# Its upper half numbers the pattern, which is the set of cell groups that count as lines. Cell 4 *
+# row + column is bit 4 * row + column of a line.
 
 from itertools import permutations, product
 
@@ -19,9 +20,9 @@ cdef enum:
     MOST_LINES = 32  # the search has a byte for each, in one vector
     MOST_MAPS = 128  # the torus's 16 shifts, times 8 turns and flips
 
-cdef cppclass Pattern:
-    Bytes16 maps[MOST_MAPS]  # [map][cell]: the cell that its piece comes from; the first is none
-    u32 lines[MOST_LINES]
+cdef cppclass Pattern:  # a set of lines, with the symmetries of the board that preserve it
+    Bytes16 maps[MOST_MAPS]  # [map][cell]: where its piece comes from; map 0 is the identity
+    u32 lines[MOST_LINES]    # each is a set of cells
     int map_count
     int line_count
 
@@ -29,14 +30,14 @@ cdef struct Rules:
     Pattern* pattern
     int pattern_number
     int counted  # the attributes that make a line complete
-    int number   # the same for rules that differ only in which attributes count, not in how many
+    int number   # for keys and weights: it tells the pattern and how many attributes count
 
 cdef Pattern PATTERNS[PATTERN_COUNT]
 cdef Rules RULES[16 * PATTERN_COUNT]
 
 
 cdef u32 shifted(u32 cells, int down, int right) noexcept:
-    """Round the edges."""
+    """Shift a set of cells, wrapping around the edges as on a torus."""
     cdef u32 wrapping = 0x1111 * (0xF0 >> right & 0xF)
     cells = (cells & ~wrapping) << right | (cells & wrapping) >> 4 - right
     return (cells << 4 * down | cells >> 16 - 4 * down) & 0xFFFF
@@ -68,7 +69,9 @@ cdef bint keeps_lines(const Pattern* pattern, Bytes16 sources) noexcept:
 
 
 cdef set_up_pattern(Pattern* pattern, list lines):
-    """Its maps are the reorderings of rows and columns, transposed or not, that keep the lines."""
+    """Store the lines, and find their symmetries among all permutations of rows and of columns,
+    transposed or not.
+    """
     cdef Bytes16 sources = bytes16(0)
     cdef const char* rows
     cdef const char* columns

@@ -2,34 +2,37 @@
 #
 # A piece has four of eight traits: bits 0-3 for the attributes that it has, and bits 4-7 for those
 # that it lacks. A line's byte holds the traits that all of its pieces share.
+#
+# The hand is the piece to place, a gift is the piece then handed to the opponent, and a line's gaps
+# are its empty cells.
 
-ctypedef fused Lines:  # the narrower one is used for every pattern that fits it
+ctypedef fused Lines:  # a byte for each line; Bytes16 is used wherever the pattern fits it
     Bytes16  # at most three lines through a cell
     Bytes32  # at most four in each half
 
-cdef cppclass Gather[T]:  # shuffles that bring together the lines that meet
+cdef cppclass Gather[T]:  # shuffles that, combined, collect several lines into each byte
     T steps[4]
 
-cdef cppclass Geometry[T]:  # a pattern, laid out in a vector
-    T apart[16]  # [cell], all ones for the lines that do not pass through it
-    T start_spare
-    T gaps[2][256]  # [half of the board][its empty cells]: each line's, packed into the low bits
-    Gather[T] by_cell
-    Neurons alignment[1]      # so that no Gather below straddles more cache lines than it must
+cdef cppclass Geometry[T]:  # a pattern's lines, assigned to the bytes of a vector
+    T apart[16]           # [cell]: all ones for the lines that do not pass through it
+    T start_spare         # `Board.spare` for the empty board
+    T gaps[2][256]  # [half of the board][its empty cells]: each line's gaps, packed into low bits
+    Gather[T] by_cell     # byte c collects the lines through cell c
+    Neurons alignment[1]  # so that no Gather below straddles more cache lines than it must
     T by_gaps[4 * 1820]   # a Gather for each set of four empty cells; see ending.pxi
-    u8 bytes[MOST_LINES]  # [line]
+    u8 bytes[MOST_LINES]  # [line]: its byte in the vector
 
 cdef cppclass Board[T]:
-    T shared
-    T spare  # 4 * (empty cells - 1), which is negative in a full line
+    T shared   # [line]: the traits that all its pieces share
+    T spare    # [line]: 4 * (its empty cells - 1), which is negative in a full line
     const Geometry[T]* geometry
     const OrderWeights* weights  # [17 * attacking + empty cells]
-    u32 empty
-    u32 pool
-    int kinds
+    u32 empty  # the set of empty cells
+    u32 pool   # the pieces off the board, the hand too
+    int kinds  # the number of kinds of pieces; see kinds.pxi
 
-cdef Geometry[Bytes32] GEOMETRIES[PATTERN_COUNT]  # a narrow one lies in the room of a wide one
-cdef bint IS_NARROW[PATTERN_COUNT]
+cdef Geometry[Bytes32] GEOMETRIES[PATTERN_COUNT]  # a Geometry[Bytes16] reuses a wide one's storage
+cdef bint IS_NARROW[PATTERN_COUNT]  # whether the pattern's lines fit Bytes16
 cdef Bytes32 TRAITS[16]  # [piece], in every byte
 cdef Bytes32 PIECES_WITH[2]  # [nibble of a trait byte][its value]: pieces 0-7, then pieces 8-15
 cdef Bytes16 CELL_BITS, CELL_BYTES
@@ -67,7 +70,10 @@ cdef inline Board[Lines] place(const Board[Lines]& board, u32 cell, u32 piece) n
 
 
 cdef Board[Lines] board_of(const Quarto* position, const Geometry[Lines]* geometry) noexcept nogil:
-    """Of a renumbered position. A trait that does not count is in no line from the start."""
+    """Build the board of a renumbered position.
+
+    Traits that do not count start cleared in all lines.
+    """
     cdef Board[Lines] board
     cdef u32 filled = ALL_CELLS ^ position.empty
     cdef int cell
@@ -87,7 +93,7 @@ cdef Board[Lines] board_of(const Quarto* position, const Geometry[Lines]* geomet
 
 # A piece is safe if it cannot complete a line. Giving any other piece loses at once.
 
-cdef cppclass Dangers:
+cdef cppclass Dangers:  # what makes a gift unsafe, for each cell where the hand may go
     Bytes16 elsewhere  # [cell]: the traits that win on some other cell
     Bytes16 created    # [cell]: the traits that will win, if a piece with them fills this cell
     Bytes16 vacant     # [cell]: all ones if it is empty
@@ -102,7 +108,7 @@ cdef inline Dangers dangers_of(const Board[Lines]& board) noexcept nogil:
     cdef Dangers dangers
     dangers.vacant = cell_bytes(board.empty)
     dangers.created = or_gathered(by_cell[0], board.shared & is_zero(board.spare - 4))
-    # Unite the other fifteen cells: one neighbour, then the next two, four and eight.
+    # OR together the other fifteen cells: one neighbour, then the next two, four and eight.
     cdef Bytes16 group = (
         or_gathered(by_cell[0], board.shared & is_zero(board.spare)) & dangers.vacant
     )
@@ -119,7 +125,10 @@ cdef inline Dangers dangers_of(const Board[Lines]& board) noexcept nogil:
 cdef inline Bytes32 safe_gifts(
     const Dangers& dangers, const Board[Lines]& board, int hand
 ) noexcept nogil:
-    """For each cell, the pieces that are safe once the hand is there: 0-7, then 8-15."""
+    """For each cell, return the pieces that are safe to give once the hand is placed there.
+
+    Byte `cell` holds pieces 0-7, and byte 16 + `cell` holds pieces 8-15.
+    """
     cdef Bytes32 winning = twice(
         dangers.elsewhere | dangers.created & traits_of(hand, dangers.created)
     )
@@ -152,7 +161,7 @@ cdef void add_to_gather(Gather[Lines]* gather, int source, int target) noexcept 
 
 
 cdef bint build_geometry(Geometry[Lines]* geometry, const Pattern* pattern) noexcept nogil:
-    """Give each line a byte in the first half that has room. False if the pattern does not fit."""
+    """Assign each line a byte in the first half with room. Returns False if they do not all fit."""
     cdef u32 crowded[2]  # [half]: the cells that can take no more lines
     cdef int used[2]
     cdef int line, cell, half, byte, last_step = gather_steps(geometry.start_spare) - 1

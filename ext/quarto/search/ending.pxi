@@ -1,4 +1,5 @@
-# The last four cells, as a formula without a branch. It covers the whole tree, so it is exact.
+# The ending, which is the last four cells, as a branch-free formula. It covers the whole game tree,
+# so it is exact.
 #
 # The giver picks a piece p. The opponent puts it on a cell a, and gives back q. The giver puts q
 # on a cell b, and gives x or y for the cells c and d. So the giver succeeds if
@@ -9,8 +10,8 @@
 # p ^ 1, p ^ 2 and p ^ 3, and the other cells likewise, so that one step serves all sixteen. A
 # wide vector works on two endings, one in each half.
 
-cdef u16 INDEX_OF_BYTE[2][256]             # the two add up to a set's rank among the sets of four
-cdef u32 TRAITS_OF_FOUR[1820]             # [rank]: a byte for each of those pieces
+cdef u16 INDEX_OF_BYTE[2][256]  # the two bytes' entries add up to a four-element set's index
+cdef u32 TRAITS_OF_FOUR[1820]  # [index of a set of four pieces]: a byte of traits for each
 cdef Bytes32 RELATIVE_GAPS[16]            # [set of offsets]: the set of the cells a ^ offset
 cdef Bytes32 RELATIVE_PIECE[4]            # [offset]: the piece p ^ offset
 
@@ -22,12 +23,15 @@ cdef inline size_t index_of_four(u32 cells) noexcept nogil:
 cdef inline Gather[Lines]* gaps_gather(
     const Geometry[Lines]* geometry, size_t subset
 ) noexcept nogil:
-    """For four empty cells: byte s gathers the lines whose gaps are the subset s of them."""
+    """Return the Gather for four empty cells.
+
+    Its byte s collects the lines whose gaps are subset s.
+    """
     return <Gather[Lines]*>geometry.by_gaps + subset
 
 
 cdef inline Bytes16 lines_by_gaps(const Board[Lines]& board, u32 cell, u32 hand) noexcept nogil:
-    """The traits of the lines after a fifth-last placement, by their set of gaps."""
+    """Place the hand with five cells empty, and return the lines' traits by their set of gaps."""
     cdef size_t subset = index_of_four(board.empty ^ 1 << cell)
     return or_gathered(gaps_gather(board.geometry, subset)[0], shared_after(board, cell, hand))
 
@@ -42,6 +46,7 @@ cdef inline Lines after_first(Lines lines, int offsets, Lines p) noexcept nogil:
 
 
 cdef inline bint ending_succeeds(Lines lines, u32 pool, bint attacking) noexcept nogil:
+    """Evaluate the formula above: can the giver win, if `attacking`, or else avoid losing?"""
     cdef Lines listed = as_wide_as(quads(TRAITS_OF_FOUR[index_of_four(pool)]), lines)
     cdef Lines traits[4]  # [offset]
     cdef int offset
@@ -79,7 +84,7 @@ cdef inline bint ending_succeeds(Lines lines, u32 pool, bint attacking) noexcept
 
 
 cdef inline u32 next_set_of_four(u32 members) noexcept nogil:
-    """In rising order, which is the order of their ranks."""
+    """Return the next larger set of four (Gosper's hack), which is also the next by index."""
     cdef u32 carried = members + (members & -members)
     return carried | (members ^ carried) >> 2 + lowest_bit(members)
 
@@ -100,7 +105,8 @@ cdef set_up_endings():
     cdef u32 rest, members = 15
     cdef int subset, index
     for subset in range(1820):
-        # The sets of one upper byte are adjacent, and their lower bytes are those of any other.
+        # Sets with the same upper byte are adjacent, and their lower bytes run through the same
+        # sequence for every upper byte of as many bits. So the index is a sum of two look-ups.
         if not INDEX_OF_BYTE[1][members >> 8] and members >> 8:
             INDEX_OF_BYTE[1][members >> 8] = subset
         INDEX_OF_BYTE[0][members & 255] = subset - INDEX_OF_BYTE[1][members >> 8]

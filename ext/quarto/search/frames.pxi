@@ -1,4 +1,5 @@
-# One ply of many searches at once. Byte i of every vector belongs to the search in lane i.
+# One ply of many depth-first searches at once. Byte i of every vector belongs to the search in SIMD
+# lane i.
 #
 # A lane's position has at most eight empty cells. They are numbered from 0, so a set of cells is
 # one byte, and so are a piece's traits. Each function takes the count of empty cells as a constant.
@@ -7,17 +8,17 @@ cdef cppclass LaneLine:
     LaneBytes shared  # the traits of all its pieces
     LaneBytes gaps    # its empty cells
 
-cdef cppclass PlyFrame:
+cdef cppclass PlyFrame:  # the stack frame of one ply, for all lanes
     LaneBytes hand        # the traits of the piece to place
-    LaneBytes pool[8]     # and those of the others
-    LaneBytes untried[7]  # [piece]: the cells that leave it safe to give, less the moves tried
-    LaneBytes liked       # the cells where the hand spoils no line
-    LaneBytes cell        # the move being tried: a bit,
-    LaneBytes piece       # and an index into the pool
+    LaneBytes pool[8]     # the traits of the other pieces off the board
+    LaneBytes untried[7]  # [piece]: the cells after which it is safe to give, less those tried
+    LaneBytes liked       # the cells where the hand takes no line's last shared trait
+    LaneBytes cell        # the move being tried: its cell as a bit,
+    LaneBytes piece       # and its gift as an index into `pool`
     LaneLine lines[MOST_LINES]
 
-# For the ending. A nibble has a bit for each cell a, and the other cells are a ^ 1, a ^ 2 and
-# a ^ 3, called 0, 1 and 2. The tables are indexed by a line's gaps before a is filled.
+# Tables for the ending. A nibble has a bit for each cell a, and the other cells are a ^ 1, a ^ 2
+# and a ^ 3, called 0, 1 and 2. The tables are indexed by a line's gaps before a is filled.
 cdef LaneBytes HAS_GAPS[4]  # [count]
 cdef LaneBytes ONE_LEFT[2]  # nibble k: just cell k is then left
 cdef LaneBytes TWO_LEFT[2]  # nibble k: just the two cells other than k
@@ -27,7 +28,10 @@ cdef LaneBytes THREE_LEFT[1]
 cdef inline LaneLine line_after(
     const LaneLine& line, LaneBytes cell, LaneBytes hand
 ) noexcept nogil:
-    """The cells above the filled one move down by a bit."""
+    """Place the hand on the cell.
+
+    The higher cells move down a bit, so the numbering has no hole.
+    """
     cdef LaneLine after
     cdef LaneBytes rest = line.gaps & ~cell
     after.shared = line.shared & (hand | same(rest, line.gaps))
@@ -36,7 +40,9 @@ cdef inline LaneLine line_after(
 
 
 cdef inline LaneBytes take_gift(const PlyFrame* frame, int pieces, LaneBytes* pool) noexcept nogil:
-    """The piece that the frame's move gives. In the new pool, the last piece takes its place."""
+    """Return the piece that the frame's move gives, and fill `pool`, with the last piece in its
+    slot.
+    """
     cdef LaneBytes change, last = frame.pool[pieces - 1], gift = last, chosen = frame.piece
     cdef int index
     for index in range(pieces - 1):
@@ -46,7 +52,10 @@ cdef inline LaneBytes take_gift(const PlyFrame* frame, int pieces, LaneBytes* po
 
 
 cdef inline bint prefers_unspoilt(int empties, bint attacking) noexcept nogil:
-    """Where it was measured to pay to prefer the cells that spoil no line."""
+    """Whether to prefer the cells in `liked`.
+
+    These are the plies where that was measured to pay.
+    """
     return empties > 5 and (attacking or empties % 2 == 0)
 
 
@@ -54,10 +63,11 @@ cdef inline LaneBytes list_moves(
     PlyFrame* frame, const PlyFrame* above, int line_count, bint has_copies, int empties,
     bint attacking, LaneBytes fresh,
 ) noexcept nogil:
-    """Give the fresh lanes their safe moves, and return the cells of all that are untried.
+    """Generate the safe moves of the `fresh` lanes, and return each lane's cells with untried
+    moves.
 
-    With a frame above, it first plays that frame's move. It does so in every lane, which needs no
-    mask: the others get again what they had.
+    If `above` is given, its move is played first. That happens in every lane and needs no mask,
+    since the other lanes recompute what they already had.
     """
     cdef LaneBytes pool[7]
     cdef LaneBytes unsafe[7]
@@ -82,7 +92,7 @@ cdef inline LaneBytes list_moves(
             unsafe[piece] = unsafe[piece] | if_meet(hot, pool[piece], line.gaps ^ one)
         if prefers_unspoilt(empties, attacking):
             spoilt = spoilt | line.gaps & is_zero(line.shared & hand) & ~is_zero(line.shared)
-    if has_copies:  # of a kind of piece: only the first is given
+    if has_copies:  # of several pieces of one kind, only the first is given
         for piece in range(empties - 1):
             for other in range(piece):
                 unsafe[piece] = unsafe[piece] | same(pool[piece], pool[other])
@@ -100,7 +110,10 @@ cdef inline LaneBytes prefer(LaneBytes cells, LaneBytes better) noexcept nogil:
 cdef inline LaneBytes take_move(
     PlyFrame* frame, int empties, bint attacking, LaneBytes moving
 ) noexcept nogil:
-    """First the cell that leaves the fewest safe pieces. Returns the cells of the moves left."""
+    """Take the next move in the `moving` lanes, on the cell that leaves the fewest safe gifts.
+
+    Returns the cells that still have untried moves.
+    """
     cdef LaneBytes carry, found, ones = in_all_lanes(0)
     cdef LaneBytes twos = ones, fours = ones, piece = ones, left = ones
     cdef int index
@@ -128,10 +141,12 @@ cdef inline LaneBytes take_move(
 cdef inline LaneBytes last_four_succeed(
     const PlyFrame* above, int line_count, bint attacking, bint is_last_look
 ) noexcept nogil:
-    """Non-zero where the next player succeeds, after the move of a frame with five cells.
+    """Play the move of a frame with five empty cells.
 
-    It is the formula of ending.pxi, with a bit for each cell a where that has a byte. At the last
-    look before the horizon, one safe move is enough.
+    The result is non-zero in the lanes where the next player succeeds.
+
+    This is the formula of ending.pxi, with a bit for each cell a in place of a byte. With
+    `is_last_look` the horizon is so near that one safe move is enough.
     """
     cdef LaneBytes q[3]
     cdef LaneBytes p = take_gift(above, 4, q), cell = above.cell, placed = above.hand
@@ -146,7 +161,7 @@ cdef inline LaneBytes last_four_succeed(
     for j in range(3):
         one[j][0] = one[j][2] = two[j][0] = two[j][2] = in_all_lanes(0)
         pairs[j] = q[(j + 1) % 3] & q[(j + 2) % 3]
-    for index in range(line_count):  # a line with one gap more than is left has taken p
+    for index in range(line_count):  # a line with one gap more than will be left gets p in that gap
         line = lines[index] = line_after(above.lines[index], cell, placed)
         traits = line.shared & (p | look_up(HAS_GAPS[1], line.gaps))
         for half in range(2):

@@ -1,19 +1,20 @@
 # Quarto's symmetries, and exact table keys.
 #
 # A map of the board that takes lines to lines keeps the game the same. So does flipping an
-# attribute of every piece, or swapping two attributes that both count or both do not. The least
-# image of a position has the least set of empty cells, one chosen piece flipped to 0, and its
-# planes sorted.
+# attribute of every piece, or swapping two attributes that both count or both do not. The canonical
+# position is the least image under these symmetries: it has the least set of empty cells, one
+# chosen piece flipped to 0, and its planes sorted.
 
 cdef enum:
     MAPS_PER_WORD = 48
     ORBIT_WORDS = 3
     MOST_KEYED_PIECES = 7  # what the key's 28 bits of planes hold
 
-# [pattern][word][empty cells]: which of the word's maps give the least image << 16 | that image.
-# Each word is whole by itself, so threads fill them without a lock.
+# [pattern][word][empty cells]: the least image of that set of cells in the low 16 bits, and above
+# them which of the word's 48 maps give it. The words are filled on demand. Each is valid by itself,
+# so threads need no lock.
 cdef u64 ORBITS[PATTERN_COUNT][ORBIT_WORDS][1 << 16]
-cdef u64 MEMBERS_OF[256]  # a byte for each, the least first
+cdef u64 MEMBERS_OF[256]  # [byte]: the indices of its set bits, a byte for each, the least first
 
 
 cdef u64 find_orbit(const Rules* rules, int word, u32 empty) noexcept nogil:
@@ -49,7 +50,7 @@ cdef inline u64 sorted_planes(Bytes16 image, u32 cells, int counted, int width) 
 
 
 cdef inline Bytes16 few_members(u32 cells) noexcept nogil:
-    """At most eight cells, a byte for each."""
+    """List a set of at most eight cells, a byte for each."""
     cdef int count = count_bits(cells & 255)
     cdef u64 later = MEMBERS_OF[cells >> 8] + 0x0808080808080808ULL
     return bytes_of_word(MEMBERS_OF[cells & 255] | later << 4 * count << 4 * count)
@@ -58,10 +59,11 @@ cdef inline Bytes16 few_members(u32 cells) noexcept nogil:
 cdef inline u64 least_image(
     const Rules* rules, Bytes16 pieces, u32* empty, int hand, bint for_key
 ) noexcept nogil:
-    """Returns its planes, and maps `empty`. The hand becomes 0, or else the first piece does.
+    """Return the planes of the least image, and replace `empty` by its image.
 
-    For a key the planes leave out the empty cells, and all four are sorted: the search's pieces
-    have only zeros in those that do not count.
+    The attributes are flipped so that the hand becomes piece 0, or without a hand the first piece
+    on the board does. For a key the planes leave out the empty cells, and all four are sorted,
+    since the search's pieces have only zeros in those that do not count.
     """
     cdef u64 orbit, least_planes = ~0ULL
     cdef u32 before = empty[0], filled

@@ -1,4 +1,5 @@
-# Pieces that differ only in attributes that do not count are alike, so one of each kind is enough.
+# Pieces that differ only in attributes that do not count are of one kind. They complete the same
+# lines, so the search tries only one of each kind.
 #
 # The search renumbers the pieces as kind + kinds * copy, with the attributes that count in the low
 # bits. The copies of a kind that are left are always its first ones, and only the last is given.
@@ -39,7 +40,8 @@ cdef Quarto renumbered(const Quarto* position) noexcept nogil:
 
 
 cdef int real_action(const Quarto* position, int move) noexcept nogil:
-    """The action for a move of the renumbered position, which is cell << 4 | piece."""
+    """Convert a move of the renumbered position, cell << 4 | piece, to an action of the real one.
+    """
     cdef const Rules* rules = rules_of(position)
     cdef int cell = move >> 4, given = move & 15
     cdef u32 pieces = position.pool ^ 1 << position.hand

@@ -1,7 +1,7 @@
-# Depth-first searches of the last eight cells, one in each lane, which all run in step.
+# Depth-first searches of the last eight cells, one in each SIMD lane, which run in lockstep.
 #
 # There is a frame for each ply from eight to five empty cells. In a turn, the lanes at one ply try
-# a move while the others wait. No branch depends on a single lane, so none is hard to foresee.
+# a move while the others wait. No branch depends on a single lane, so the branches predict well.
 #
 # A lane starts with a placement that has been made, and some gifts to try after it. Its `at` is one
 # bit: the ply where it must try a move, or how its search ended.
@@ -9,28 +9,29 @@
 #          6          5         4     3     2     1     0
 #     [ ODD_LOST | EVEN_LOST | GIFT |  8  |  7  |  6  |  5 empty cells ]
 #
-# One player's bits alternate, so the loser of a line goes back to the lowest of its own that has a
-# move left. If there is none, it arrives at its loss.
+# EVEN_LOST means that the player who places with an even number of empty cells has failed. The two
+# players' bits alternate. So when a variation ends, its loser backtracks to the lowest of its own
+# bits that has an untried move, or else arrives at its LOST bit.
 
 cdef enum:
-    LOW_PLIES = 3
+    LOW_PLIES = 3  # the bits of five and six empty cells
     GIFT = 16
     EVEN_LOST = 32
     ODD_LOST = 64
     ENDED = ODD_LOST | EVEN_LOST
 
 cdef cppclass LaneSearches:
-    PlyFrame frames[4]      # [empty cells - 5]
-    PlyFrame start          # only its pool and piece
-    LaneBytes gifts      # those of that pool that are untried
-    LaneBytes at
-    LaneBytes has_moves  # a set of plies
-    LaneBytes tries      # the moves begun at the top
+    PlyFrame frames[4]   # [empty cells - 5]
+    PlyFrame start       # the gift before the top frame; only `pool` and `piece` are used
+    LaneBytes gifts      # the untried gifts, as bits that index `start.pool`
+    LaneBytes at         # the bit of the diagram above, or 0 in an idle lane
+    LaneBytes has_moves  # the plies that have an untried move, as the same bits
+    LaneBytes tries      # how many moves the top frame has begun
     int top              # the empty cells at the start of each search, or 0 if no lane is used
-    int last_look        # those where a safe move takes the defender to the horizon, if above 3
+    int last_look        # if above 3: the empty cells at which any safe move reaches the horizon
     int line_count
     bint has_copies      # some attribute does not count, so pieces come in kinds
-    bint even_attacks    # the player who places with eight or six cells empty
+    bint even_attacks    # the attacker is the player who places with eight or six cells empty
     u64 nodes
 
 
@@ -39,10 +40,12 @@ cdef inline int ply_bit(int empties) noexcept nogil:
 
 
 cdef inline LaneBytes own_plies(int fewest_empties) noexcept nogil:
+    """Return the bits of one player, from the ply with so many empty cells upwards."""
     return in_all_lanes(0b1010101 * ply_bit(fewest_empties) & 127)
 
 
 cdef inline LaneBytes backtrack(const LaneSearches* searches, LaneBytes plies) noexcept nogil:
+    """Return the lowest of one player's bits that has an untried move, or else its LOST bit."""
     cdef LaneBytes open_plies = (searches.has_moves | in_all_lanes(ENDED)) & plies
     return open_plies & (in_all_lanes(0) - open_plies)
 
@@ -81,6 +84,11 @@ cdef void check_entry(
 cdef inline void enter_ply(
     LaneSearches* searches, int empties, bint attacking, bint is_top, LaneBytes fresh
 ) noexcept nogil:
+    """Generate the moves of the `fresh` lanes, which have just come down to this ply.
+
+    A lane with no safe move has lost here, and one with a safe move at `last_look` has succeeded.
+    In both cases the loser backtracks.
+    """
     cdef PlyFrame* frame = searches.frames + empties - 5
     if IS_CHECKING:
         scramble_lanes(frame.untried, frame.lines, fresh)
@@ -97,6 +105,7 @@ cdef inline void enter_ply(
 
 
 cdef inline void take_turn(LaneSearches* searches, int empties, bint attacking) noexcept nogil:
+    """Let each lane at this ply try its next move."""
     cdef LaneBytes fails, moving = same(searches.at, in_all_lanes(ply_bit(empties)))
     cdef LaneBytes left = take_move(searches.frames + empties - 5, empties, attacking, moving)
     searches.has_moves = blend(in_all_lanes(ply_bit(empties)), ~is_zero(left), searches.has_moves)
@@ -118,7 +127,7 @@ cdef inline void take_turn(LaneSearches* searches, int empties, bint attacking) 
 
 
 cdef inline void take_gift_turn(LaneSearches* searches, int empties, bint attacking) noexcept nogil:
-    """The turn of the lanes at GIFT. It is the receiver who may be attacking."""
+    """Let each lane at GIFT give its next piece. `attacking` tells whether the receiver attacks."""
     cdef PlyFrame* frame = searches.frames + empties - 5
     cdef LaneBytes giving = same(searches.at, in_all_lanes(GIFT)), piece = in_all_lanes(0)
     cdef int index
@@ -157,7 +166,10 @@ cdef inline void take_turns(LaneSearches* searches, bint even_attacks, bint once
 
 
 cdef u32 advance_lanes(LaneSearches* searches, bint once) noexcept nogil:
-    """Go through the plies once, or until a tenth of the lanes have ended. Returns those lanes."""
+    """Run all plies once, or else until about a tenth of the lanes have ended.
+
+    Returns those lanes.
+    """
     if searches.even_attacks:
         take_turns(searches, True, once)
     else:
@@ -166,7 +178,9 @@ cdef u32 advance_lanes(LaneSearches* searches, bint once) noexcept nogil:
 
 
 cdef inline u32 lengthy_lanes(const LaneSearches* searches) noexcept nogil:
-    """Those that could hand over a gift, or else a first move once two have been begun."""
+    """Return the lanes worth splitting: those with an untried gift, or else with an untried top
+    move after two have been begun.
+    """
     cdef u32 has_gifts = lanes_with(searches.has_moves, GIFT)
     cdef u32 has_moves = lanes_with(searches.has_moves, ply_bit(searches.top))
     has_moves &= lanes_with(searches.tries, 254) & lanes_with(
@@ -178,7 +192,7 @@ cdef inline u32 lengthy_lanes(const LaneSearches* searches) noexcept nogil:
 cdef inline void load_lane(
     LaneSearches* searches, int lane, const Board[Lines]& board, u32 gifts
 ) noexcept nogil:
-    """The board has as many empty cells as the searches' top. Below eight, it has one gift."""
+    """Start a lane on a board with `top` empty cells. Below eight, `gifts` must hold one piece."""
     cdef PlyFrame* frame = searches.frames + searches.top - 5
     cdef const Geometry[Lines]* geometry = board.geometry
     cdef Lines gaps[1]
@@ -200,7 +214,7 @@ cdef inline void load_lane(
 
 
 cdef void copy_lane(LaneSearches* searches, int source, int lane) noexcept nogil:
-    """Its start, with nothing left to try."""
+    """Copy the source's starting position to a lane, with no moves to try."""
     cdef PlyFrame* frame = searches.frames + searches.top - 5
     cdef int index
     for index in range(searches.line_count):
@@ -213,7 +227,7 @@ cdef void copy_lane(LaneSearches* searches, int source, int lane) noexcept nogil
 
 
 cdef void move_gift(LaneSearches* searches, int source, int lane) noexcept nogil:
-    """An idle lane takes over one of another's untried gifts."""
+    """Hand one of the source's untried gifts to an idle lane."""
     cdef int gifts = searches.gifts[source]
     copy_lane(searches, source, lane)
     searches.gifts[source], searches.gifts[lane] = gifts & gifts - 1, gifts & -gifts
@@ -223,7 +237,7 @@ cdef void move_gift(LaneSearches* searches, int source, int lane) noexcept nogil
 
 
 cdef void copy_moves(LaneSearches* searches, int source, int lane, int piece) noexcept nogil:
-    """An idle lane takes over another's untried first moves that give this piece."""
+    """Hand the source's untried top moves that give this piece to an idle lane."""
     cdef PlyFrame* frame = searches.frames + searches.top - 5
     cdef int index
     copy_lane(searches, source, lane)
@@ -235,7 +249,7 @@ cdef void copy_moves(LaneSearches* searches, int source, int lane, int piece) no
 
 
 cdef int last_top_move(LaneSearches* searches, int lane, u32 empty) noexcept nogil:
-    """The first move that the lane tried last, as cell << 4 | piece."""
+    """Return the move that the lane tried last in its top frame, as cell << 4 | piece."""
     cdef PlyFrame* frame = searches.frames + searches.top - 5
     for _ in range(lowest_bit(frame.cell[lane])):
         empty &= empty - 1

@@ -1,5 +1,7 @@
-# The search of the last eight cells, where most of the time goes: no table, and no list of moves.
-# tree.pxi gives the question. The routines that name a side are built for it alone.
+# The recursive search of the last cells, for when the lanes would be mostly idle. It uses no table
+# and builds no list of moves. Each `succeeds` answers the question of tree.pxi, and `gifts` is what
+# `safe_gifts` gave. `last_six_win` and `last_six_hold` are specialised for the attacker and the
+# defender.
 
 cdef inline bint last_five_succeed(
     Worker* worker, const Board[Lines]& board, u32 hand, Bytes32 gifts, bint attacking
@@ -62,6 +64,11 @@ cdef bint last_six_hold(
 cdef inline bint reply_succeeds(
     Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, int plies
 ) noexcept nogil:
+    """Answer for the player who has just received `hand`.
+
+    A player with no safe gift loses in two plies. With one, it survives two plies. Nobody wins in
+    one, since the hand is safe.
+    """
     worker.nodes += 1
     if plies == 0 or not any_bit(gifts):
         return plies == 0
@@ -105,7 +112,7 @@ cdef inline bint some_gift_succeeds(
 cdef bint lower_succeeds(
     Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, int plies
 ) noexcept nogil:
-    """Choose a cell, then a piece."""
+    """Try the cells in the order of their scores, and for each cell its safe gifts."""
     cdef const OrderWeights* weights = weights_for(board, plies)
     cdef Shorts queue[1]
     queue[0] = cell_queue(cell_scores(weights, board, hand, gifts), gifts)

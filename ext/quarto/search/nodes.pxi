@@ -1,66 +1,67 @@
-# The open nodes of the search above the last cells, and the order in which they offer their moves.
+# The open nodes of the search above the last cells, and the scheduling of their moves.
 #
-# Many moves are being searched at a time, one in each lane. A node that waits for nothing offers
-# its next move in tier 0. Otherwise that move is wasted if a pending one succeeds, and its tier is
-# the logarithm of a tuned guess at that risk. An idle lane takes from the lowest tier.
+# Many moves are searched at a time, one in each lane. A node offers its next move by joining one of
+# several queues, the tiers. With no move pending, it joins tier 0. Otherwise the move is
+# speculative, since it is wasted if a pending one succeeds, and its tier is the logarithm of a
+# tuned estimate of that risk. An idle lane takes a move from the lowest tier.
 
 cdef enum:
     TIERS = 8
     MOST_NODES = 10 * LANE_COUNT + 16  # each lane has at most one ancestor at each ply
     KEYED_CELLS = 10    # from this many empty cells, the table holds each placement's answer
-    ONE_AT_A_TIME = 14  # and from this many, one more for the attacker, no move is a guess
+    ONE_AT_A_TIME = 14  # from this many, or one more for the attacker, no move is speculative
     SETTLED = 255       # in `unrefuted`: the table has the answer already
 
-cdef struct ListLink:
+cdef struct ListLink:  # of a circular doubly linked list
     ListLink* next
     ListLink* previous
 
 cdef cppclass Node:
-    ListLink link             # among the offers
-    Node* next_free      # while it is spare
+    ListLink link         # its place in a tier; it comes first, so a link can be cast to its node
+    Node* next_free       # while it is on the free list
     Node* parent          # NULL for a root
-    Query* query          # of a root
-    int move              # the parent's, as cell << 4 | piece
-    int hand
-    int plies
-    int empties
+    Query* query          # the query that a root answers
+    int move              # the parent's move that led here, as cell << 4 | piece
+    int hand              # the piece to place
+    int plies             # the horizon
+    int empties           # the number of empty cells
     int rank_count        # the length of `ranks`
-    int listed            # its searches: one for each rank and each part that a lane split off,
-    int pending           # those that are running,
-    int failed            # and those that are refuted
-    u32 last              # the rank of the last one tried
-    bint is_closed        # it takes no more moves, and is spare once none is pending
+    int listed  # its child searches: one for each move and each part that a lane split off
+    int pending           # how many of those are running
+    int failed            # how many have been refuted
+    u32 last              # the entry of `ranks` that was tried last
+    bint is_closed        # it is answered or abandoned, and is freed once no child is pending
     bint is_collector     # it has no board or moves: it joins the answers of a split lane's parts
-    Key key               # for other workers
-    Bytes16 pieces
-    Board[Bytes32] board  # a narrow one lies in the room of a wide one
+    Key key               # where to store its answer for other workers, if `check` is not 0
+    Bytes16 pieces        # [cell]: the kind of the piece there
+    Board[Bytes32] board  # a Board[Bytes16] reuses this storage
     bint gives_in_lanes   # its moves are only placements, and a lane tries the gifts
-    u16 gifts[16]         # [cell]
-    u8 unrefuted[16]      # [cell]: how many of its moves
-    Key keys[16]          # [cell]
-    u32 ranks[256]        # score << 8 | move, the lowest first
+    u16 gifts[16]         # [cell]: the safe gifts, if `gives_in_lanes`
+    u8 unrefuted[16]      # [cell]: how many of its gifts are not yet refuted, or SETTLED
+    Key keys[16]          # [cell]: the table key of that placement
+    u32 ranks[256]        # score << 8 | move, unsorted; the lowest is tried first
 
-cdef struct Origin:  # of the search in a lane
+cdef struct Origin:  # where the answer of a lane or a new node must go
     Node* parent
-    Query* query  # of a root, which has no parent
-    int move      # the parent's
+    Query* query  # set only for a root, which has no parent
+    int move      # the parent's move that is being searched
 
-cdef cppclass Tree:
+cdef cppclass Tree:  # the whole state of one worker's search
     LaneSearches searches
-    Origin origins[LANE_COUNT]
-    u32 idle              # a set of lanes
-    ListLink offers[TIERS]
-    u32 tiers             # those that may hold an offer
-    int unanswered
+    Origin origins[LANE_COUNT]  # [lane]
+    u32 idle                # the set of lanes without work
+    ListLink offers[TIERS]  # [tier]: the nodes that have a move to hand out
+    u32 tiers               # the set of tiers that may be non-empty
+    int unanswered          # the number of queries that are still open
     Worker* worker
     const Rules* rules
-    Node* free_nodes
-    int node_count
+    Node* free_nodes        # the free list
+    int node_count          # how many of `nodes` have ever been used
     Node nodes[MOST_NODES]
 
 
 cdef inline Tree* new_tree(Worker* worker, const Quarto* root) noexcept nogil:
-    """NULL halts the search."""
+    """Start an empty tree in scratch. If there is no memory, halt the search and return NULL."""
     cdef Tree* tree = <Tree*>reserve_scratch(worker, sizeof(Tree))
     cdef int tier
     if not tree:
@@ -90,11 +91,14 @@ cdef inline Node* new_node(Tree* tree, Origin origin, int empties) noexcept nogi
 
 
 cdef inline void withdraw(Node* node) noexcept nogil:
+    """Take the node out of its tier, if it is in one."""
     node.link.previous.next, node.link.next.previous = node.link.next, node.link.previous
     node.link = ListLink(&node.link, &node.link)
 
 
 cdef inline void offer(Tree* tree, Node* node) noexcept nogil:
+    """Queue the node in the tier of its risk, unless it has no move left or the risk is too high.
+    """
     cdef bint attacking = node.plies & 1
     if node.pending + node.failed == node.listed:
         return
@@ -118,7 +122,10 @@ cdef inline void close_node(Tree* tree, Node* node) noexcept nogil:
 
 
 cdef inline u32 next_move(Node* node) noexcept nogil:
-    """The lowest rank above the last. Lower ones, and the zeros after the list, wrap round."""
+    """Take the move with the lowest rank above the last one tried.
+
+    The subtraction is unsigned, so lower ranks, and the zeros after the list, wrap to large steps.
+    """
     cdef u32 least_step = ~0U, lowest = node.last + 1
     cdef int index
     for index in range(node.rank_count + 15 & ~15):
@@ -130,8 +137,10 @@ cdef inline u32 next_move(Node* node) noexcept nogil:
 
 
 cdef void check_verdict(const Tree* tree, const Node* node, bint succeeds) noexcept nogil:
-    """A failure has tried every move. And the recursion must agree with the lanes, since a wrong
-    answer this far down seldom changes the root's."""
+    """Check that a failed node tried every move, and that the recursion agrees with the lanes.
+
+    A wrong answer this far down seldom changes the root's, so tests of the root would miss it.
+    """
     cdef Worker uncounted
     cdef bint expected
     cdef int index
@@ -150,9 +159,10 @@ cdef void check_verdict(const Tree* tree, const Node* node, bint succeeds) noexc
 
 
 cdef inline void back_up_answer(Tree* tree, Origin origin, bint succeeds, int reply) noexcept nogil:
-    """Whether the origin's move succeeds goes up the tree, as far as that decides anything.
+    """Pass up whether the origin's move succeeds, through each ancestor that this decides.
 
-    If it does not, `reply` is the opponent's move that refutes it.
+    A node succeeds with its first successful move, and fails once all its moves have failed. If the
+    move fails, `reply` is the opponent's move that refutes it.
     """
     cdef Node* node = origin.parent
     cdef int cell

@@ -1,4 +1,4 @@
-# Which Quarto move to try first. A score is a sum of fitted weights, and the lowest goes first.
+# Move ordering for Quarto. A score is a sum of fitted weights, and the lowest goes first.
 
 cdef Bytes16 TYPE_BY_TRAITS
 cdef Shorts CELL_NUMBERS
@@ -15,7 +15,10 @@ cdef inline const OrderWeights* weights_for(const Board[Lines]& board, int plies
 
 
 cdef inline Lines weigh(Bytes16 by_type, Lines shared, Lines spare) noexcept nogil:
-    """A line's kind is its gaps and its number of traits. A dead or full line weighs nothing."""
+    """Look up each line's weight by its type, which is its numbers of gaps and of shared traits.
+
+    A line that is full, or shares no trait, weighs nothing.
+    """
     return look_up(by_type, look_up(TYPE_BY_TRAITS, bits_by_byte(shared)) + spare)
 
 
@@ -46,7 +49,7 @@ cdef inline int gift_score(
 
 
 cdef inline Shorts cell_queue(Shorts scores, Bytes32 gifts) noexcept nogil:
-    """Each score with its cell in the low bits; all ones for the cells that leave no safe piece."""
+    """Make a priority queue of score << 4 | cell. A cell that leaves no safe gift gets all ones."""
     return (scores + shorts(1024)) << 4 | CELL_NUMBERS | widen(is_zero(merge_halves(gifts)))
 
 

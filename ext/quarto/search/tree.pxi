@@ -6,21 +6,22 @@
 # `plies` is at most the number of empty cells. With that number or one less it reaches the last
 # placement that matters, and the question is whether the mover can win, or draw, at all.
 #
-# The piece in hand is always safe: giving any other loses, so only safe gifts are tried. A tree of
-# open nodes feeds the last eight cells to the lanes. A search that would leave most lanes idle
-# gives them to the recursion of lower.pxi instead, and the tree is then a single path.
+# The piece in hand is always safe: giving any other loses at once, so only safe gifts are tried. A
+# tree of open nodes (nodes.pxi) hands the last eight cells to the SIMD lanes (lanes.pxi). A search
+# that would leave most lanes idle uses the recursion of lower.pxi instead, and the tree is then a
+# single path.
 
 cdef enum:
-    UPPER_CELLS = 9       # the recursion takes fewer empty cells, and this many for the attacker
+    UPPER_CELLS = 9  # the recursion takes over below this many empty cells, one more if attacking
     SHARED_CELLS = 10     # above this many, the workers split a node's moves
-    DEFERRED = 1 << 28     # added to a move's rank while another worker has it
-    SAFER_TIERS = 0b1111  # their moves are a better use of an idle lane than a part of a search
-    LEAST_GROUP = 16      # so many questions fill the lanes without a guess
+    DEFERRED = 1 << 28    # added to a move's rank while another worker has it
+    SAFER_TIERS = 0b1111  # an idle lane takes a move from these tiers before splitting a search
+    LEAST_GROUP = 16      # this many queries fill the lanes without speculation
     POLL_NODES = 2000
 
 cdef struct Question:
     Quarto position
-    int plies
+    int plies  # the horizon
 
 
 cdef inline int take_lane(Tree* tree, Origin origin) noexcept nogil:
@@ -43,6 +44,7 @@ cdef inline void open_position(
     Tree* tree, Origin origin, const Board[Lines]& board, Bytes16 pieces, int hand, int plies,
     Key key,
 ) noexcept nogil:
+    """Start to search a position: in a lane, by the recursion, or as a new node of the tree."""
     cdef int move, empties = count_bits(board.empty)
     if empties == tree.searches.top:
         open_lane(tree, origin, board, 1 << hand)
@@ -65,8 +67,11 @@ cdef inline void open_position(
 
 
 cdef bint is_deferred(Tree* tree, Node* node, Key key) noexcept nogil:
-    """A move waits once if another worker has claimed it. All help with a node's first move: it
-    often succeeds, and then no other matters."""
+    """Claim the node's current move in the table, or defer it if it is claimed already.
+
+    A move is deferred at most once. A node's first move never is, so all workers help with it: it
+    often succeeds, and then no other matters.
+    """
     cdef Key claim = Key(~key.slot, key.check | 31 << 15)  # no question has so many plies
     cdef int index
     if probe(tree.worker.table, claim) == UNKNOWN:
@@ -87,6 +92,7 @@ cdef void check_move(const Node* node, const Board[Lines]& board, int move) noex
 
 
 cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noexcept nogil:
+    """Start the node's next move, unless the table answers it or another worker has claimed it."""
     cdef Node* parent = node.parent
     withdraw(node)
     if parent and parent.is_closed:  # the answer is no longer needed
@@ -100,7 +106,7 @@ cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noe
     cdef Origin origin = Origin(node, NULL, move)
     cdef Bytes16 pieces = with_kind(board, node.pieces, cell, node.hand)
     cdef Key key = Key(0, 0)
-    if node.empties >= KEYED_CELLS:  # another line of play may have settled the placement
+    if node.empties >= KEYED_CELLS:  # a transposition may have answered this placement
         answer = probe(tree.worker.table, node.keys[cell])
         if answer == YES and not parent:  # a root must still find the gift
             answer = UNKNOWN
@@ -132,7 +138,11 @@ cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noe
 
 
 cdef void split_lane(Tree* tree, int source) noexcept nogil:
-    """Idle lanes take the untried first moves of a long search, those of one gift each."""
+    """Share a long search among idle lanes.
+
+    Each takes one of its untried gifts, or if there are none, its untried top moves that give one
+    piece.
+    """
     cdef LaneSearches* searches = &tree.searches
     cdef PlyFrame* frame = searches.frames + searches.top - 5
     cdef Node* node = tree.origins[source].parent
@@ -158,7 +168,7 @@ cdef void split_lane(Tree* tree, int source) noexcept nogil:
 
 
 cdef void check_counts(const Tree* tree) noexcept nogil:
-    """Each pending move is in a busy lane or an open node."""
+    """Check that each pending move is in a busy lane or an open node."""
     cdef int below[MOST_NODES]
     cdef const Node* node
     cdef int index
@@ -179,7 +189,7 @@ cdef void check_counts(const Tree* tree) noexcept nogil:
 
 
 cdef u32 run_lanes(Tree* tree) noexcept nogil:
-    """Search for a while, and report the lanes that end. Returns those whose search is long."""
+    """Run the lanes for a while, and back up those that end. Returns the lanes worth splitting."""
     cdef LaneSearches* searches = &tree.searches
     if IS_CHECKING:
         check_counts(tree)
@@ -204,7 +214,8 @@ cdef u32 run_lanes(Tree* tree) noexcept nogil:
 
 
 cdef void adopt_shared_answers(Tree* tree) noexcept nogil:
-    """Leave the positions that they have settled."""
+    """Close each open node that another worker has answered in the table, and back up that answer.
+    """
     cdef Node* node
     cdef Origin origin
     cdef int index, answer
@@ -234,6 +245,11 @@ cdef inline void open_root(
 cdef void grow_tree(
     Tree* tree, Query* queries, int count, const Geometry[Lines]* geometry
 ) noexcept nogil:
+    """The main loop, which runs until every query is answered or the worker halts.
+
+    An idle lane gets, in this order: a move that is surely needed, a new query, a low-risk
+    speculative move, a part of a long search, or any other move on offer.
+    """
     cdef Worker* worker = tree.worker
     cdef ListLink* head
     cdef Node* node
@@ -268,8 +284,11 @@ cdef inline bint can_share_tree(const Query* one, const Query* other) noexcept n
 
 
 cdef inline bint suits_lanes(int pattern, int empties, int plies, int count) noexcept nogil:
-    """The lanes need a horizon among the last cells. The rest is where they were measured to pay:
-    on a torus most lines end early in a win, which wastes every guess."""
+    """Whether to use the lanes, which need a horizon within the last three cells.
+
+    The other conditions are where they were measured to pay. On a torus most variations end early
+    in a win, which wastes the speculative moves.
+    """
     if empties < 6 or empties - plies > 3 or 16 * pattern == SQUARES | TORUS:
         return False
     if count >= LEAST_GROUP:

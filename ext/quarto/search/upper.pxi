@@ -1,8 +1,8 @@
-# The moves of a node above the last cells, and their order.
+# Generates and orders the moves of a node above the last cells.
 
 cdef enum:
-    STEERED_CELLS = 12    # from this many empty cells, the defender steers to what the table knows
-    STEERING_SCORE = 800  # for a move whose replies are all refuted
+    STEERED_CELLS = 12    # from this many empty cells, the defender prefers transpositions
+    STEERING_SCORE = 800  # the bonus for a move whose replies the table has all refuted
     LEAST_SCORE = -(1 << 14)
 
 
@@ -15,16 +15,17 @@ cdef inline Bytes16 with_kind(
 cdef inline Key placement_key(
     const Rules* rules, const Board[Lines]& board, Bytes16 pieces, int cell, int hand, int plies
 ) noexcept nogil:
-    """Of the question whether some gift succeeds, once the hand is on the cell."""
+    """Return the key of the question whether some gift succeeds once the hand is on the cell."""
     static_assert(16 - KEYED_CELLS + 1 <= MOST_KEYED_PIECES)
     pieces = with_kind(board, pieces, cell, hand)
     return key_of(rules, pieces, board.empty ^ 1 << cell, NO_PIECE, plies)
 
 
 cdef inline u32 distinct_gifts(u32 pool, int hand, int kinds) noexcept nogil:
-    """If two attributes divide the used pieces alike, to swap them changes nothing but the gift.
+    """Return the gifts, less those that are symmetric to another.
 
-    Such twins would be searched side by side, too early for the table, so one is left out.
+    If two attributes split the used pieces in the same way, swapping them changes nothing but the
+    gift. Two such gifts would be searched side by side, too early for the table to help.
     """
     cdef u32 unlike[4]  # [attribute]: the pieces that differ from the hand in it
     cdef u32 gifts = pool, used = ALL_CELLS ^ pool
@@ -41,7 +42,8 @@ cdef inline u32 distinct_gifts(u32 pool, int hand, int kinds) noexcept nogil:
 cdef int steering_score(
     const Tree* tree, const Board[Lines]& board, Bytes16 pieces, int hand, u32 cells, int plies
 ) noexcept nogil:
-    """Favours a move by the share of the replies' cells that the table has already refuted."""
+    """Favour a move by the share of the opponent's placements that the table has already refuted.
+    """
     cdef int answer, refuted = 0, count = count_bits(cells)
     while cells and refuted >= 0:
         answer = probe(
@@ -55,7 +57,10 @@ cdef int steering_score(
 cdef inline u32 open_cells(
     Tree* tree, Node* node, const Board[Lines]& board, u32 cells, int* proven
 ) noexcept nogil:
-    """Those that the table has not refuted. If it has proven one, then that alone."""
+    """Return the cells that the table has not refuted.
+
+    If it has proven one, return only that one, and set `proven`.
+    """
     cdef u32 rest = cells
     cdef int cell, answer
     while rest:
@@ -74,9 +79,10 @@ cdef inline u32 open_cells(
 
 
 cdef int rank_moves(Tree* tree, Node* node, const Board[Lines]& board) noexcept nogil:
-    """List the safe moves, unless one succeeds without a search. Returns that, or else -1.
+    """Fill the node's ranks with its safe moves and return -1, or return a move that succeeds
+    without a search.
 
-    Below a root, the move's gift may be wrong.
+    Only a root needs the move itself, so below a root its gift may be wrong.
     """
     cdef int hand = node.hand, plies = node.plies, proven = -1
     cdef Bytes32 replies, gifts = safe_gifts(dangers_of(board), board, hand)
@@ -88,7 +94,7 @@ cdef int rank_moves(Tree* tree, Node* node, const Board[Lines]& board) noexcept 
     cdef const OrderWeights* weights = weights_for(board, plies)
     cdef Shorts by_cell = cell_scores(weights, board, hand, gifts)
     cdef u32 distinct = distinct_gifts(board.pool, hand, board.kinds)
-    # In a wide pattern there are too few hits for steering to pay.
+    # In a wide pattern there are too few table hits for `steering_score` to pay.
     cdef bint steers = Lines is Bytes16 and node.empties >= STEERED_CELLS and not plies & 1
     cdef Board[Lines] after
     cdef Dangers dangers
@@ -108,7 +114,7 @@ cdef int rank_moves(Tree* tree, Node* node, const Board[Lines]& board) noexcept 
         while pieces:
             piece = take_lowest(&pieces)
             replies = safe_gifts(dangers, after, piece)
-            if not any_bit(replies) and node.empties > 2:  # the opponent must give a winner
+            if not any_bit(replies) and node.empties > 2:  # the opponent has no safe gift
                 return cell << 4 | piece
             score = by_cell[cell] + gift_score(weights, after, dangers.vacant, piece, replies)
             if steers:
