@@ -1,4 +1,4 @@
-"""The fitting of FOUR's small network."""
+"""The fitting of FOUR's move network."""
 
 import random
 

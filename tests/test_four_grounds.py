@@ -38,7 +38,7 @@ TWO_COLOURS = [
         "..RR/..Rg/.gg./RR../RR.. d2 size=5",
     ),
 ]
-# The small network's weights for the odds and for the costs. Costly moves go to proof numbers.
+# The move network's weights for the odds and for the costs. Costly moves go to proof numbers.
 OUTLOOKS = {"unsure": (0, 0), "sure, so that replies are doomed": (50, 0), "costly": (0, 120)}
 
 

@@ -1,4 +1,4 @@
-"""Fit the small network that orders FOUR's moves, and write it to the package's data.
+"""Fit the move network that orders FOUR's moves, and write it to the package's data.
 
 Each round solves moves with the network so far, and fits a new one to all rounds: each move's odds
 and cost, and a rank that puts cheap winners first. It needs the extra `train`.

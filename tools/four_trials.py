@@ -1,4 +1,4 @@
-"""Solved moves for FOUR's small network, from walks down the proofs of many positions."""
+"""Solved moves for FOUR's move network, from walks down the proofs of many positions."""
 
 from __future__ import annotations
 
