@@ -130,7 +130,7 @@ cdef int work_on_root(Team* team, Analysis* analysis, u64 nodes) except -1 nogil
     return 0
 
 
-cdef inline int add_children(Team* team, Group* group, Analysis* analysis) except -1 nogil:
+cdef inline int group_children(Team* team, Group* group, Analysis* analysis) except -1 nogil:
     cdef int index
     for index in range(analysis.child_count):
         add_to_group(team, group, &analysis.children[index].known)

@@ -82,7 +82,7 @@ cdef int search_children_together(Team* team, Analysis* analysis) except -1 nogi
     cdef u64 nodes = team.nodes
     cdef double started = now()
     group.count = 0
-    add_children(team, &group, analysis)
+    group_children(team, &group, analysis)
     find_values(team, &group)
     for index in range(count):
         analysis.children[index].nodes += (team.nodes - nodes + index) // count

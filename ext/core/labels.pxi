@@ -85,7 +85,7 @@ cdef int start_rows(
         list_children(analyses + index)
         if count > 1 and analyses[index].child_count:
             share_bounds(analyses + index)
-            add_children(team, &group, analyses + index)
+            group_children(team, &group, analyses + index)
     find_values(team, &group)
     return 0
 
