@@ -1,5 +1,6 @@
 # Perft: counting move sequences. Equal positions of one depth are merged into a level, where each
-# has a weight: the number of sequences that lead to it. The game's plain walk counts the rest.
+# has a weight: the number of sequences that lead to it. Below the last level, the game's recursive
+# `count_from` counts the rest.
 #
 # A weight fits 128 bits, since at most 192 × 16!² sequences lead to one class of positions.
 
@@ -14,19 +15,19 @@ from cpython.pythread cimport (
 
 
 cdef enum:
-    ARRIVALS_AT_A_TIME = 32
+    INSERTS_AT_A_TIME = 32
 
-cdef struct Shard:  # the positions of a level with one range of hashes, which one thread may extend
+cdef struct Shard:  # the positions of a level in one range of hashes; a lock guards additions
     PositionSet positions
-    u128* weights
+    u128* weights    # [index in `positions`]
     PyThread_type_lock lock
     u64 padding[10]  # so that two shards share no cache line
 
-cdef struct Arrivals:  # a thread adds several positions at a time, to save locks and cache misses
+cdef struct InsertBuffer:  # a thread adds several positions at once, to save locks and misses
     int count
-    u64 hashes[ARRIVALS_AT_A_TIME]
-    u128 weights[ARRIVALS_AT_A_TIME]
-    Packed positions[ARRIVALS_AT_A_TIME]
+    u64 hashes[INSERTS_AT_A_TIME]
+    u128 weights[INSERTS_AT_A_TIME]
+    Packed positions[INSERTS_AT_A_TIME]
 
 
 cdef object as_int(u128 number):
@@ -34,6 +35,7 @@ cdef object as_int(u128 number):
 
 
 cdef int add_weight(Shard* shard, const Packed* least, u128 weight) except -1 nogil:
+    """Add to a canonical position's weight, and insert the position if it is new."""
     cdef PositionSet* found = &shard.positions
     cdef void* weights
     if found.count == found.room:
@@ -42,26 +44,27 @@ cdef int add_weight(Shard* shard, const Packed* least, u128 weight) except -1 no
             with gil:
                 raise MemoryError("the positions do not fit the memory")
         shard.weights = <u128*>weights
-    cdef u64 count = found.count, index = add_least(found, least)
+    cdef u64 count = found.count, index = add_member(found, least)
     shard.weights[index] = weight + (shard.weights[index] if index < count else 0)
     return 0
 
 
-cdef int add_arrivals(Shard* shard, Arrivals* arrivals) except -1 nogil:
+cdef int flush_inserts(Shard* shard, InsertBuffer* inserts) except -1 nogil:
+    """Move the buffered positions into the shard, prefetching their slots first."""
     cdef const PositionSet* found = &shard.positions
     cdef u32 member
     cdef int index
     PyThread_acquire_lock(shard.lock, WAIT_LOCK)
     try:
-        for index in range(arrivals.count if found.room else 0):
-            prefetch(first_slot(found, arrivals.hashes[index]))
-        for index in range(arrivals.count if found.room else 0):
-            member = max(first_slot(found, arrivals.hashes[index])[0], 1U) - 1
+        for index in range(inserts.count if found.room else 0):
+            prefetch(first_slot(found, inserts.hashes[index]))
+        for index in range(inserts.count if found.room else 0):
+            member = max(first_slot(found, inserts.hashes[index])[0], 1U) - 1
             prefetch(found.members + member)
             prefetch(shard.weights + member)
-        for index in range(arrivals.count):
-            add_weight(shard, arrivals.positions + index, arrivals.weights[index])
-        arrivals.count = 0
+        for index in range(inserts.count):
+            add_weight(shard, inserts.positions + index, inserts.weights[index])
+        inserts.count = 0
         return 0
     finally:
         PyThread_release_lock(shard.lock)
@@ -99,7 +102,7 @@ cdef class Level:
     def start_with(self, bytes packed not None, u64 weight=1):
         cdef Packed position = unpack(packed)
         if not standing_of(&position).is_over:
-            position = least_packed(&position)
+            position = canonical_of(&position)
             add_weight(self.shards, &position, weight)
 
     def rows(self, u64 step=1):
@@ -114,18 +117,22 @@ cdef class Level:
                 parts += [pack(found.members[index]) for index in range(0, found.count, step)]
         return b"".join(parts)
 
-    cdef int add(self, Arrivals* waiting, const Packed* position, u128 weight) except -1 nogil:
-        """`waiting` has an entry for each shard. Returns whether there is room for more."""
-        cdef Packed least = least_packed(position)
-        cdef u64 hashed = hash_of(&least), number = (hashed >> 32) * self.shard_count >> 32
-        cdef Arrivals* arrivals = waiting + number
-        arrivals.hashes[arrivals.count], arrivals.weights[arrivals.count] = hashed, weight
-        arrivals.positions[arrivals.count] = least
-        arrivals.count += 1
-        return arrivals.count < ARRIVALS_AT_A_TIME or self.take(waiting, number)
+    cdef int add(self, InsertBuffer* waiting, const Packed* position, u128 weight) except -1 nogil:
+        """Buffer a position in `waiting`, which has a buffer for each shard.
 
-    cdef int take(self, Arrivals* waiting, u64 number) except -1 nogil:
-        add_arrivals(self.shards + number, waiting + number)
+        Returns False if that fills the shard beyond its share.
+        """
+        cdef Packed least = canonical_of(position)
+        cdef u64 hashed = hash_of(&least), number = (hashed >> 32) * self.shard_count >> 32
+        cdef InsertBuffer* inserts = waiting + number
+        inserts.hashes[inserts.count], inserts.weights[inserts.count] = hashed, weight
+        inserts.positions[inserts.count] = least
+        inserts.count += 1
+        return inserts.count < INSERTS_AT_A_TIME or self.take(waiting, number)
+
+    cdef int take(self, InsertBuffer* waiting, u64 number) except -1 nogil:
+        """Flush one shard's buffer, and return whether the shard is still within its share."""
+        flush_inserts(self.shards + number, waiting + number)
         return load_shared(&self.shards[number].positions.count) <= self.most_in_a_shard
 
     def add_children(self, search, Level parents not None, u64 part, u64 parts):
@@ -136,7 +143,7 @@ cdef class Level:
         cdef u64 number, row, rows
         cdef int action
         cdef bint has_room = True
-        cdef Arrivals* waiting = <Arrivals*>calloc(self.shard_count, sizeof(Arrivals))
+        cdef InsertBuffer* waiting = <InsertBuffer*>calloc(self.shard_count, sizeof(InsertBuffer))
         if not waiting:
             raise MemoryError
         try:
@@ -162,7 +169,7 @@ cdef class Level:
     def count(self, search, int depth, u64 part, u64 parts):
         cdef Worker* worker = counting_worker(search, depth)
         cdef const Shard* shard
-        cdef u128 sums[4]  # [i]: of the products' parts that are worth 2 ** (64 * i)
+        cdef u128 sums[4]  # a 256-bit total: sums[i] counts in units of 2 ** (64 * i)
         cdef u128 count, product
         cdef u64 number, row, rows
         cdef int first, second
@@ -202,7 +209,7 @@ def perft(search, bytes packed not None, int depth):
 
 
 def tree_widths(bytes rows not None, int depth, int paths):
-    """Knuth's estimate, from random paths that start at each row in turn."""
+    """Estimate the tree's widths by Knuth's method, on random paths from each row in turn."""
     cdef const Packed* given = first_row(rows)
     cdef Py_ssize_t count = count_rows(rows)
     cdef int listed[ACTION_COUNT]

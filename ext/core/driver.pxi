@@ -1,17 +1,18 @@
-# The solving procedure: from the search's yes and no to a value, a distance and a line of play.
+# The driver, which turns a search's yes and no into a value, a distance and a principal variation.
 #
-# A search answers one question. With odd plies: can the mover win within that many moves? With
-# even plies: can the mover survive that many? Every step here ends at the team's limit, keeps what
-# it has learnt, and can be taken again. Answers that cannot all be true raise an error.
+# A search answers one question. With odd plies: can the mover win within that many moves? With even
+# plies: can the mover survive that many? Each `find_` function here stops at the team's limit,
+# keeps what it has proven in a SolveState, and resumes when called again. Answers that contradict
+# each other raise an error.
 
-cdef struct Knowledge:  # about one position, for its player to move
+cdef struct SolveState:  # what has been proven about one position, for its player to move
     Packed position
-    int lowest          # the values that are still possible
+    int lowest                # the bounds on the value: -1 is a loss, 0 a draw and 1 a win
     int highest
-    int action          # it reaches `lowest`; while that is a loss, it is the search's best guess
-    int distance        # or -1
-    int line_length     # as much of the line as is known
-    short line[LONGEST_GAME]
+    int action  # it achieves `lowest`; while that is a loss, it is the search's best guess
+    int distance              # the plies to the end of a won or lost game, or -1 if unknown
+    int line_length           # how much of `line` has been found
+    short line[LONGEST_GAME]  # the principal variation
 
 cdef object look_up_in_book = None
 cdef int most_pieces_in_book = -1
@@ -28,12 +29,12 @@ def set_contradiction(make):
     make_contradiction = make
 
 
-cdef int contradict(const Packed* position, const char* finding) except -1 with gil:
+cdef int raise_contradiction(const Packed* position, const char* finding) except -1 with gil:
     raise make_contradiction(pack(position[0]), finding.decode())
 
 
-cdef void start_knowledge(Knowledge* known, const Packed* position) noexcept nogil:
-    """What the rules alone say."""
+cdef void start_solve(SolveState* known, const Packed* position) noexcept nogil:
+    """Start with what the rules alone say: a finished game has its value, and any other is open."""
     cdef Standing found = standing_of(position)
     known.position, known.action, known.line_length = position[0], NO_ACTION, 0
     known.lowest, known.highest, known.distance = -1, 1, -1
@@ -43,16 +44,16 @@ cdef void start_knowledge(Knowledge* known, const Packed* position) noexcept nog
         known.highest, known.distance = -1, 0
 
 
-cdef inline bint lacks_value(const Knowledge* known) noexcept nogil:
+cdef inline bint lacks_value(const SolveState* known) noexcept nogil:
     return known.lowest < known.highest
 
 
-cdef inline bint is_decisive(const Knowledge* known) noexcept nogil:
+cdef inline bint is_decisive(const SolveState* known) noexcept nogil:
     return known.lowest == known.highest != 0
 
 
-cdef inline int best_action(const Knowledge* known) noexcept nogil:
-    """Where the search names no move, all are alike."""
+cdef inline int best_action(const SolveState* known) noexcept nogil:
+    """Return the best known action. If the search named none, any legal action is as good."""
     return known.action if known.action != NO_ACTION else first_legal(&known.position)
 
 
@@ -65,7 +66,7 @@ cdef int ask_book(const Packed* position, int plies, int* action) except -1 with
 
 
 cdef int ask_children(Team* team, const Packed* position, int plies, int* action) except -1 nogil:
-    """For a position that the search does not take."""
+    """Answer for a position that the search cannot take, by asking about each distinct child."""
     cdef int listed[ACTION_COUNT]
     cdef PositionSet children = PositionSet(NULL, NULL, 0, 0)
     cdef Packed child
@@ -89,21 +90,23 @@ cdef int ask_children(Team* team, const Packed* position, int plies, int* action
 
 
 cdef int ask(Team* team, const Packed* position, int plies, int* action) except -1 nogil:
-    """Put the question to an unfinished position. It is UNKNOWN only at a limit.
+    """Can the mover win within odd `plies`, or survive even `plies`?
 
-    The action proves a YES, and is otherwise a guess or NO_ACTION.
+    The game must not be over. The book is tried first, then the search. The result is YES or NO, or
+    UNKNOWN if the limit stopped the search. After YES, `action` proves it, unless `plies` is 0.
+    Otherwise it is a guess or NO_ACTION.
     """
     cdef Question question
     cdef int answer = UNKNOWN if plies else YES
     action[0] = NO_ACTION
     if plies and team.uses_book and count_placed(position) <= most_pieces_in_book:
-        team.workers.next_poll = 0  # a book takes time, but no nodes
+        team.workers.next_poll = 0  # poll soon, since the book takes time but counts no nodes
         answer = ask_book(position, plies, action)
     if answer != UNKNOWN:
         return answer
     if not is_searchable(position):
         return UNKNOWN if is_stopped(team) else ask_children(team, position, plies, action)
-    answer = pose(&question, position, plies, action)
+    answer = pose_question(&question, position, plies, action)
     if answer != UNKNOWN or is_stopped(team):
         return answer
     answer = team.run(team, search_task, &question, action)
@@ -112,12 +115,13 @@ cdef int ask(Team* team, const Packed* position, int plies, int* action) except 
     return answer
 
 
-cdef inline int next_question(const Knowledge* known) noexcept nogil:
-    """Can the mover reach the highest value that is still possible?"""
+cdef inline int next_question(const SolveState* known) noexcept nogil:
+    """Return the horizon that asks whether the mover can achieve the upper bound."""
     return PLIES_TO_WIN if known.highest else PLIES_TO_DRAW
 
 
-cdef inline void take_answer(Knowledge* known, int answer, int action) noexcept nogil:
+cdef inline void take_answer(SolveState* known, int answer, int action) noexcept nogil:
+    """Narrow the bounds by the answer to `next_question`."""
     if action != NO_ACTION and (answer == YES or known.lowest < 0):
         known.action = action
     if answer == YES:
@@ -126,7 +130,7 @@ cdef inline void take_answer(Knowledge* known, int answer, int action) noexcept 
         known.highest -= 1 if CAN_DRAW else 2
 
 
-cdef int find_value(Team* team, Knowledge* known) except -1 nogil:
+cdef int find_value(Team* team, SolveState* known) except -1 nogil:
     cdef int action, answer = NO
     while lacks_value(known) and answer != UNKNOWN:
         answer = ask(team, &known.position, next_question(known), &action)
@@ -134,13 +138,15 @@ cdef int find_value(Team* team, Knowledge* known) except -1 nogil:
     return 0
 
 
-cdef int find_distance(Team* team, Knowledge* known) except -1 nogil:
+cdef int find_distance(Team* team, SolveState* known) except -1 nogil:
     """Iterative deepening: lengthen the horizon until the winner wins within it."""
     cdef bint is_won = known.lowest > 0
     cdef int answer, action, plies = 1 if is_won else 2
     while is_decisive(known) and known.distance < 0:
         if plies > LONGEST_GAME:
-            contradict(&known.position, "it has a winner, but no win within the longest game")
+            raise_contradiction(
+                &known.position, "it has a winner, but no win within the longest game"
+            )
         answer = ask(team, &known.position, plies, &action)
         if answer == UNKNOWN:
             break
@@ -152,8 +158,8 @@ cdef int find_distance(Team* team, Knowledge* known) except -1 nogil:
     return 0
 
 
-cdef int find_line(Team* team, Knowledge* known) except -1 nogil:
-    """The distance, and then the principal variation: best play to the end of the game."""
+cdef int find_line(Team* team, SolveState* known) except -1 nogil:
+    """Find the distance, and then the principal variation: best play to the end of the game."""
     cdef Packed position = known.position
     cdef int step, left, action, answer
     find_distance(team, known)
@@ -167,10 +173,10 @@ cdef int find_line(Team* team, Knowledge* known) except -1 nogil:
                 return 0
             action = action if action != NO_ACTION else first_legal(&position)
             if answer == NO or not is_legal(&position, action):
-                contradict(&known.position, "its line of best play breaks off")
+                raise_contradiction(&known.position, "its line of best play breaks off")
             known.line[step] = action
             known.line_length += 1
         position = packed_after(&position, known.line[step])
     if known.distance > 0 and standing_of(&position).winner < 0:
-        contradict(&known.position, "its line of best play does not end in a win")
+        raise_contradiction(&known.position, "its line of best play does not end in a win")
     return 0

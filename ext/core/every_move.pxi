@@ -1,26 +1,26 @@
-# The value of every move of a position. Symmetric moves share one child.
+# Finds the value of every move of a position. Symmetric moves share one child.
 #
 # Under a limit the work goes in rounds, each four times as long as the last, so that a hard move
 # cannot starve the easy ones.
 
-cdef struct Child:
-    Knowledge known
-    int action  # the first that leads here
-    u64 nodes   # the work that it has taken
+cdef struct Child:  # a position after one move, which stands for all that are symmetric to it
+    SolveState known  # from the opponent's point of view
+    int action        # the first action that leads here
+    u64 nodes         # the work spent on it
     double seconds
 
 cdef struct Analysis:
-    Knowledge root
-    bint is_timed  # each child's seconds are wanted
+    SolveState root
+    bint is_timed          # whether to measure each child's seconds
     int action_count
     int child_count
-    int room
+    int room               # the capacity of `children`
     Child* children
-    PositionSet canonical
-    int actions[ACTION_COUNT]
-    int child_of[ACTION_COUNT]  # [action]
+    PositionSet canonical  # the children's canonical positions, in the same order
+    int actions[ACTION_COUNT]  # the legal ones
+    int child_of[ACTION_COUNT]  # [action]: an index into `children`
 
-ctypedef int (*Finder)(Team*, Knowledge*) except -1 nogil
+ctypedef int (*Finder)(Team*, SolveState*) except -1 nogil
 
 
 cdef Analysis* new_analyses(int count) except NULL:
@@ -62,7 +62,7 @@ cdef int list_children(Analysis* analysis) except -1 nogil:
         analysis.child_of[action] = add_canonical(&analysis.canonical, &after)
         if analysis.child_of[action] == analysis.child_count:
             child = analysis.children + analysis.child_count
-            start_knowledge(&child.known, &after)
+            start_solve(&child.known, &after)
             child.action, child.nodes, child.seconds = action, 0, 0
             analysis.child_count += 1
     return 0
@@ -73,9 +73,13 @@ cdef inline Child* child_after(const Analysis* analysis, int action) noexcept no
 
 
 cdef int share_bounds(Analysis* analysis) except -1 nogil:
-    """The root is worth as much as its best move, and its own action is worth what it proved."""
-    cdef Knowledge* root = &analysis.root
-    cdef Knowledge* after
+    """Propagate the bounds between the root and its children, by negamax.
+
+    The root is worth as much as its best move, no move is worth more than the root, and the root's
+    own action is worth at least the lower bound that it proved.
+    """
+    cdef SolveState* root = &analysis.root
+    cdef SolveState* after
     cdef int index, highest = root.lowest
     if root.action != NO_ACTION:
         after = &child_after(analysis, root.action).known
@@ -84,7 +88,7 @@ cdef int share_bounds(Analysis* analysis) except -1 nogil:
         after = &analysis.children[index].known
         after.lowest = max(after.lowest, -root.highest)
         if after.lowest > after.highest:
-            contradict(&root.position, "its value is not that of its best move")
+            raise_contradiction(&root.position, "its value is not that of its best move")
         highest = max(highest, -after.lowest)
         if -after.highest > root.lowest:
             root.lowest, root.action = -after.highest, analysis.children[index].action
@@ -95,11 +99,12 @@ cdef int share_bounds(Analysis* analysis) except -1 nogil:
 cdef int work_on_child(
     Team* team, const Analysis* analysis, Child* child, Finder find, u64 nodes
 ) except -1 nogil:
+    """Run `find` on a child for at most `nodes`, and charge the work to that child."""
     cdef u64 nodes_before = team.nodes
     cdef double started = now() if analysis.is_timed else 0
     if nodes != ALL_NODES:
         allow(team, nodes, 1)
-        if is_spent(team):  # then there is no time for even a guess
+        if is_spent(team):  # stop at once, without even looking for a guess
             store_shared(&team.stopped, True)
     find(team, &child.known)
     child.nodes += team.nodes - nodes_before
@@ -109,7 +114,10 @@ cdef int work_on_child(
 
 
 cdef int work_on_root(Team* team, Analysis* analysis, u64 nodes) except -1 nogil:
-    """One search of the root is far quicker than those of all its moves, and bounds them all."""
+    """Search for the root's value.
+
+    That is far quicker than solving all its moves, and bounds them.
+    """
     cdef u64 nodes_before = team.nodes
     cdef double started = now() if analysis.is_timed else 0
     if nodes != ALL_NODES:
@@ -122,14 +130,14 @@ cdef int work_on_root(Team* team, Analysis* analysis, u64 nodes) except -1 nogil
     return 0
 
 
-cdef inline int add_children(Team* team, Group* group, Analysis* analysis) except -1 nogil:
+cdef inline int group_children(Team* team, Group* group, Analysis* analysis) except -1 nogil:
     cdef int index
     for index in range(analysis.child_count):
         add_to_group(team, group, &analysis.children[index].known)
     return 0
 
 
-cdef inline bint is_due(const Knowledge* known, Finder find) noexcept nogil:
+cdef inline bint needs_work(const SolveState* known, Finder find) noexcept nogil:
     if find == find_value:
         return lacks_value(known)
     if find == find_distance:
@@ -138,7 +146,10 @@ cdef inline bint is_due(const Knowledge* known, Finder find) noexcept nogil:
 
 
 cdef int work_on_all(Team* team, Analysis* analysis, Finder find, bint in_rounds) except -1 nogil:
-    """For an unfinished root. `find` is `find_value`, or later `find_distance` or `find_line`."""
+    """Run `find` on every child of an unfinished root, until all are done or the limit is reached.
+
+    `find` is `find_value`, or after that `find_distance` or `find_line`.
+    """
     cdef u64 nodes = FIRST_ROUND_NODES if in_rounds else ALL_NODES
     cdef Child* child
     cdef int index
@@ -149,9 +160,9 @@ cdef int work_on_all(Team* team, Analysis* analysis, Finder find, bint in_rounds
             work_on_root(team, analysis, nodes * analysis.child_count if in_rounds else nodes)
         for index in range(analysis.child_count):
             child = analysis.children + index
-            if is_due(&child.known, find):
+            if needs_work(&child.known, find):
                 work_on_child(team, analysis, child, find, nodes)
-                is_done &= not is_due(&child.known, find)
+                is_done &= not needs_work(&child.known, find)
         share_bounds(analysis)
         if in_rounds:
             nodes = min(4 * nodes, <u64>1 << 48)

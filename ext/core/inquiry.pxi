@@ -1,5 +1,5 @@
-# The solving procedure, as Python takes it a step at a time. quartofour/_kernels/units.pyi says
-# what each method does.
+# Python's interface to the driver, for one position or for all its moves, a step at a time.
+# quartofour/_kernels/units.pyi says what each method does.
 
 def answer(search, bytes packed not None, int plies):
     cdef Packed position = unpack(packed)
@@ -13,13 +13,13 @@ def answer(search, bytes packed not None, int plies):
     return None if found == UNKNOWN else found == YES, action
 
 
-cdef list line_of(const Knowledge* known):
-    """Empty until it is whole."""
+cdef list line_of(const SolveState* known):
+    """Return the principal variation, or an empty list while it is incomplete."""
     cdef int length = known.line_length if known.line_length == known.distance else 0
     return [known.line[step] for step in range(length)]
 
 
-cdef tuple facts_of(const Team* team, const Knowledge* known):
+cdef tuple facts_of(const Team* team, const SolveState* known):
     cdef int action = best_action(known)
     line = line_of(known) or ([] if action == NO_ACTION else [action])
     distance = known.distance if known.line_length == known.distance else None
@@ -29,9 +29,9 @@ cdef tuple facts_of(const Team* team, const Knowledge* known):
 def solve(search, bytes packed not None, bint with_line):
     cdef Packed position = unpack(packed)
     cdef Team* team = team_of(search)
-    cdef Knowledge known
+    cdef SolveState known
     with nogil:
-        start_knowledge(&known, &position)
+        start_solve(&known, &position)
         find_value(team, &known)
         if with_line:
             find_line(team, &known)
@@ -41,14 +41,14 @@ def solve(search, bytes packed not None, bint with_line):
 
 
 cdef class Inquiry:
-    cdef Knowledge known
+    cdef SolveState known
     cdef object search
     cdef Team* team
 
     def __cinit__(self, search, bytes packed not None):
         cdef Packed position = unpack(packed)
         self.search, self.team = search, team_of(search)
-        start_knowledge(&self.known, &position)
+        start_solve(&self.known, &position)
 
     def find_value(self):
         return self.take(find_value)
@@ -60,7 +60,7 @@ cdef class Inquiry:
         with nogil:
             find(self.team, &self.known)
         self.search.raise_error()
-        return not is_due(&self.known, find)
+        return not needs_work(&self.known, find)
 
     @property
     def lacks_value(self):
@@ -75,14 +75,14 @@ cdef class Inquiry:
 
 
 cdef int search_children_together(Team* team, Analysis* analysis) except -1 nogil:
-    """Each is charged an equal part of the work."""
+    """Solve the root, and then its children as a group. Each is charged an equal share of that."""
     cdef Group group
     cdef int index, count = analysis.child_count
     work_on_root(team, analysis, ALL_NODES)
     cdef u64 nodes = team.nodes
     cdef double started = now()
     group.count = 0
-    add_children(team, &group, analysis)
+    group_children(team, &group, analysis)
     find_values(team, &group)
     for index in range(count):
         analysis.children[index].nodes += (team.nodes - nodes + index) // count
@@ -101,7 +101,7 @@ cdef class MoveInquiry:
             raise ValueError("a finished game has no moves")
         self.search, self.team, self.analysis = search, team_of(search), new_analyses(1)
         self.analysis.is_timed = True
-        start_knowledge(&self.analysis.root, &position)
+        start_solve(&self.analysis.root, &position)
         list_children(self.analysis)
         share_bounds(self.analysis)
 
@@ -169,8 +169,11 @@ cdef class MoveInquiry:
         return found
 
     cdef list line_from(self, int action):
-        """A symmetric move follows the image of its child's line."""
-        cdef const Knowledge* known = &child_after(self.analysis, action).known
+        """Return the principal variation that starts with this action.
+
+        If a symmetric move was solved in its place, that move's line is mapped onto this one.
+        """
+        cdef const SolveState* known = &child_after(self.analysis, action).known
         cdef Packed own = packed_after(&self.analysis.root.position, action)
         cdef Packed solved = known.position
         cdef bint is_same

@@ -1,26 +1,30 @@
-# The solving procedure over many rows. A late position takes less time than it costs to get the
-# GIL, so the whole loop runs without it.
+# Runs the driver over many rows. Solving a late position takes less time than acquiring the GIL, so
+# the whole loop runs without it.
 
-cpdef enum:
+cpdef enum:  # what the arrays of values hold in place of a value
     ILLEGAL = -128
     UNPROVEN = -127
 
 cdef enum:
     ROWS_TOGETHER = 256
 
-cdef struct Labels:  # where the rows' answers go; the last three may be NULL
+cdef struct Labels:  # the output arrays, by row; the last three may be NULL
     signed char* values
     short* best_actions
     signed char* distances
-    signed char* action_values
-    signed char* action_distances  # only with both of those
+    signed char* action_values     # [row][action]
+    signed char* action_distances  # [row][action]; filled only together with `action_values`
 
 
-cdef inline int value_in(const Knowledge* known, int sign) noexcept nogil:
+cdef inline int value_in(const SolveState* known, int sign) noexcept nogil:
     return UNPROVEN if lacks_value(known) else sign * known.lowest
 
 
-cdef inline bint is_quick(const Packed* position, const Packed* suited) noexcept nogil:
+cdef inline bint joins_group(const Packed* position, const Packed* suited) noexcept nogil:
+    """Whether a row may be solved together with `suited`, which suits a group.
+
+    It must suit one too, or have at least as many pieces placed.
+    """
     return suits_a_group(position) or count_placed(position) >= count_placed(suited)
 
 
@@ -40,7 +44,7 @@ cdef int write_action_distances(
 cdef int label_row(
     Team* team, Analysis* analysis, const Labels* labels, Py_ssize_t row, bint is_limited
 ) except -1 nogil:
-    cdef Knowledge* root = &analysis.root
+    cdef SolveState* root = &analysis.root
     cdef signed char* by_action
     cdef int action
     if labels.action_values:
@@ -65,12 +69,15 @@ cdef int label_row(
 cdef int start_rows(
     Team* team, Analysis* analyses, const Packed* rows, int count, bint with_actions
 ) except -1 nogil:
-    """If there are several, they are searched together, and then all their children."""
+    """Start an analysis of each row.
+
+    Several rows are solved as a group, and then their children.
+    """
     cdef Group group
     cdef int index
     group.count = 0
     for index in range(count):
-        start_knowledge(&analyses[index].root, rows + index)
+        start_solve(&analyses[index].root, rows + index)
         if count > 1:
             add_to_group(team, &group, &analyses[index].root)
     find_values(team, &group)
@@ -78,7 +85,7 @@ cdef int start_rows(
         list_children(analyses + index)
         if count > 1 and analyses[index].child_count:
             share_bounds(analyses + index)
-            add_children(team, &group, analyses + index)
+            group_children(team, &group, analyses + index)
     find_values(team, &group)
     return 0
 
@@ -116,7 +123,7 @@ def label_rows(search, bytes rows not None, double seconds, arrays):
                 size = 1
                 if not is_limited and suits_a_group(given + row):
                     most = min(room, count - row)
-                    while size < most and is_quick(given + row + size, given + row):
+                    while size < most and joins_group(given + row + size, given + row):
                         size += 1
                 start_rows(team, analyses, given + row, size, labels.action_values != NULL)
                 for index in range(size):

@@ -1,10 +1,10 @@
-# A hash set of canonical positions, with linear probing, which keeps their order.
+# A hash set of canonical positions. It uses linear probing, and keeps the order of insertion.
 
 cdef struct PositionSet:
-    Packed* members
-    u32* slots  # twice as many as there is room for: 0, or a member's index and one
+    Packed* members  # in the order of insertion
+    u32* slots       # the hash table, of 2 * room entries: 0 if free, or a member's index plus one
     u64 count
-    u64 room
+    u64 room         # the capacity of `members`, a power of two
 
 
 cdef inline u64 hash_of(const Packed* least) noexcept nogil:
@@ -22,7 +22,7 @@ cdef inline u32* first_slot(const PositionSet* found, u64 hashed) noexcept nogil
 
 
 cdef u32* slot_for(const PositionSet* found, const Packed* least) noexcept nogil:
-    """The slot that holds the position, or the free one that would."""
+    """Return the slot that holds the position, or the free slot where it belongs."""
     cdef u64 slot = first_slot(found, hash_of(least)) - found.slots
     while found.slots[slot]:
         if memcmp(found.members + found.slots[slot] - 1, least, sizeof(Packed)) == 0:
@@ -46,13 +46,13 @@ cdef int double_room(PositionSet* found) except -1 nogil:
         with gil:
             raise MemoryError("the positions do not fit the memory")
     for index in range(found.count):
-        heed_interrupt(index)
+        poll_interrupt(index)
         slot_for(found, found.members + index)[0] = index + 1
     return 0
 
 
-cdef Py_ssize_t add_least(PositionSet* found, const Packed* least) except -1 nogil:
-    """The index of a canonical position, which is added at the end if it is new."""
+cdef Py_ssize_t add_member(PositionSet* found, const Packed* least) except -1 nogil:
+    """Return the index of a canonical position, after appending it if it is new."""
     if found.count == found.room:
         double_room(found)
     cdef u32* slot = slot_for(found, least)
@@ -64,8 +64,8 @@ cdef Py_ssize_t add_least(PositionSet* found, const Packed* least) except -1 nog
 
 
 cdef Py_ssize_t add_canonical(PositionSet* found, const Packed* position) except -1 nogil:
-    cdef Packed least = least_packed(position)
-    return add_least(found, &least)
+    cdef Packed least = canonical_of(position)
+    return add_member(found, &least)
 
 
 cdef void empty_set(PositionSet* found) noexcept nogil:
@@ -86,13 +86,16 @@ def canonical_rows(bytes rows not None):
     cdef Packed* out = first_row(results)
     with nogil:
         for row in range(count):
-            heed_interrupt(row)
-            out[row] = least_packed(given + row)
+            poll_interrupt(row)
+            out[row] = canonical_of(given + row)
     return results
 
 
 def unique_rows(bytes rows not None, array):
-    """The first row of each class, as it stands. An array receives each row's class, in 64 bits."""
+    """Return the first row of each symmetry class, unchanged.
+
+    The array receives each row's class.
+    """
     cdef Py_ssize_t row, index, kept = 0, count = count_rows(rows)
     cdef const Packed* given = first_row(rows)
     cdef long long* classes = <long long*>memory_of(array, 8 * count)
@@ -102,7 +105,7 @@ def unique_rows(bytes rows not None, array):
     try:
         with nogil:
             for row in range(count):
-                heed_interrupt(row)
+                poll_interrupt(row)
                 index = add_canonical(&found, given + row)
                 if classes:
                     classes[row] = index

@@ -1,4 +1,4 @@
-# Single positions, as Python sees them: the bytes of a Packed.
+# Operations on single positions, which Python holds as the bytes of a Packed.
 
 ROW_BYTES = sizeof(Packed)
 
@@ -52,13 +52,13 @@ cdef int first_legal(const Packed* position) noexcept nogil:
 
 
 cdef int find_action_to(const Packed* position, const Packed* target) noexcept nogil:
-    """An action that leads to the target, up to symmetry."""
-    cdef Packed child, goal = least_packed(target)
+    """Return an action that leads to the target up to symmetry, or NO_ACTION."""
+    cdef Packed child, goal = canonical_of(target)
     cdef int listed[ACTION_COUNT]
     cdef int action
     for action in listed[:list_legal(position, listed)]:
         child = packed_after(position, action)
-        child = least_packed(&child)
+        child = canonical_of(&child)
         if memcmp(&child, &goal, sizeof(Packed)) == 0:
             return action
     return NO_ACTION
@@ -82,7 +82,7 @@ def action_to(bytes packed not None, bytes target not None):
 
 def canonical(bytes packed not None):
     cdef Packed position = unpack(packed)
-    return pack(least_packed(&position))
+    return pack(canonical_of(&position))
 
 
 def standing(bytes packed not None):

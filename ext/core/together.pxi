@@ -1,15 +1,16 @@
-# Many small positions in one search, for a game whose search is quicker that way. It only saves
-# time: whatever it leaves open, `find_value` settles afterwards. It heeds no limit but a cancel.
+# Solves many small positions in one search, for a game whose search is quicker that way. This only
+# saves time: `find_value` later solves whatever is left open. Callers use it only without a limit,
+# so nothing but a cancel stops it.
 
 cdef enum:
     MOST_QUERIES = 1024
 
 cdef struct Group:
     int count
-    Query queries[MOST_QUERIES]  # each position is the first member of its Knowledge
+    Query queries[MOST_QUERIES]  # each `position` points to a SolveState, which starts with one
 
 
-cdef inline int add_to_group(Team* team, Group* group, Knowledge* known) except -1 nogil:
+cdef inline int add_to_group(Team* team, Group* group, SolveState* known) except -1 nogil:
     if lacks_value(known) and suits_a_group(&known.position):
         group.queries[group.count].position = known
         group.count += 1
@@ -19,20 +20,20 @@ cdef inline int add_to_group(Team* team, Group* group, Knowledge* known) except 
 
 
 cdef int find_values(Team* team, Group* group) except -1 nogil:
-    """It empties the group."""
+    """Find the value of each position in the group, and empty the group."""
     cdef Queries asked
     cdef Query* query
-    cdef Knowledge* known
+    cdef SolveState* known
     cdef int index, action
     while group.count and not is_stopped(team):
         for index in range(group.count):
             query = group.queries + index
-            query.plies = next_question(<Knowledge*>query.position)
+            query.plies = next_question(<SolveState*>query.position)
         asked, group.count = Queries(&group.queries[0], group.count), 0
         team.run(team, search_group, &asked, &action)
         for index in range(asked.count):
             query = group.queries + index
-            known = <Knowledge*>query.position
+            known = <SolveState*>query.position
             if IS_CHECKING and query.answer == YES:
                 require(is_legal(&known.position, query.action), "a group names legal actions")
             take_answer(known, query.answer, query.action)

@@ -1,19 +1,23 @@
-# Samples for the fitting of FOUR's two networks.
+# Training samples for FOUR's two networks.
 
 cdef enum:
-    STEPS_OF_A_NODE = 4  # about as long as it takes
+    STEPS_OF_A_NODE = 4  # a node takes about as long as this many of `Worker.steps`
 
 
 def evaluation_sizes():
-    """The features and rows of a colour, those of the board, and the widths of the layers."""
+    """Return the evaluation's dimensions.
+
+    They are the numbers of features and weight rows of a colour, the same for the board, and the
+    widths of the layers.
+    """
     return (
         COLOUR_FEATURES, COLOUR_ROW_COUNT, BOARD_FEATURES, BOARD_ROW_COUNT,
-        WIDTH, FIRST_LAYER, SECOND_LAYER,
+        SUM_WIDTH, FIRST_LAYER, SECOND_LAYER,
     )
 
 
 def features(bytes packed not None):
-    """The rows of the evaluation that a position switches on, as 16-bit numbers."""
+    """Return the evaluation's active features for a position, as 16-bit indices of weight rows."""
     cdef Record record = searchable(packed)
     cdef Board board = board_of(&record)
     cdef Description description
@@ -22,24 +26,26 @@ def features(bytes packed not None):
 
 
 def judge_moves(bytes packed not None):
-    """For each legal action, four 32-bit numbers: itself, and the judgement of what it leads to."""
+    """Return four 32-bit numbers for each legal action: itself, and its child's Evaluation."""
     cdef Record record = unpack(packed)
     cdef Board board = board_of(&record), child
     cdef int placements[MOST_LEGAL_MOVES]
     cdef int index, count = list_placements(&board, placements)
-    cdef bytearray table = bytearray(count * (sizeof(int) + sizeof(Judgement)))
+    cdef bytearray table = bytearray(count * (sizeof(int) + sizeof(Evaluation)))
     cdef int* numbers = <int*><char*>table
     for index in range(count):
         child = board_after(&board, placements[index])
         numbers[4 * index] = action_of(&board, placements[index])
-        (<Judgement*>&numbers[4 * index + 1])[0] = judge(&child)
+        (<Evaluation*>&numbers[4 * index + 1])[0] = evaluate(&child)
     return table
 
 
 def survey(search, bytes packed not None, experiment):
-    """Solve some of a position's useful moves, each alone, as `experiment.choose(ranks)` yields
-    their indices. Each goes to `experiment.note(action, shape, rows, wins, work)`, with the small
-    network's rows as 16-bit numbers. A quick win, or a position with wide sets, has no such moves.
+    """Solve some of a position's useful moves one by one, as samples for the move network.
+
+    `experiment.choose(ranks)` yields their indices. Each result goes to `experiment.note(action,
+    shape, rows, wins, work)`, where `rows` are the move's features as 16-bit numbers. A position
+    with a quick win, or with wide sets, gives no samples.
     """
     cdef Record record = searchable(packed)
     cdef Worker* worker = team_of(search).workers
@@ -49,19 +55,19 @@ def survey(search, bytes packed not None, experiment):
     if width_for(scratch.listing.most) == WIDE:
         return
     cdef Position[Medium] position, after
-    cdef Defence[Medium] defence
+    cdef Refutations[Medium] refuted
     cdef Grounds[Medium] grounds
     cdef int* moves = scratch.moves[LONGEST_GAME + 1]
     cdef int move, count, answer
     cdef RowList features
-    cdef Branch branch
-    cdef Exploration task
+    cdef ProofNode node
+    cdef ProofTask task
     number_spots(&position, &scratch.medium, &scratch.listing, &record, &scratch.coverage, NULL)
     scratch.layouts[LONGEST_GAME + 1] = root_layout(&scratch.medium, &scratch.listing, &record)
-    tidy(&position)
+    reduce_position(&position)
     if quick_win(worker, position, QUICK_PLIES, &grounds) != NO_MOVE:
         return
-    count, useful, ranks = list_useful_moves(&defence, position, moves), [], []
+    count, useful, ranks = list_useful_moves(&refuted, position, moves), [], []
     for move in moves[:count]:
         useful.append(move)
         ranks.append(output(hidden_layer(worker, position, move), RANK, move))
@@ -69,13 +75,13 @@ def survey(search, bytes packed not None, experiment):
         move = useful[index]
         worker.halted, worker.nodes, worker.steps, worker.nodes_reported = False, 0, 0, 0
         worker.team.finished, worker.next_poll = False, 0
-        branch = judged_branch(worker, position, move, LONGEST_GAME + 1)
+        node = node_from_network(worker, position, move, LONGEST_GAME + 1)
         play(&after, position, move)
-        tidy(&after)
-        prepare_patterns(worker)
-        task = Exploration(&branch, LONGEST_GAME, INFINITY, INFINITY)
+        reduce_position(&after)
+        prepare_proof_cache(worker)
+        task = ProofTask(&node, LONGEST_GAME, INFINITY, INFINITY)
         answer = explore(worker, after, on_grid(position, move), task, &grounds)
-        forget_replies(worker, &branch)
+        free_replies(worker, &node)
         search.raise_error()
         features.count = 0
         find_features(&features, position, move)

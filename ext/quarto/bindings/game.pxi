@@ -1,4 +1,4 @@
-# Quarto, as core/game.pxi asks for it. docs/learning.md lists the planes.
+# Quarto's side of the interface in core/game.pxi. docs/learning.md lists the planes.
 
 ctypedef Quarto Packed
 
@@ -18,18 +18,20 @@ cdef void find_legal(const Quarto* position, u64* legal) noexcept nogil:
     cdef bint placing = position.hand != NO_PIECE
     cdef u32 cells = 0 if is_over(position) else position.empty if placing else 1 << NO_CELL
     cdef u32 winning = winning_cells(position) if placing else 0
-    cdef u64 endings[4]  # [whether the cell is open + 2 * whether it completes a line]
-    endings[0] = endings[2] = 0
-    endings[1], endings[3] = endings_of(position, False), endings_of(position, True)
+    cdef u64 follow_ups[4]  # [whether the cell is open + 2 * whether it completes a line]
+    follow_ups[0] = follow_ups[2] = 0
+    follow_ups[1], follow_ups[3] = follow_ups_of(position, False), follow_ups_of(position, True)
     cdef u64 here, found[ACTION_WORDS]
     cdef u32 cell, first
     memset(found, 0, sizeof(found))
     for cell in range(NO_CELL):  # the compiler unrolls it, and then no branch is left
-        here, first = endings[cells >> cell & 1 | winning << 1 >> cell & 2], ACTIONS_PER_CELL * cell
+        here, first = (
+            follow_ups[cells >> cell & 1 | winning << 1 >> cell & 2], ACTIONS_PER_CELL * cell
+        )
         found[first // 64] |= here << first % 64
         if first % 64 > 64 - ACTIONS_PER_CELL:
             found[first // 64 + 1] |= here >> 64 - first % 64
-    here = endings[cells >> NO_CELL] | <u64>(position.mark == MISSED) << CALL
+    here = follow_ups[cells >> NO_CELL] | <u64>(position.mark == MISSED) << CALL
     found[ACTION_WORDS - 1] |= here << ACTIONS_PER_CELL * NO_CELL % 64
     memcpy(legal, found, sizeof(found))
 
@@ -38,8 +40,8 @@ cdef inline Quarto packed_after(const Quarto* position, int action) noexcept nog
     return play(position, action)
 
 
-cdef inline Quarto least_packed(const Quarto* position) noexcept nogil:
-    return least_position(position[0])
+cdef inline Quarto canonical_of(const Quarto* position) noexcept nogil:
+    return canonical_position(position[0])
 
 
 cdef inline int options_of(const Quarto* position) noexcept nogil:
@@ -69,7 +71,8 @@ cdef bint wins_at_once(const Quarto* position) noexcept nogil:
 
 
 cdef inline u64 piece_bytes(int piece) noexcept nogil:
-    """Five bytes, the lowest first: 1, and then the attributes from height to fill."""
+    """Return a piece's planes as five bytes, lowest first: 1, then its attributes, height to fill.
+    """
     return (piece * 0x0000000100804020ULL & 0x0000000101010100ULL) | 1
 
 
@@ -122,7 +125,10 @@ cdef bint is_lawful(const Quarto* position) noexcept nogil:
 
 
 cdef inline int count_images(const Quarto* position) noexcept nogil:
-    """The counted attributes may change places among themselves, and so may the others."""
+    """Count the symmetries.
+
+    Attributes that count permute among themselves, and so do the others.
+    """
     cdef int counted = count_bits(rules_of(position).counted)
     cdef int orders = 24 if counted == 4 else 4 if counted == 2 else 6
     return rules_of(position).pattern.map_count * orders * 16
@@ -131,7 +137,9 @@ cdef inline int count_images(const Quarto* position) noexcept nogil:
 cdef Quarto image_of(
     const Quarto* position, int symmetry, const int* actions, int count, short* mapped
 ) noexcept nogil:
-    """From its lowest digit up, a symmetry flips attributes, reorders them, and maps the board."""
+    """Apply a symmetry, whose number encodes, from its lowest digit up, the attributes to flip,
+    their permutation and the map of the board.
+    """
     cdef const Rules* rules = rules_of(position)
     cdef int bits[4]  # the counted attributes first
     cdef int new_bits[4]
@@ -170,8 +178,13 @@ cdef Quarto image_of(
     return image
 
 
-cdef int pose(Question* question, const Quarto* position, int plies, int* action) noexcept nogil:
-    """Fill in the question. If it takes no search, give its answer and action."""
+cdef int pose_question(
+    Question* question, const Quarto* position, int plies, int* action
+) noexcept nogil:
+    """Fill in the question, with its horizon cut to the end of the game but of the same parity.
+
+    Returns the answer, and sets its action, if that takes no search. Otherwise returns UNKNOWN.
+    """
     cdef int empties = count_bits(position.empty)
     cdef u32 winning = winning_cells(position)
     question[0] = Question(position[0], min(plies, empties - ((empties ^ plies) & 1)))
@@ -189,11 +202,12 @@ cdef int pose(Question* question, const Quarto* position, int plies, int* action
 
 
 cdef inline bint suits_a_group(const Quarto* position) noexcept nogil:
-    """An earlier position fills the lanes by itself, and a later one has no use for them."""
+    """An earlier position fills the SIMD lanes by itself, and a later one is too small for them."""
     return 6 <= count_bits(position.empty) <= 10 and is_searchable(position)
 
 
 cdef int search_group(Worker* worker) noexcept nogil:
+    """Answer the queries on the first worker, in batches of equal horizon and empty cells."""
     cdef const Queries* group = <const Queries*>worker.team.question
     cdef Query* queries = group.first
     cdef Question question
@@ -201,7 +215,7 @@ cdef int search_group(Worker* worker) noexcept nogil:
     if worker != worker.team.workers:
         return UNKNOWN
     for index in range(group.count):
-        queries[index].answer = pose(
+        queries[index].answer = pose_question(
             &question, <const Quarto*>queries[index].position, queries[index].plies,
             &queries[index].action,
         )
@@ -212,9 +226,9 @@ cdef int search_group(Worker* worker) noexcept nogil:
     while first < group.count and not worker.halted:
         alike = first
         for index in range(first, group.count):
-            if are_alike(queries + first, queries + index):
+            if can_share_tree(queries + first, queries + index):
                 queries[alike], queries[index] = queries[index], queries[alike]
                 alike += 1
-        search_alike(worker, queries + first, alike - first)
+        search_queries(worker, queries + first, alike - first)
         first = alike
     return YES

@@ -1,5 +1,7 @@
-# The search of the last eight cells, where most of the time goes: no table, and no list of moves.
-# tree.pxi gives the question. The routines that name a side are built for it alone.
+# The recursive search of the last cells, for when the lanes would be mostly idle. It uses no table
+# and builds no list of moves. Each `succeeds` answers the question of tree.pxi, and `gifts` is what
+# `safe_gifts` gave. `last_six_win` and `last_six_hold` are specialised for the attacker and the
+# defender.
 
 cdef inline bint last_five_succeed(
     Worker* worker, const Board[Lines]& board, u32 hand, Bytes32 gifts, bint attacking
@@ -25,7 +27,7 @@ cdef inline bint last_five_succeed(
 cdef inline bint last_six_succeed(
     Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, bint attacking
 ) noexcept nogil:
-    cdef const Weights* weights = board.weights + 17 * attacking + 6
+    cdef const OrderWeights* weights = board.weights + 17 * attacking + 6
     cdef Shorts queue[1]
     queue[0] = cell_queue(cell_scores(weights, board, hand, gifts), gifts)
     cdef Board[Lines] after
@@ -62,6 +64,11 @@ cdef bint last_six_hold(
 cdef inline bint reply_succeeds(
     Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, int plies
 ) noexcept nogil:
+    """Answer for the player who has just received `hand`.
+
+    A player with no safe gift loses in two plies. With one, it survives two plies. Nobody wins in
+    one, since the hand is safe.
+    """
     worker.nodes += 1
     if plies == 0 or not any_bit(gifts):
         return plies == 0
@@ -75,7 +82,7 @@ cdef inline bint reply_succeeds(
 
 
 cdef inline bint some_gift_succeeds(
-    Worker* worker, const Weights* weights, const Board[Lines]& board, u32 pieces, int plies
+    Worker* worker, const OrderWeights* weights, const Board[Lines]& board, u32 pieces, int plies
 ) noexcept nogil:
     cdef Dangers dangers = dangers_of(board)
     cdef Bytes32 replies[16]
@@ -105,8 +112,8 @@ cdef inline bint some_gift_succeeds(
 cdef bint lower_succeeds(
     Worker* worker, const Board[Lines]& board, int hand, Bytes32 gifts, int plies
 ) noexcept nogil:
-    """Choose a cell, then a piece."""
-    cdef const Weights* weights = weights_for(board, plies)
+    """Try the cells in the order of their scores, and for each cell its safe gifts."""
+    cdef const OrderWeights* weights = weights_for(board, plies)
     cdef Shorts queue[1]
     queue[0] = cell_queue(cell_scores(weights, board, hand, gifts), gifts)
     cdef int cell

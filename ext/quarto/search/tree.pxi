@@ -6,21 +6,22 @@
 # `plies` is at most the number of empty cells. With that number or one less it reaches the last
 # placement that matters, and the question is whether the mover can win, or draw, at all.
 #
-# The piece in hand is always safe: giving any other loses, so only safe gifts are tried. A tree of
-# open nodes feeds the last eight cells to the lanes. A search that would leave most lanes idle
-# gives them to the recursion of lower.pxi instead, and the tree is then a single path.
+# The piece in hand is always safe: giving any other loses at once, so only safe gifts are tried. A
+# tree of open nodes (nodes.pxi) hands the last eight cells to the SIMD lanes (lanes.pxi). A search
+# that would leave most lanes idle uses the recursion of lower.pxi instead, and the tree is then a
+# single path.
 
 cdef enum:
-    UPPER_CELLS = 9       # the recursion takes fewer empty cells, and this many for the attacker
+    UPPER_CELLS = 9  # the recursion takes over below this many empty cells, one more if attacking
     SHARED_CELLS = 10     # above this many, the workers split a node's moves
-    PUT_OFF = 1 << 28     # added to a move's rank while another worker has it
-    SAFER_TIERS = 0b1111  # their moves are a better use of an idle lane than a part of a search
-    LEAST_GROUP = 16      # so many questions fill the lanes without a guess
+    DEFERRED = 1 << 28    # added to a move's rank while another worker has it
+    SAFER_TIERS = 0b1111  # an idle lane takes a move from these tiers before splitting a search
+    LEAST_GROUP = 16      # this many queries fill the lanes without speculation
     POLL_NODES = 2000
 
 cdef struct Question:
     Quarto position
-    int plies
+    int plies  # the horizon
 
 
 cdef inline int take_lane(Tree* tree, Origin origin) noexcept nogil:
@@ -43,13 +44,16 @@ cdef inline void open_position(
     Tree* tree, Origin origin, const Board[Lines]& board, Bytes16 pieces, int hand, int plies,
     Key key,
 ) noexcept nogil:
+    """Start to search a position: in a lane, by the recursion, or as a new node of the tree."""
     cdef int move, empties = count_bits(board.empty)
     if empties == tree.searches.top:
         open_lane(tree, origin, board, 1 << hand)
         return
     if origin.parent and not tree.searches.top:
         if empties < UPPER_CELLS + (plies & 1) or plies <= 2:
-            report(tree, origin, not lower_position_succeeds(tree.worker, board, hand, plies), 0)
+            back_up_answer(
+                tree, origin, not lower_position_succeeds(tree.worker, board, hand, plies), 0
+            )
             return
     cdef Node* node = new_node(tree, origin, empties)
     (<Board[Lines]*>&node.board)[0] = board
@@ -58,21 +62,24 @@ cdef inline void open_position(
     if node.rank_count:
         offer(tree, node)
         return
-    close(tree, node)
-    report(tree, origin, move < 0, move)
+    close_node(tree, node)
+    back_up_answer(tree, origin, move < 0, move)
 
 
-cdef bint is_put_off(Tree* tree, Node* node, Key key) noexcept nogil:
-    """A move waits once if another worker has claimed it. All help with a node's first move: it
-    often succeeds, and then no other matters."""
+cdef bint is_deferred(Tree* tree, Node* node, Key key) noexcept nogil:
+    """Claim the node's current move in the table, or defer it if it is claimed already.
+
+    A move is deferred at most once. A node's first move never is, so all workers help with it: it
+    often succeeds, and then no other matters.
+    """
     cdef Key claim = Key(~key.slot, key.check | 31 << 15)  # no question has so many plies
     cdef int index
     if probe(tree.worker.table, claim) == UNKNOWN:
         remember(tree.worker, claim, True, 1)
-    elif node.last < PUT_OFF and node.pending + node.failed:
+    elif node.last < DEFERRED and node.pending + node.failed:
         for index in range(node.rank_count):
             if node.ranks[index] == node.last:
-                node.ranks[index] += PUT_OFF
+                node.ranks[index] += DEFERRED
         return True
     return False
 
@@ -85,12 +92,13 @@ cdef void check_move(const Node* node, const Board[Lines]& board, int move) noex
 
 
 cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noexcept nogil:
+    """Start the node's next move, unless the table answers it or another worker has claimed it."""
     cdef Node* parent = node.parent
     withdraw(node)
     if parent and parent.is_closed:  # the answer is no longer needed
-        close(tree, node)
+        close_node(tree, node)
         parent.pending -= 1
-        close(tree, parent)
+        close_node(tree, parent)
         return
     cdef int move = next_move(node), cell = move >> 4, piece = move & 15, answer = UNKNOWN
     if IS_CHECKING:
@@ -98,7 +106,7 @@ cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noe
     cdef Origin origin = Origin(node, NULL, move)
     cdef Bytes16 pieces = with_kind(board, node.pieces, cell, node.hand)
     cdef Key key = Key(0, 0)
-    if node.empties >= KEYED_CELLS:  # another line of play may have settled the placement
+    if node.empties >= KEYED_CELLS:  # a transposition may have answered this placement
         answer = probe(tree.worker.table, node.keys[cell])
         if answer == YES and not parent:  # a root must still find the gift
             answer = UNKNOWN
@@ -111,7 +119,7 @@ cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noe
             answer = probe(tree.worker.table, key)
             if answer != UNKNOWN:
                 answer = NO if answer == YES else YES
-            elif is_put_off(tree, node, key):
+            elif is_deferred(tree, node, key):
                 offer(tree, node)
                 return
     if not parent and not node.pending:
@@ -120,7 +128,7 @@ cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noe
     node.pending += 1
     tree.worker.nodes += 1
     if answer != UNKNOWN:
-        report(tree, origin, answer == YES, 0)
+        back_up_answer(tree, origin, answer == YES, 0)
         return
     offer(tree, node)
     if node.gives_in_lanes:
@@ -130,9 +138,13 @@ cdef inline void try_move(Tree* tree, Node* node, const Board[Lines]& board) noe
 
 
 cdef void split_lane(Tree* tree, int source) noexcept nogil:
-    """Idle lanes take the untried first moves of a long search, those of one gift each."""
-    cdef Searches* searches = &tree.searches
-    cdef Frame* frame = searches.frames + searches.top - 5
+    """Share a long search among idle lanes.
+
+    Each takes one of its untried gifts, or if there are none, its untried top moves that give one
+    piece.
+    """
+    cdef LaneSearches* searches = &tree.searches
+    cdef PlyFrame* frame = searches.frames + searches.top - 5
     cdef Node* node = tree.origins[source].parent
     cdef int piece, left = 0
     if not node or node.is_closed:
@@ -152,11 +164,11 @@ cdef void split_lane(Tree* tree, int source) noexcept nogil:
             copy_moves(searches, source, take_lane(tree, tree.origins[source]), piece)
         left |= frame.untried[piece][source]
     if not left:
-        searches.has_moves[source] = searches.has_moves[source] & ~ply(searches.top)
+        searches.has_moves[source] = searches.has_moves[source] & ~ply_bit(searches.top)
 
 
 cdef void check_counts(const Tree* tree) noexcept nogil:
-    """Each pending move is in a busy lane or an open node."""
+    """Check that each pending move is in a busy lane or an open node."""
     cdef int below[MOST_NODES]
     cdef const Node* node
     cdef int index
@@ -177,12 +189,12 @@ cdef void check_counts(const Tree* tree) noexcept nogil:
 
 
 cdef u32 run_lanes(Tree* tree) noexcept nogil:
-    """Search for a while, and report the lanes that end. Returns those whose search is long."""
-    cdef Searches* searches = &tree.searches
+    """Run the lanes for a while, and back up those that end. Returns the lanes worth splitting."""
+    cdef LaneSearches* searches = &tree.searches
     if IS_CHECKING:
         check_counts(tree)
     searches.nodes = 0
-    cdef u32 ended = advance(searches, tree.idle)
+    cdef u32 ended = advance_lanes(searches, tree.idle)
     cdef u32 lost = lanes_with(searches.at, ODD_LOST if searches.top & 1 else EVEN_LOST)
     cdef Origin origin
     cdef int lane, move = 0
@@ -196,13 +208,14 @@ cdef u32 run_lanes(Tree* tree) noexcept nogil:
         origin = tree.origins[lane]
         is_part = origin.parent and origin.parent.is_collector
         if origin.query and not lost >> lane & 1:
-            move = last_move(searches, lane, (<const Quarto*>origin.query.position).empty)
-        report(tree, origin, lost >> lane & 1 ^ is_part, move)
+            move = last_top_move(searches, lane, (<const Quarto*>origin.query.position).empty)
+        back_up_answer(tree, origin, lost >> lane & 1 ^ is_part, move)
     return lengthy_lanes(searches)
 
 
-cdef void heed_other_workers(Tree* tree) noexcept nogil:
-    """Leave the positions that they have settled."""
+cdef void adopt_shared_answers(Tree* tree) noexcept nogil:
+    """Close each open node that another worker has answered in the table, and back up that answer.
+    """
     cdef Node* node
     cdef Origin origin
     cdef int index, answer
@@ -212,8 +225,8 @@ cdef void heed_other_workers(Tree* tree) noexcept nogil:
         if answer != UNKNOWN and not node.is_closed:
             origin = Origin(node.parent, node.query, node.move)
             withdraw(node)
-            close(tree, node)
-            report(tree, origin, answer == NO, 0)
+            close_node(tree, node)
+            back_up_answer(tree, origin, answer == NO, 0)
 
 
 cdef inline void open_root(
@@ -232,8 +245,13 @@ cdef inline void open_root(
 cdef void grow_tree(
     Tree* tree, Query* queries, int count, const Geometry[Lines]* geometry
 ) noexcept nogil:
+    """The main loop, which runs until every query is answered or the worker halts.
+
+    An idle lane gets, in this order: a move that is surely needed, a new query, a low-risk
+    speculative move, a part of a long search, or any other move on offer.
+    """
     cdef Worker* worker = tree.worker
-    cdef Link* head
+    cdef ListLink* head
     cdef Node* node
     cdef u32 lengthy = 0
     cdef int opened = 0
@@ -257,17 +275,20 @@ cdef void grow_tree(
             if must_halt(worker, POLL_NODES):
                 return
             if worker.team.size > 1:
-                heed_other_workers(tree)
+                adopt_shared_answers(tree)
 
 
-cdef inline bint are_alike(const Query* one, const Query* other) noexcept nogil:
+cdef inline bint can_share_tree(const Query* one, const Query* other) noexcept nogil:
     cdef int empties = count_bits((<const Quarto*>one.position).empty)
     return one.plies == other.plies and empties == count_bits((<const Quarto*>other.position).empty)
 
 
 cdef inline bint suits_lanes(int pattern, int empties, int plies, int count) noexcept nogil:
-    """The lanes need a horizon among the last cells. The rest is where they were measured to pay:
-    on a torus most lines end early in a win, which wastes every guess."""
+    """Whether to use the lanes, which need a horizon within the last three cells.
+
+    The other conditions are where they were measured to pay. On a torus most variations end early
+    in a win, which wastes the speculative moves.
+    """
     if empties < 6 or empties - plies > 3 or 16 * pattern == SQUARES | TORUS:
         return False
     if count >= LEAST_GROUP:
@@ -275,17 +296,19 @@ cdef inline bint suits_lanes(int pattern, int empties, int plies, int count) noe
     return 16 * pattern != TORUS and empties - (not plies & 1) >= (11 if pattern else 10)
 
 
-cdef void search_alike(Worker* worker, Query* queries, int count) noexcept nogil:
-    """Answer questions that `pose` has left open, and name the action that proves each YES.
+cdef void search_queries(Worker* worker, Query* queries, int count) noexcept nogil:
+    """Answer the question at the top of this file for each query.
 
-    They are all alike, and have the same rules. If the worker halts, some stay UNKNOWN.
+    The queries are those that `pose_question` has left open, so no mover can win at once. They have
+    the same rules, horizon and number of empty cells. Each gets YES, with an action that proves it,
+    or NO. If the worker halts, some stay UNKNOWN.
     """
     cdef const Quarto* position = <const Quarto*>queries[0].position
     cdef Tree* tree = new_tree(worker, position)
     if not tree:
         return
     cdef int empties = count_bits(position.empty), plies = queries[0].plies
-    cdef Searches* searches = &tree.searches
+    cdef LaneSearches* searches = &tree.searches
     tree.unanswered = count
     cdef int pattern = tree.rules.pattern_number
     searches.at = searches.gifts = in_all_lanes(0)
@@ -302,6 +325,6 @@ cdef void search_alike(Worker* worker, Query* queries, int count) noexcept nogil
 cdef int search_task(Worker* worker) noexcept nogil:
     cdef const Question* question = <const Question*>worker.team.question
     cdef Query query = Query(&question.position, question.plies, UNKNOWN, NO_ACTION)
-    search_alike(worker, &query, 1)
+    search_queries(worker, &query, 1)
     worker.action = query.action
     return query.answer
