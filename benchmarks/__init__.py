@@ -1,1 +1,1 @@
-"""Paired measurements of the solver against C++ baselines and other programs."""
+"""Measurements of the solver. `python -m benchmarks --help` lists them."""

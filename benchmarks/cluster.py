@@ -1,16 +1,14 @@
-"""Simulate a proof of FOUR on many workers. The coordinator, its tree and its checkpoint are real.
+"""A simulation of `prove` on many workers, with the real coordinator, tree and checkpoint.
 
-Only the searches are made up, and take no real time. Real walks down the proof supply its size, how
-that divides among the moves, and the sampling's error. Some of the winner's choices fail. The clock
-runs while the coordinator works, and jumps to the next job's end while it waits.
+Only the searches are modelled, and they take no real time. Real random walks down the proof supply
+its size, how that divides among the moves, and the error of sampling. Some of the winner's choices
+fail. The clock runs while the coordinator works, and jumps to the next job's end while it waits.
 """
 
 from __future__ import annotations
 
-import argparse
 import heapq
 import pickle
-import resource
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -33,22 +31,26 @@ from quartofour._solving import forecast, sampling
 from quartofour._solving.engine import Engine
 from quartofour._solving.sampling import Lead, Probe
 
+from .harness import command, option, positive
+
 WRONG_CHOICES = 0.03  # the share of the winner's moves that look good, but lose
-SPREAD = 0.7  # of the log of a position's cost, around what the networks expect
-CANDIDATES = 8  # the winner's moves that may win
-BLUNDER_NODES = 100
-KEPT_OF_A_SPLIT = 0.7  # the share of an unfinished search of a lost position that settles moves
+SPREAD = 0.7  # the standard deviation of a position's log cost, around the networks' estimate
+CANDIDATES = 8  # how many of the winner's best-ranked moves may win
+BLUNDER_NODES = 100  # the least cost of refuting any other move
+KEPT_OF_A_SPLIT = 0.7  # the share of an interrupted search's nodes that went to finished moves
 SECONDS_TO_SEND = 0.002  # what a job costs the coordinator in Dask's client
 
 
 class Truth(NamedTuple):
+    """A modelled position: its proof's size, its value, and the value that a search expects."""
+
     nodes: float
     is_won: bool
     looks_won: bool
 
 
 class Meter:
-    """Stands for an engine and its search, and only counts."""
+    """Replaces an engine and its search: it counts nodes against the limit, and does no work."""
 
     def __init__(self, speed: float, limit: Limit) -> None:
         self.nodes, self._speed = 0, speed
@@ -156,6 +158,8 @@ class Model:
 
 
 class Cluster(Workers):
+    """Workers on a simulated clock. A job is modelled at once, and delivered when it would end."""
+
     def __init__(self, model: Model, size: int) -> None:
         super().__init__()
         self._model, self._size, self._numbers = model, size, count()
@@ -198,6 +202,8 @@ class Cluster(Workers):
 
 
 def simulate(model: Model, workers: int, seed: int, path: Path) -> str:
+    import resource  # Windows lacks it
+
     model.restart(seed)
     engine, cluster = Engine(1, 2**20, False), Cluster(model, workers)
     with (
@@ -222,19 +228,16 @@ def simulate(model: Model, workers: int, seed: int, path: Path) -> str:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.cluster", description=__doc__)
-    parser.add_argument("position", type=Four.parse)
-    parser.add_argument("workers", type=int, nargs="+", help="one simulation for each number")
-    parser.add_argument("--seconds", type=float, default=20, help="of real walks; default: 20")
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
-    model = Model(options.position, options.seconds)
-    print(f"sampled: {model.nodes:.2g} nodes, at {model.speed:,.0f} a second", flush=True)
-    for workers in options.workers:
+@command(
+    option("position", type=Four.parse),
+    option("workers", type=positive, nargs="+", help="one simulation for each number"),
+    option("--seconds", type=float, default=20, help="of real walks"),
+    option("--seed", type=int, default=1),
+)
+def cluster(position: Four, workers: list[int], seconds: float, seed: int) -> None:
+    """Simulate a proof of FOUR on many workers, with the real coordinator."""
+    model = Model(position, seconds)
+    print(f"sampled: {model.nodes:.2g} nodes, at {model.speed:,.0f} a second")
+    for size in workers:
         with TemporaryDirectory() as folder:
-            print(simulate(model, workers, options.seed, Path(folder, "proof.db")), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+            print(simulate(model, size, seed, Path(folder, "proof.db")))

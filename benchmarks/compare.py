@@ -1,61 +1,39 @@
-"""Compare the solver's answers with the baselines' on fresh positions of every variant.
-
-Each random game is solved from its end backwards, as in a review, until a position takes too many
-nodes. Then come the siblings of the earliest one that was solved, and every move of a later one, by
-`analyse` or `label`. The position after each best move is compared too. The solvers keep their
-tables throughout: one as usual, one with two threads, and one with very little memory.
-The exit status is 1 after any disagreement.
-"""
+"""Compare the solver's answers with the baselines', on fresh positions of every variant."""
 
 from __future__ import annotations
 
-import argparse
 import random
 import re
 import shlex
-import sys
+from argparse import ArgumentError
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import combinations, product
 from typing import NamedTuple
 
 from quartofour import Batch, Four, Labels, Limit, Player, Quarto, Solution, Solver
 
-from .programs import Program, ProgramError, build_baseline
-from .run import positive
+from .harness import command, option, positive
+from .programs import Program, build_baseline
+from .sets import VARIANTS
 
 AnyState = Quarto | Four
 
-SHAPES, ATTRIBUTES = ("1", "2", "3L", "4O"), Quarto().attributes
-STARTS: dict[str, list[AnyState]] = {
-    "quarto": [
-        Quarto(squares=squares, torus=torus, attributes=attributes, calls=calls)
-        for count in range(len(ATTRIBUTES), 0, -1)
-        for attributes in combinations(ATTRIBUTES, count)
-        for squares, torus, calls in product((False, True), repeat=3)
-    ],
-    # With one shape the first piece ends the game, so there is no position to draw.
-    "four": [
-        Four(size=size, shapes=shapes)
-        for size in range(3, 10)
-        for count in range(2, len(SHAPES) + 1)
-        for shapes in combinations(SHAPES, count)
-    ],
-}
 MOST_NODES = {"quarto": 60_000, "four": 500}  # a node of FOUR costs its baseline far more time
-DEEP = 20  # times as many nodes
-HARD = 10_000  # nodes
-SIBLINGS, MOST_MOVES = 24, 40  # of one position
+DEEP = 20  # --deep multiplies MOST_NODES by this
+HARD = 10_000  # a solve of more nodes is counted in the column `hard`
+SIBLINGS, MOST_MOVES = 24, 40  # how many of a position's are compared
 TABLE_BITS = 14  # the baselines clear their table for each position
 COLUMNS = ("values", "hard", "distances", "labels", "threaded", "disagree")
 
 
 class Claim(NamedTuple):
+    """What the solver says of a position, for the player to move."""
+
     state: AnyState
     value: int
     distance: int | None
-    column: str | None = None  # where it is counted, beside `values`
+    column: str | None = None  # the report's column that counts it, as well as `values`
 
     def after(self, action: int) -> Claim:
         """What this claim about a move says of the position that the move leads to."""
@@ -109,7 +87,7 @@ class Game:
                 yield Claim(state, found.value, found.distance).after(first_action(found))
 
     def _label(self, state: AnyState, limit: Limit | None) -> Iterator[Claim]:
-        """The state's children, and in every other game each of their moves."""
+        """Label the state's children, and in half of the games each of their moves too."""
         rows, with_actions = Batch([state]).children()[0], self._random.random() < 0.5
         rows = rows[: 3 if with_actions and self._random.random() < 0.9 else MOST_MOVES]
         labels = self._solver.label(
@@ -138,7 +116,7 @@ def first_action(solution: Solution) -> int:
 
 
 def false_claims(claims: list[Claim], program: Program) -> Iterator[str]:
-    """The program gives values, or values times distances if the claims have those."""
+    """Describe each claim that `program` denies. With distances, it answers value × distance."""
     answers = program.ask_all([claim.state.notation() for claim in claims])
     for claim, answer in zip(claims, answers, strict=True):
         if claim.value * (claim.distance or 1) != answer.value:
@@ -146,16 +124,15 @@ def false_claims(claims: list[Claim], program: Program) -> Iterator[str]:
 
 
 class Comparison:
-    """Of one game's variants."""
+    """The solvers and the judging programs for one game, which serve all its variants."""
 
-    def __init__(self, game: str, options: argparse.Namespace) -> None:
-        self._nodes = options.nodes or MOST_NODES[game] * (DEEP if options.deep else 1)
-        self._random = random.Random(options.seed)
+    def __init__(self, game: str, nodes: int, seed: int, peer: str | None) -> None:
+        self._nodes, self._random = nodes, random.Random(seed)
         self._usual, self._threaded = Solver(book=False), Solver(threads=2, book=False)
         self._solvers = [*[self._usual] * 4, self._threaded, Solver(memory=2**16, book=False)]
         bits = TABLE_BITS + 4 * (self._nodes > MOST_NODES[game])
         baseline = [str(build_baseline(game)), "table-bits", str(bits)]
-        self._values = Program(shlex.split(options.peer) if options.peer else baseline)
+        self._values = Program(shlex.split(peer) if peer else baseline)
         self._distances = Program([*baseline, "distance", "1"])
 
     def close(self) -> None:
@@ -163,7 +140,7 @@ class Comparison:
         self._distances.close()
 
     def run(self, start: AnyState, count: float) -> Counter[str | None]:
-        """Whole games, until so many values are compared."""
+        """Compare whole games, until `count` values are checked. Returns the report's row."""
         tally: Counter[str | None] = Counter()
         while tally["values"] < count:
             solver = self._random.choice(self._solvers)
@@ -195,43 +172,44 @@ def name_of(start: AnyState) -> str:
 
 
 def print_row(variant: str, *columns: str) -> None:
-    print(f"{variant:<64}" + "".join(f"{column:>11}" for column in columns), flush=True)
+    print(f"{variant:<64}" + "".join(f"{column:>11}" for column in columns))
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.compare", description=__doc__)
-    add = parser.add_argument
-    add("--count", type=positive, default=10_000, help="the least values; default: %(default)s")
-    add("--seed", type=int, default=random.getrandbits(32), help="default: random")
-    add("--only", type=re.compile, default="", metavar="REGEX", help="the variants that match it")
-    add("--nodes", type=positive, help="the most for a position; default: 60,000, and 500 in FOUR")
-    add("--deep", action="store_true", help=f"{DEEP} times those nodes")
-    add(
-        "--peer", metavar="COMMAND", help="a program that gives the values, in the baseline's place"
-    )
-    options = parser.parse_args()
+@command(
+    option("--count", type=positive, default=10_000, help="the least number of values"),
+    option("--seed", type=int, help="default: random"),
+    option("--only", type=re.compile, default="", metavar="REGEX", help="the variants that match"),
+    option("--nodes", type=positive, help="for a position; default: 60,000, and 500 in FOUR"),
+    option("--deep", action="store_true", help=f"{DEEP} times those nodes"),
+    option("--peer", metavar="COMMAND", help="a program that gives the values, for the baseline"),
+)
+def compare(
+    count: int, seed: int | None, only: re.Pattern, nodes: int | None, deep: bool, peer: str | None
+) -> int:
+    """Check the solver's answers against the baselines', in every variant.
+
+    Each random game is solved from its end backwards, as in a review, until a position takes too
+    many nodes. Then come the siblings of the earliest one that was solved, and every move of a
+    later one, by `analyse` or `label`. The position after each best move is compared too. The
+    solvers keep their tables throughout: one as usual, one with two threads, and one with very
+    little memory. The exit status is 1 after any disagreement.
+    """
+    seed = random.getrandbits(32) if seed is None else seed
     chosen = {
         game: matching
-        for game, starts in STARTS.items()
-        if (matching := [start for start in starts if options.only.search(name_of(start))])
+        for game, starts in VARIANTS.items()
+        if (matching := [start for start in starts if only.search(name_of(start))])
     }
     if not chosen:
-        parser.error("no variant matches --only; they have names such as 'quarto squares'")
+        raise ArgumentError(None, "no variant matches --only; a name is like 'quarto squares'")
     print_row("variant", *COLUMNS)
     total: Counter[str | None] = Counter()
-    try:
-        for game, starts in chosen.items():
-            with closing(Comparison(game, options)) as comparison:
-                for start in starts:
-                    tally = comparison.run(start, options.count / len(chosen) / len(starts))
-                    print_row(name_of(start), *(f"{tally[column]:,}" for column in COLUMNS))
-                    total += tally
-    except ProgramError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
-    print_row(f"in all, with seed {options.seed}", *(f"{total[column]:,}" for column in COLUMNS))
+    for game, starts in chosen.items():
+        most_nodes = nodes or MOST_NODES[game] * (DEEP if deep else 1)
+        with closing(Comparison(game, most_nodes, seed, peer)) as comparison:
+            for start in starts:
+                tally = comparison.run(start, count / len(chosen) / len(starts))
+                print_row(name_of(start), *(f"{tally[column]:,}" for column in COLUMNS))
+                total += tally
+    print_row(f"in all, with seed {seed}", *(f"{total[column]:,}" for column in COLUMNS))
     return 1 if total["disagree"] else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

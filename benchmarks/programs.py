@@ -1,24 +1,28 @@
-"""Build the baselines, and talk to any program over the line protocol.
+"""The programs to measure beside: build a baseline, install a release, and talk to either.
 
-A program reads one position a line and answers each with `value seconds nodes`. Started with the
-arguments `perft D`, it gives the count at depth D in place of the value.
+In the line protocol, a program reads one position a line and answers `value seconds nodes`. Started
+with the arguments `perft D`, it gives the count at depth D in place of the value.
 """
-
-from __future__ import annotations
 
 import os
 import shlex
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from .harness import command, option
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ROOT / "benchmarks" / "baselines"
 BUILD = ROOT / "build" / "baselines"
 FLAGS = ("-std=c++17", "-O3", "-march=native")
 LINES_AHEAD = 100  # their answers fit in a pipe, so neither side waits for the other to read
+RELEASES = {"0.1.0": "5a36dd6", "0.2.0": "96163bd", "0.3.0": "786f94c"}
+LAST_RELEASE = "0.3.0"
+RELEASE_HELP = f"{', '.join(RELEASES)} (the default), a commit, or a Python with one installed"
 
 
 class ProgramError(Exception):
@@ -47,14 +51,44 @@ def build_baseline(game: str) -> Path:
     return binary
 
 
+def release_python(release: str) -> str:
+    """The Python of a version or commit, installed under build/ at first use. A path is kept."""
+    if Path(release).is_file():
+        return release
+    commit = RELEASES.get(release, release)
+    folder = ROOT / "build" / f"release-{commit}"
+    python = folder / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    if not (folder / "installed").exists():
+        print(f"installing {commit} in {folder}", file=sys.stderr)
+        folder.mkdir(parents=True, exist_ok=True)
+        archive = folder / "source.tar.gz"
+        for step in (
+            ["git", "-C", str(ROOT), "archive", "--prefix=source/", "-o", str(archive), commit],
+            [sys.executable, "-m", "venv", str(folder / "venv")],
+            [str(python), "-m", "pip", "install", "--quiet", str(archive)],
+        ):
+            try:
+                subprocess.run(step, check=True, stdout=sys.stderr)
+            except (OSError, subprocess.CalledProcessError) as error:
+                raise ProgramError(f"cannot install {commit}: {error}") from None
+        (folder / "installed").touch()
+    return str(python)
+
+
+@command(option("version", nargs="?", default=LAST_RELEASE, help=RELEASE_HELP))
+def release(version: str) -> None:
+    """Install a release under build/, and print the path of its Python."""
+    print(release_python(version))
+
+
 class Program:
     """A running program. Close it after use."""
 
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str] | None = None):
-        self._name = shlex.join(command)
+    def __init__(self, words: Sequence[str], environment: Mapping[str, str] | None = None):
+        self._name = shlex.join(words)
         try:
             self._process = subprocess.Popen(
-                command,
+                words,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,

@@ -1,14 +1,17 @@
-"""The sets of positions, with their known answers."""
-
-from __future__ import annotations
+"""The positions to measure on: the stored sets with their answers, and every variant's start."""
 
 import csv
-from dataclasses import dataclass
+from argparse import ArgumentTypeError
+from collections.abc import Callable, Collection, Iterator
+from itertools import combinations, product
 from pathlib import Path
+from typing import NamedTuple
+
+from quartofour import Four, Limit, Move, Quarto, Solver, State, parse, random_positions
 
 POSITIONS = Path(__file__).resolve().parent / "positions"
 
-GRADED = (
+GRADED = (  # random positions, from easy to hard; the last number is the pieces placed
     *("quarto-8", "quarto-6", "quarto-5", "quarto-4", "quarto-3", "squares-6", "squares-4"),
     *("four7-10", "four7-8", "four9-16", "four9-14"),
 )
@@ -28,13 +31,30 @@ PERFT_COUNTS = {
 }
 DEFAULT_SETS = (*GRADED, "four-perft")
 ALL_SETS = (*DEFAULT_SETS, *OTHER_RULES, *GOOD_PLAY, *EMPTY_BOARDS)
+HELP = f"{', '.join(ALL_SETS)} (default: those up to four-perft)"
+
+SHAPES, ATTRIBUTES = ("1", "2", "3L", "4O"), Quarto().attributes
+VARIANTS: dict[str, list[Quarto | Four]] = {  # the start under every choice of rules
+    "quarto": [
+        Quarto(squares=squares, torus=torus, attributes=attributes, calls=calls)
+        for count in range(len(ATTRIBUTES), 0, -1)
+        for attributes in combinations(ATTRIBUTES, count)
+        for squares, torus, calls in product((False, True), repeat=3)
+    ],
+    # With one shape the first piece ends the game, so there is nothing to solve.
+    "four": [
+        Four(size=size, shapes=shapes)
+        for size in range(3, 10)
+        for count in range(2, len(SHAPES) + 1)
+        for shapes in combinations(SHAPES, count)
+    ],
+}
 
 
-@dataclass(frozen=True)
-class PositionSet:
+class PositionSet(NamedTuple):
     name: str
     game: str
-    expected: dict[str, int]  # each position's value, or its count if there is a perft depth
+    expected: dict[str, int | None]  # each position's value, or its count at the perft depth
     perft_depth: int | None = None
 
 
@@ -46,3 +66,38 @@ def load(name: str) -> PositionSet:
     with (POSITIONS / f"{name}.tsv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     return PositionSet(name, rows[0]["game"], {row["position"]: int(row["value"]) for row in rows})
+
+
+def one_of(names: Collection[str]) -> Callable[[str], str]:
+    """An argparse type for a set's name. Its `choices` would refuse an empty list of names."""
+
+    def check(name: str) -> str:
+        if name not in names:
+            raise ArgumentTypeError(f"no set is named {name!r}; choose from {', '.join(names)}")
+        return name
+
+    return check
+
+
+def good_move(solver: Solver, state: State) -> Move:
+    return solver.solve(state, distance=False, limit=Limit(nodes=10_000)).pv[0]
+
+
+def good_games(count: int, seed: int) -> Iterator[dict[int, Four]]:
+    """Games of FOUR from two random moves: each one's unfinished positions, by pieces placed."""
+    for state in random_positions(Four(), 2, count, seed=seed):
+        solver, game = Solver(book=False), {}
+        while len(state.pieces) < max(GOOD_PLAY.values()) and not state.is_over:
+            state = state.play(good_move(solver, state))
+            if not state.is_over:
+                game[len(state.pieces)] = state
+        yield game
+
+
+def with_ending(position: str) -> str:
+    """The position, a bar, and the rest of a well-played game."""
+    state, solver, moves = parse(position), Solver(book=False), []
+    while not state.is_over:
+        moves.append(good_move(solver, state))
+        state = state.play(moves[-1])
+    return f"{position} | {' '.join(map(str, moves))}"

@@ -10,22 +10,13 @@ from .rebuilding import Copy
 
 FLAGS = "-DCHECKING -O2"
 PYTEST = ("pytest", "--quiet", "--exitfirst", "--capture=sys")  # so an abort's reason is shown
+COMPARE = ("benchmarks", "compare", "--count", "100", "--seed", "1")
 STEPS = [
     (*PYTEST, "tests/test_history.py", "-k", "not other_builds"),
     (*PYTEST, "tests/test_exactness.py", "-k", "not fours_blunders"),
     (*PYTEST, "tests/test_solver.py", "tests/test_labels.py", "tests/test_contradictions.py"),
-    (
-        "benchmarks.compare",
-        "--count",
-        "100",
-        "--seed",
-        "1",
-        "--nodes",
-        "20000",
-        "--only",
-        "^quarto",
-    ),
-    ("benchmarks.compare", "--count", "100", "--seed", "1", "--only", "^four"),
+    (*COMPARE, "--nodes", "20000", "--only", "^quarto"),
+    (*COMPARE, "--only", "^four"),
 ]
 
 

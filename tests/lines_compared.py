@@ -1,4 +1,4 @@
-"""Runs benchmarks.compare with the given arguments, and lists the searches' lines not run.
+"""Runs `benchmarks compare` with the given arguments, and lists the searches' lines not run.
 
 It compiles a copy of the checkout with GCC's counters, and needs `gcov`.
 """
@@ -38,7 +38,7 @@ def main():
         copy = Copy(folder)
         counters = f"--coverage -fprofile-update=atomic -dumpdir {folder}/"
         copy.build(f"{counters} -O1", cache=copy.root / "cache")
-        status = copy.run("benchmarks.compare", *sys.argv[1:]).returncode
+        status = copy.run("benchmarks", "compare", *sys.argv[1:]).returncode
         for counts in copy.root.glob("*.gcda"):
             for place, is_run in lines_run(counts):
                 if SEARCHES.match(place[0]):

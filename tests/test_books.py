@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from benchmarks import proven_wins
+from benchmarks.strength import play_game
 from quartofour import Four, Limit, Player, Quarto, Solver, parse, random_positions, replay
 from quartofour._four import book
 from quartofour._four.book import proof_of
@@ -150,7 +150,7 @@ def test_the_book_has_a_move_for_each_win_of_the_proof_and_each_move_leads_to_a_
 @pytest.mark.parametrize("name", book.NAMES)
 @pytest.mark.parametrize("seed", range(2))
 def test_a_proven_win_is_played_to_the_end(name, seed):
-    assert {found.value for found in proven_wins.play_game(Four.parse(name), 3, seed)} == {1}
+    assert {found.value for found in play_game(Four.parse(name), 3, seed)} == {1}
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,19 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from benchmarks.levels import novice, scores_of, wins_at_once
-from quartofour import Batch, Four, Labels, Limit, Player, Quarto, Solver, parse, random_positions
+from benchmarks.strength import novice, wins_at_once
+from quartofour import (
+    Batch,
+    Four,
+    Labels,
+    Limit,
+    Player,
+    Quarto,
+    Solver,
+    parse,
+    random_positions,
+    tournament,
+)
 
 from .helpers import ENDLESS, SMALL_FOUR, WON_QUARTO, middle_games
 from .mixtures import STARTS, mixture, quick_positions
@@ -204,8 +215,9 @@ def test_level_5_varies_among_openings_that_look_alike():
 
 def test_a_novice_beats_level_1():
     generator = random.Random(1)
-    scores = scores_of(Quarto(), lambda state: novice(generator, state), player(1).choose, 6)
-    assert fmean(scores) > 0.6
+    agents = {"novice": lambda state: novice(generator, state), "level 1": player(1)}
+    result = tournament(Quarto(), agents, games=6, limit=Limit(nodes=0))
+    assert result.standings["novice"].share > 0.6
 
 
 @pytest.mark.parametrize("level", Player.LEVELS)
