@@ -22,7 +22,13 @@ def novice(generator: random.Random, state: State[Move]) -> Move:
 
 
 @command(
-    option("starts", nargs="*", type=parse, metavar="POSITION", help="default: quarto and four"),
+    option(
+        "starts",
+        nargs="*",
+        default=["quarto", "four"],
+        metavar="POSITION",
+        help="default: quarto and four",
+    ),
     option("--games", type=positive, default=100, help="in each match"),
     option("--seconds", type=float, default=1, help="for a move"),
     option("--nodes", type=int, help="for a move, in place of --seconds, so that a run repeats"),
@@ -30,7 +36,7 @@ def novice(generator: random.Random, state: State[Move]) -> Move:
     option("--seed", type=int, default=1),
 )
 def levels(
-    starts: list[State], games: int, seconds: float, nodes: int | None, levels: list[int], seed: int
+    starts: list[str], games: int, seconds: float, nodes: int | None, levels: list[int], seed: int
 ) -> None:
     """Play each level against the one below, and a novice against level 1."""
     limit = Limit(seconds=seconds) if nodes is None else Limit(nodes=nodes)
@@ -38,7 +44,7 @@ def levels(
     def entrant(level: int) -> dict[str, Player]:
         return {f"level {level}": Player(level=level, limit=limit, seed=10 * seed + level)}
 
-    for start in starts or map(parse, ("quarto", "four")):
+    for name, start in zip(starts, map(parse, starts), strict=True):
         for level in levels:
             ours = entrant(level) if level > 1 else {"novice": partial(novice, random.Random(seed))}
             below = entrant(max(1, level - 1))
@@ -46,7 +52,7 @@ def levels(
             result = tournament(start, ours, against=below, games=games, limit=Limit(nodes=0))
             line = result.standings[result.names[0]]
             print(
-                f"{start.notation()}: {' against '.join(result.names)}: {line.share:.0%}, standard "
+                f"{name}: {' against '.join(result.names)}: {line.share:.0%}, standard "
                 f"error {line.error:.0%} (won {line.wins}, drew {line.draws}, lost {line.losses})"
             )
 

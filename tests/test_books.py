@@ -13,8 +13,7 @@ from quartofour._four.packing import count_placed, pack
 from quartofour._proofs.files import read_proof
 from quartofour._quarto.book import BOOKS, Book, path_of, write_book
 from quartofour._quarto.packing import RULES_BYTE
-from tools import make_book, make_strategy
-from tools.worklog import WorkLog
+from tools.books import Strategy, WorkLog, solve_level
 
 from . import twin
 from .helpers import check_line
@@ -61,9 +60,9 @@ def test_the_books_are_small():
 def test_making_a_book_resumes_after_a_torn_line(tmp_path, capsys):
     states = {state.canonical() for state in random_positions(Quarto(), 5, 4, seed=2)}
     work = tmp_path / "work.tsv"
-    entries = make_book.solve_level(states, Solver(book=False), work)
+    entries = solve_level(states, Solver(book=False), work)
     work.write_text(work.read_text()[:-2])
-    assert make_book.solve_level(states, Solver(book=False), work).keys() == entries.keys()
+    assert solve_level(states, Solver(book=False), work).keys() == entries.keys()
     assert "1 of 4 positions" in capsys.readouterr().out
     write_book(tmp_path / "book.bin", {state._packed: e for state, e in entries.items()})
     for state, entry in entries.items():
@@ -202,7 +201,7 @@ def test_the_book_calls_no_position_won_that_is_not():
 def test_a_strategy_gets_the_hard_replies_and_resumes(tmp_path):
     start, proof, work = parse("four size=5 shapes=1,2,3L"), tmp_path / "proof.tsv", tmp_path / "w"
     Solver().prove(start, export=proof)
-    first = make_strategy.Strategy(WorkLog(work), easy_nodes=100)
+    first = Strategy(WorkLog(work), easy_nodes=100)
     first.add_proof(proof)
     solver = Solver()
     for state, action in first.actions.items():
@@ -210,7 +209,7 @@ def test_a_strategy_gets_the_hard_replies_and_resumes(tmp_path):
         assert solver.solve(lost, distance=False).value == -1
     hard = {won for won, nodes in first.costs.items() if nodes > 100}
     assert len(hard) > 1 and hard <= first.actions.keys()
-    size, second = work.stat().st_size, make_strategy.Strategy(WorkLog(work), easy_nodes=100)
+    size, second = work.stat().st_size, Strategy(WorkLog(work), easy_nodes=100)
     second.add_proof(proof)
     assert (second.actions, work.stat().st_size) == (first.actions, size)
 

@@ -176,7 +176,7 @@ def test_the_evaluation_changes_no_answer(own_evaluation):
 
 def test_the_kernel_computes_the_trainers_network(own_evaluation):
     torch = pytest.importorskip("torch")
-    from tools.four_model import Model, rows_of
+    from tools.train_four import Model, rows_of
 
     torch.manual_seed(1)
     model = Model()

@@ -8,7 +8,11 @@ import pytest
 from quartofour import Four, Solver, random_positions
 from quartofour._four.kernel import WEIGHTS, kernel
 from quartofour._kernels.search import Search, Table
-from tools.four_trials import Experiment
+
+pytest.importorskip("torch")
+
+from tools.fit_four import HIDDEN, RANK, Experiment, outputs_of
+from tools.training import torch
 
 
 class RankedExperiment(Experiment):
@@ -40,9 +44,6 @@ def test_a_trial_says_whether_its_move_wins(experiments):
 
 
 def test_the_kernel_computes_the_fitters_network(experiments):
-    torch = pytest.importorskip("torch")
-    from tools.fit_four import HIDDEN, RANK, outputs_of
-
     weights = torch.tensor(np.fromfile(WEIGHTS, np.int8).reshape(-1, HIDDEN)).float()
     for experiment in experiments.values():
         ranks = outputs_of(weights, experiment.trials[None])[0, :, RANK].tolist()

@@ -1,1 +1,1 @@
-"""What makes the things that are shipped: kernels, weights, books and wheels."""
+"""Scripts that make what is shipped: kernels, weights, books and wheels."""

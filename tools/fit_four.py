@@ -1,22 +1,28 @@
 """Fit the small network that orders FOUR's moves, and write it to the package's data.
 
-Each round solves moves with the network so far, and fits a new one to all rounds: each move's odds
-and cost, and a rank that puts cheap winners first. It needs the extra `train`.
+The samples are trials: moves that are solved one by one, on random walks down the proofs of many
+positions. Each round gathers trials with the network so far, and fits a new one to all rounds. It
+learns each move's odds and cost, and a rank that puts cheap winners first.
+It needs the extra `train`.
 """
 
-from __future__ import annotations
-
 import argparse
+import random
 import sys
+from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from quartofour import Four, Limit, random_positions
 from quartofour._four.kernel import WEIGHTS, kernel
+from quartofour._kernels.search import Search, Table
 
-from .four_trials import Walker
+from .four_games import Moves, after
 from .training import (
     Tensor,
     add_out_option,
@@ -29,12 +35,114 @@ from .training import (
     write_whole,
 )
 
-HIDDEN, OUTPUTS, SHAPES, ONE = kernel.HIDDEN, 4, 4, 64
+HIDDEN, OUTPUTS, SHAPES, ONE = kernel.HIDDEN, 4, 4, 64  # the kernel's weights are in 64ths
 RANK, ODDS, COST_IF_GOOD, COST_IF_BAD = range(OUTPUTS)
 ROWS = WEIGHTS.stat().st_size // HIDDEN
 HEAVIEST = 127 / ONE
 BATCH, EPOCHS, RATE = 192, 6, 0.01
-PARTS = 2  # of a round, each in a process of its own
+PARTS = 2  # processes that gather a round's trials
+
+BEST_MOVES, RANDOM_MOVES = 7, 5  # tried in each position
+MOST_NODES = 30_000  # for one move
+MOST_ROWS = kernel.MOST_ROWS  # a move's features; a shorter list is padded with 0xffff
+# Work is the kernel's measure of a search's time. These stand for the time spent in Python.
+WORK_OF_A_START, WORK_OF_A_SURVEY = 30_000, 3000
+NOISE = 0.3  # added to the moves' log odds, so that well-played games differ
+TRIAL = np.dtype([("rows", "<u2", MOST_ROWS), ("shape", "u1"), ("wins", "?"), ("work", "<f4")])
+GROUP = BEST_MOVES + RANDOM_MOVES  # a position's trials, padded with trials whose work is 0
+
+
+class Source(NamedTuple):
+    """A kind of position from which walks start."""
+
+    variant: str
+    is_good_play: bool
+    placed: range
+    share: int  # of the work
+
+
+SOURCES = (
+    Source("four", True, range(11, 17), 10),
+    Source("four", False, range(12, 18), 4),
+    Source("four-beginner", True, range(5, 10), 3),
+    Source("four-beginner", False, range(5, 11), 5),
+    Source("four size=6 shapes=1,2,3L", False, range(2, 6), 1),
+    Source("four size=6", False, range(3, 7), 1),
+    Source("four size=7", True, range(5, 10), 3),
+)
+
+
+class Experiment:
+    """Solves a position's best-ranked moves and a few others, until two turn out too hard."""
+
+    def __init__(self, generator: random.Random, table: Table, search: Search) -> None:
+        self._random, self._table, self._search = generator, table, search
+        self._too_hard = self.wasted_work = 0
+        self.actions: list[int] = []
+        self.trials = np.zeros(GROUP, TRIAL)
+
+    def choose(self, ranks: list[int]) -> Iterator[int]:
+        ranked = sorted(range(len(ranks)), key=lambda index: self._random.random() - ranks[index])
+        rest = ranked[BEST_MOVES:]
+        self._table.clear()
+        for index in ranked[:BEST_MOVES] + self._random.sample(rest, min(RANDOM_MOVES, len(rest))):
+            if self._too_hard < 2:
+                self._search.begin(Limit(nodes=MOST_NODES))
+                yield index
+
+    def note(self, action: int, shape: int, rows: bytes, wins: bool | None, work: int) -> None:
+        if wins is None:
+            self._too_hard += 1
+            self.wasted_work += work
+            return
+        padded = np.frombuffer(rows.ljust(2 * MOST_ROWS, b"\xff"), "<u2")
+        self.trials[len(self.actions)] = padded, shape, wins, work
+        self.actions.append(action)
+        if wins:  # a real search stops here, so the next move must not gain from these entries
+            self._table.clear()
+
+
+class Walker:
+    def __init__(self, seed: int) -> None:
+        self._random, self._noise = random.Random(seed), np.random.default_rng(seed)
+        self._table = Table(2**26)
+        self._search = Search(self._table, 1)
+        self._groups: list[NDArray[np.void]] = []
+
+    def gather(self, count: int) -> NDArray[np.void]:
+        """The trials of at least `count` positions. Each source gets its share of the work."""
+        spent: Counter[tuple[Source, int]] = Counter()
+        kinds = [(source, placed) for source in SOURCES for placed in source.placed]
+        while len(self._groups) < count:
+            kind = min(kinds, key=lambda kind: spent[kind] * len(kind[0].placed) / kind[0].share)
+            spent[kind] += WORK_OF_A_START + self._walk(self._first_position(*kind))
+        return np.stack(self._groups)
+
+    def _first_position(self, source: Source, placed: int) -> bytes:
+        """Good play is two random moves, and then the evaluation's best, with some noise."""
+        at_random, seed = 2 if source.is_good_play else placed, self._random.getrandbits(32)
+        [state] = random_positions(Four.parse(source.variant), at_random, 1, seed=seed)
+        position = state._packed
+        for _ in range(placed - at_random):
+            if moves := Moves(position):
+                noise = NOISE * self._noise.gumbel(size=len(moves))
+                position = moves.child(int((moves.odds + noise).argmax()))
+        return position
+
+    def _walk(self, position: bytes) -> int:
+        """Gather trials here and below a few of the moves. Returns the work that it took."""
+        experiment = Experiment(self._random, self._table, self._search)
+        kernel.survey(self._search, position, experiment)
+        trials, actions = experiment.trials, experiment.actions
+        work = WORK_OF_A_SURVEY + int(trials["work"].sum()) + experiment.wasted_work
+        if actions:
+            self._groups.append(trials)
+            # Follow the moves that the search would try: those up to the first winner.
+            count = trials["wins"].argmax() + 1 if trials["wins"].any() else len(actions)
+            weights = np.sqrt(trials["work"][:count]).tolist()
+            chosen = self._random.choices(actions[:count], weights, k=3 if count > 3 else 2)
+            work += sum(self._walk(after(position, action)) for action in set(chosen))
+        return work
 
 
 def gather(weights: bytes, seed: int, count: int) -> NDArray[np.void]:
@@ -43,10 +151,10 @@ def gather(weights: bytes, seed: int, count: int) -> NDArray[np.void]:
 
 
 def outputs_of(weights: Tensor, groups: NDArray[np.void]) -> Tensor:
-    """By position, move and output. ext/four/search/move_network.pxi is the same network."""
+    """The network of ext/four/search/move_network.pxi, indexed by position, move and output."""
     inputs, heads = weights[: -OUTPUTS * SHAPES], weights[-OUTPUTS * SHAPES :]
     trials = groups.ravel()
-    rows = np.minimum(trials["rows"], len(inputs))  # the filling chooses a row of zeros
+    rows = np.minimum(trials["rows"], len(inputs))  # the padding selects a row of zeros
     hidden = sum_rows(functional.pad(inputs, (0, 0, 0, 1)), rows).relu()
     by_shape = (hidden @ heads.T).view(-1, OUTPUTS, SHAPES)
     shapes = torch.from_numpy(trials["shape"].astype(np.int64))

@@ -31,14 +31,18 @@ from .training import Tensor, add_out_option, nn, torch, use_one_core, write_who
 Floats = np.typing.NDArray[np.float32]
 
 FEATURES = 64
-CELL_FEATURES = np.arange(FEATURES) < 32  # the rest judge the gift
-LARGEST = np.repeat([24, 127, 127, 127], 16)  # four lines' changes are summed in one byte
-FEWEST_CELLS, UPPER_CELLS, MOST_CELLS = 6, 9, 12
+CELL_FEATURES = np.arange(FEATURES) < 32  # these score the cell, and the rest the piece given
+# Each weight's bound. The first 16 are small, since the kernel sums four of them in one byte.
+LARGEST = np.repeat([24, 127, 127, 127], 16)
+FEWEST_CELLS, MOST_CELLS = 6, 12  # the numbers of empty cells that are sampled
+UPPER_CELLS = 9  # with fewer, the search orders cells and pieces separately
 MOST_SAMPLES = 12_000
 RULES_HELP = 'such as "quarto torus"; by default the plain game and squares'
 
 
 class Choice(NamedTuple):
+    """A solved move. It succeeds if it wins for an attacker, or at least draws for a defender."""
+
     action: int
     succeeds: bool
     nodes: int
@@ -59,7 +63,7 @@ def masked(choice: Choice, mask: np.typing.NDArray[np.bool_]) -> Choice:
 
 
 def groups_of(choices: Group, attacking: bool, empties: int) -> list[Group]:
-    """The decisions in a position: one of a move, or near the end one of a cell and of a gift."""
+    """The sets of choices that the search orders: whole moves, or late on cells and then pieces."""
     if empties >= UPPER_CELLS + attacking:
         return [choices]
     cells, gift_groups = [], []
@@ -113,7 +117,7 @@ def gather(start: Quarto, seconds: float, generator: random.Random) -> Samples:
 
 
 def fit(groups: list[Group], prior: Floats) -> Floats:
-    """Weights near the prior, which is all that scarce samples have to go by."""
+    """Fit the weights, with a penalty for leaving `prior`, since samples can be scarce."""
     choices = [choice for group in groups for choice in group]
     owners = torch.tensor([number for number, group in enumerate(groups) for _ in group])
     packed = np.frombuffer(b"".join(choice.features for choice in choices), np.int8)
@@ -140,12 +144,12 @@ def fit(groups: list[Group], prior: Floats) -> Floats:
 
 
 def stored_weights() -> np.typing.NDArray[np.int8]:
-    """By rules, side and empty cells."""
+    """The shipped weights, indexed by rules, attacking, empty cells and feature."""
     return np.fromfile(WEIGHTS, np.int8).reshape(-1, 2, 17, FEATURES)
 
 
 def number_of(start: Quarto) -> int:
-    """As ext/quarto/rules/patterns.pxi numbers the rules."""
+    """The index of the start's rules, as in ext/quarto/rules/patterns.pxi."""
     return 4 * (start._packed[RULES_BYTE] >> 4) + 4 - len(start.attributes)
 
 
@@ -163,7 +167,8 @@ def fit_variant(start: Quarto, rounds: int, seconds: float, seed: int) -> bytes:
                     print(start.notation()[22:], f"{attacking=} {empties=}: {len(groups)} samples")
                 scaled = weights / max(np.max(np.abs(weights) / LARGEST), 1e-9)
                 by_empties[empties] = np.round((by_empties[empties] + scaled) / 2)  # fits are noisy
-            # Earlier positions are too slow to sample. In the plain game, parity matters most.
+            # Earlier positions are too slow to sample, so they copy later weights. In the plain
+            # game those have the same parity of empty cells, which matters most there.
             for empties in range(MOST_CELLS + 1, 17):
                 by_empties[empties] = by_empties[empties - (2 if number_of(start) < 4 else 1)]
         kernel.set_weights(table.tobytes())

@@ -1,8 +1,8 @@
 """Labelled positions for FOUR's evaluation, from games that it plays against itself.
 
-Labels pass from the end backwards. Where a proof looks cheap, the solver gives the value and the
-nodes. Before that, a position's label comes from the evaluation of its moves, corrected by what
-became of the move that was played.
+A game is labelled from its end backwards. Where a proof looks cheap, the solver gives the value and
+the nodes. An earlier position's label comes from the evaluation of its moves, corrected by the
+label of the position that followed, as in temporal-difference learning.
 """
 
 from __future__ import annotations
@@ -19,13 +19,13 @@ from quartofour._four.kernel import kernel
 from quartofour._kernels.search import Search, Table
 from quartofour._model.questions import WIN
 
-UNIT = 256
+UNIT = 256  # the kernel's outputs are in 256ths
 SAMPLE = np.dtype([("position", f"V{len(Four()._packed)}"), ("labels", "<f4", 3)])
-TRUST = 0.7  # in what became of a move, against its evaluation
-NOISE = 0.15  # in the log odds of the moves of a game
+TRUST = 0.7  # the weight of the next position's label, against the played move's evaluation
+NOISE = 0.15  # added to the moves' log odds, so that games differ
 MERCY = 0.25  # how often a player who is far ahead lets the game become even again
-SHARED_WORK = 0.6  # a loss takes this share of what its replies take alone, as measured
-WALKS = 2  # down a proof, for each game
+SHARED_WORK = 0.6  # a loss's nodes over the sum of its moves' when each is solved alone; measured
+WALKS = 2  # random walks down a proof, for each game
 FEW_MOVES = 12  # with no more moves than these, a proof is always tried
 ANY_VARIANT = "any"
 VARIANTS = {  # and their shares of the games
@@ -51,7 +51,7 @@ class Moves:
         their_odds, self.if_bad, self.if_good = table[1:] / UNIT
         self.odds = -their_odds
         self.chances = 1 / (1 + np.exp(their_odds))
-        self.doubts = -np.log(self.chances)
+        self.doubts = -np.log(self.chances)  # added to a log cost, it divides by the chance
 
     def __len__(self) -> int:
         return len(self._actions)
@@ -108,16 +108,16 @@ class Games:
 
     def _choose(self, moves: Moves, best_chance: float, *, as_proof: bool) -> int:
         noise = self._noise.gumbel(size=len(moves))
-        if as_proof and best_chance > 0.5:  # about the cheapest winner
+        if as_proof and best_chance > 0.5:  # the winner plays its cheapest win, with some noise
             return int((moves.if_good + 2 * moves.doubts - 2 * NOISE * noise).argmin())
-        if as_proof:  # any reply, but more often a costly one
+        if as_proof:  # the loser plays any reply, but more often one that is costly to refute
             return int((moves.if_bad / 2 + noise).argmax())
         if best_chance > 0.85 and self._random.random() < MERCY:
             return int((np.abs(moves.odds) - NOISE * noise).argmin())
         return int((moves.odds + NOISE * noise).argmax())
 
     def _follow(self, position: bytes, line: list[bytes], *, as_proof: bool) -> Labels:
-        """Play on from here and label each position. `line` gains those that were not proven."""
+        """Play on from here and label each position. Those not proven are added to `line`."""
         moves = Moves(position)
         if not moves:
             return Labels(0, nan, 0)

@@ -49,7 +49,7 @@ HURRIED = ["-O1"]
 # quartofour/_kernels/__init__.py must ask the processor for each feature that these turn on.
 AVX2 = ["-DBUILD_AVX2", "-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 BUILD_FLAGS = {
-    # The same code and vectors, with twice the registers and a logic of three operands.
+    # The same code and vectors, with twice the registers and three-input logic instructions.
     "avx512": [*AVX2, "-mavx512vl", "-mavx512bw", "-mprefer-vector-width=256"],
     "avx2": AVX2,
     "sse4": ["-DBUILD_SSE4", "-msse4.2", "-mpopcnt"],
@@ -65,7 +65,8 @@ BUILDS = {
     "wasm32": ["simd128"],
 }
 GAMES = {"four": "four/unit.pyx", "quarto": "quarto/unit.pyx"}
-BORROWED = {("four", "avx512"): "avx2"}  # it would gain too little for its time to compile
+# FOUR uses its avx2 module here: one for avx512 would gain too little for its compile time.
+BORROWED = {("four", "avx512"): "avx2"}
 SHARED = {"search": "core/search.pyx", "cpu": "core/cpu.pyx"}
 
 
@@ -109,7 +110,7 @@ def run(command: Sequence[str], cwd: Path | None = None) -> subprocess.Completed
 
 
 def make(product: Path, command: Sequence[str]) -> Path:
-    """Run a command whose last argument is to be its output, unless that is there already."""
+    """Run `command` with an output path appended, unless `product` is already in the cache."""
     if not product.exists():
         product.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=product.parent) as folder:
@@ -133,7 +134,7 @@ def translate(unit: str, source: Path) -> Path:
 
 @cache
 def identity(*driver: str) -> str:
-    """What a compiler says of itself, without the lines that say where it is installed."""
+    """A compiler's version text, without the lines that say where it is installed."""
     return " ".join(run([*driver, "--version"]).stdout.splitlines()[:2])
 
 
@@ -152,7 +153,7 @@ def compile_module(module: Module, source: Path, compiler: Compiler, hurry: bool
     extra = shlex.split(os.environ.get("QUARTOFOUR_FLAGS", ""))  # these come last, so they prevail
     command = [*compiler.compile, *FLAGS, *flags_of(module, compiler, hurry), *extra]
     command += [f"-DPyInit_{module.unit}=PyInit_{module.name}", "-I.", "-c"]
-    # Each virtual environment has a Python of its own name, which makes no difference.
+    # Python's path is left out of the key, so that virtual environments share the cache.
     words = [word for word in (*command, *compiler.link) if word != sys.executable]
     key = digest([source.name, sys.version, identity(*compiler.compile), *words], EXT.glob("*/*.h"))
     product = CACHE / f"{module.name}-{key}{compiler.suffix}"
@@ -163,8 +164,8 @@ def compile_module(module: Module, source: Path, compiler: Compiler, hurry: bool
 
 
 def build(wanted: Sequence[Module], compiler: Compiler, hurry: bool = True) -> dict[Module, Path]:
-    """Each module's file in the cache. In a hurry, a portable build that hardly any processor will
-    need is compiled quickly rather than well."""
+    """Compile the modules, and return each one's file in the cache. With `hurry`, a portable build
+    that is only a fallback gets -O1, since hardly any processor will need it."""
     sources = GAMES | SHARED
 
     def compile_when_translated(module: Module, translation: Future[Path]) -> Path:

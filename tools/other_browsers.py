@@ -113,7 +113,7 @@ def stop_a_search(tab: Tab) -> None:
     tab.find(labelled("b1, empty, win in 9"), SECONDS_TO_STOP)
 
 
-def be_kept(tab: Tab) -> None:
+def wait_until_cached(tab: Tab) -> None:
     tab.show("quarto")
     script = "return Boolean(navigator.serviceWorker?.controller)"
     tab.await_("the service worker", lambda driver: driver.execute_script(script))
@@ -158,7 +158,7 @@ def main() -> None:
                 count += faults("server", Tab(driver, server.address()), STEPS)
             with hosting(options.site, "/some/where/") as host:
                 tab = Tab(driver, host.address())
-                count += faults("site", tab, [be_kept, *STEPS])
+                count += faults("site", tab, [wait_until_cached, *STEPS])
             count += faults("site", tab, [play_offline])
     if count:
         sys.exit(f"{count} steps failed")

@@ -5,12 +5,11 @@ all rounds. The folder keeps every finished round, so the same command resumes a
 It needs the extra `train`.
 """
 
-from __future__ import annotations
-
 import argparse
 import io
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,21 +18,89 @@ from numpy.typing import NDArray
 from quartofour._four.kernel import EVALUATION, kernel
 
 from .four_games import Games
-from .four_model import Model, loss_of, rows_of
-from .training import add_out_option, torch, use_one_core, write_whole
+from .training import (
+    Tensor,
+    add_out_option,
+    cost_errors,
+    functional,
+    nn,
+    sum_rows,
+    torch,
+    use_one_core,
+    write_whole,
+)
 
-FORMAT = 1
+COLOUR_FEATURES, COLOUR_ROWS, _, BOARD_ROWS, WIDTH, FIRST_LAYER, SECOND_LAYER = (
+    kernel.evaluation_sizes()
+)
+UNIT, OUTPUT_GAIN = 256, 4  # the kernel's weights are in 256ths, and its outputs are scaled up
+CEILING, HEAVIEST = 8, 2  # the largest activation, and the largest weight
+FORMAT = 1  # of the saved state
 BATCH = 1024
 RATE = 0.003
 COST_WEIGHT = 0.5
-REUSE = 8  # samples drawn for each new one
-LAST_REUSE = 4  # and in the end, for each one that is kept
+REUSE = 8  # a round trains on this many samples for each new one
+LAST_REUSE = 4  # the last pass trains on this many for each one that is kept
 
 Examples = tuple[NDArray[np.uint16], NDArray[np.float32]]  # features and labels
 
 
+def rows_of(positions: Sequence[bytes]) -> NDArray[np.uint16]:
+    """For each packed position, the rows of weights that its features switch on."""
+    joined = b"".join(map(kernel.features, positions))
+    return np.frombuffer(joined, np.uint16).reshape(len(positions), -1)
+
+
+class Model(nn.Module):
+    """The network of ext/four/evaluation/network.pxi, in PyTorch."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.of_colour = nn.Parameter(0.03 * torch.randn(COLOUR_ROWS, WIDTH))
+        self.of_board = nn.Parameter(0.02 * torch.randn(BOARD_ROWS, 2 * WIDTH))
+        self.first = nn.Linear(2 * WIDTH, FIRST_LAYER)
+        self.second = nn.Linear(FIRST_LAYER, SECOND_LAYER)
+        self.outputs = nn.Linear(SECOND_LAYER, 3)
+        self.outputs.bias.data[1:] = HEAVIEST  # at first, every proof looks too long to try
+
+    def forward(self, rows: NDArray[np.uint16]) -> Tensor:
+        """For each position: the log odds of a win, and a proof's log nodes if won and if lost."""
+        split = 4 * COLOUR_FEATURES
+        board = sum_rows(self.of_board, rows[:, split:])
+        colours = sum_rows(self.of_colour, rows[:, :split].reshape(-1, COLOUR_FEATURES))
+        colours = clipped(colours.view(-1, 4, WIDTH) + board[:, None, :WIDTH])
+        pooled = torch.cat([colours.sum(1), clipped(board[:, WIDTH:])], 1)
+        outputs: Tensor = self.outputs(clipped(self.second(clipped(self.first(pooled)))))
+        return OUTPUT_GAIN * outputs
+
+    def keep_in_range(self) -> None:
+        for weights in self.parameters():
+            weights.data.clamp_(-HEAVIEST, HEAVIEST)
+
+    def packed(self) -> bytes:
+        """The weights as the kernel takes them."""
+        layers = self.first, self.second, self.outputs
+        parts = self.of_colour, self.of_board, *(layer.weight for layer in layers)
+        flat = torch.cat([part.flatten() for part in (*parts, *(layer.bias for layer in layers))])
+        flat = functional.pad(flat, (0, -len(flat) % 16))
+        return bytes(torch.round(UNIT * flat).detach().numpy().astype("<i2").tobytes())
+
+
+def clipped(values: Tensor) -> Tensor:
+    return functional.hardtanh(values, 0, CEILING)
+
+
+def loss_of(outputs: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
+    """The losses of the odds and of the costs. Each cost is weighted by its outcome's chance."""
+    chance, costs = labels[:, 0], labels[:, 1:]
+    odds_loss = functional.binary_cross_entropy_with_logits(outputs[:, 0], chance)
+    errors = cost_errors(costs.nan_to_num(), outputs[:, 1:])
+    weights = torch.stack([chance, 1 - chance], 1) * costs.isfinite()
+    return odds_loss, (weights * errors).sum(1).mean()
+
+
 def cheap_nodes(number: int) -> int:
-    """The solver takes on more as the evaluation learns what a proof costs."""
+    """The largest proof to try in a round. It grows as the estimates of a proof's cost improve."""
     return 100 if number < 6 else 400 if number < 24 else 800
 
 
@@ -60,7 +127,7 @@ class Training:
             self.rounds = state["rounds"]
 
     def play_round(self, games: int) -> str:
-        """Returns a line about the round. Its losses are on games not yet learnt from."""
+        """Play, learn and save. Returns a line with the losses on the new games before learning."""
         number, started = self.rounds, time.process_time()
         kernel.set_evaluation(self.model.packed())
         samples = Games(number, cheap_nodes(number)).samples(games * min(number + 1, 8) // 8 or 1)
@@ -77,7 +144,7 @@ class Training:
         )
 
     def finish(self) -> bytes:
-        """The weights, after a last pass at a rate that falls to nothing. The state stays as is."""
+        """The weights, after a last pass whose learning rate falls to 0. That pass is not saved."""
         self._learn(LAST_REUSE * len(self._kept_examples()[0]), least_rate=0)
         return self.model.packed()
 

@@ -22,7 +22,7 @@ __all__ = ["Tensor", "functional", "nn", "torch"]  # so that only this file need
 
 
 class RowSums(torch.autograd.Function):
-    """`embedding_bag`, whose gradient is found by another one: several times as fast on a CPU."""
+    """`embedding_bag`, with a second one as its gradient: on a CPU, several times as fast."""
 
     @staticmethod
     def forward(context: Any, weights: Tensor, rows: NDArray[np.uint16]) -> Tensor:
@@ -44,7 +44,8 @@ sum_rows: Callable[[Tensor, NDArray[np.uint16]], Tensor] = RowSums.apply
 
 
 def cost_errors(costs: Tensor, outputs: Tensor) -> Tensor:
-    """For logs of work. Aims at the mean of its root: between its median and its long tail."""
+    """The loss for a predicted log of a proof's work. Work has a long tail, so the loss is least
+    at the mean of its square root, which lies between its median and its mean."""
     excess = (costs - outputs) / 2
     capped = excess.clamp(max=1.5)
     return capped.exp() * (1 + excess - capped) - excess - 1
@@ -65,6 +66,7 @@ def add_out_option(parser: ArgumentParser, default: Path) -> None:
 
 
 def write_whole(path: Path, content: bytes) -> None:
+    """Replace the file in one step, so that an interruption leaves the old one."""
     draft = path.with_name(path.name + ".part")
     draft.write_bytes(content)
     draft.replace(path)

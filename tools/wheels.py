@@ -38,7 +38,7 @@ PYCONFIG = Path(__file__).with_name("pyconfig.h")
 
 
 def python_headers() -> Path:
-    """The running Python's headers, without their knowledge of this machine."""
+    """A copy of the running Python's headers, with a pyconfig.h that suits every platform."""
     folder = CACHE / f"python-{kernels.digest([sys.version], [PYCONFIG])}"
     if not folder.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
