@@ -15,8 +15,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from . import wheels
-from .kernels import CACHE, ROOT, BuildError, run
+from tools import wheels
+from tools.kernels import CACHE, ROOT, BuildError, run
 
 
 class System(NamedTuple):
@@ -108,7 +108,7 @@ def passes(name: str, pytest_arguments: list[str]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        prog="python -m tools.emulate", description=__doc__, allow_abbrev=False
+        prog="python -m tests.emulate", description=__doc__, allow_abbrev=False
     )
     parser.add_argument("--only", choices=SYSTEMS, help="default: both")
     options, pytest_arguments = parser.parse_known_args()

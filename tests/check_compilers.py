@@ -5,8 +5,8 @@ It needs x86-64 Linux, and Debian's clang and g++-aarch64-linux-gnu.
 
 import sys
 
-from . import kernels, wheels
-from .compilers import STABLE_ABI, Compiler
+from tools import kernels, wheels
+from tools.compilers import STABLE_ABI, Compiler
 
 DRIVERS = {"x86_64": "clang++", "aarch64": "aarch64-linux-gnu-g++"}
 

@@ -20,9 +20,9 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webdriver import WebDriver
 from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.helpers import ENDLESS, WON_QUARTO
-from tests.hosting import hosting
-from tests.serving import running_server
+from .helpers import ENDLESS, WON_QUARTO
+from .hosting import hosting
+from .serving import running_server
 
 PATIENCE = 60  # seconds
 SECONDS_TO_STOP = 12  # an analysis that was not stopped would last for 20
@@ -148,7 +148,7 @@ def faults(where: str, tab: Tab, steps: list[Callable[[Tab], None]]) -> int:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m tools.other_browsers", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tests.other_browsers", description=__doc__)
     parser.add_argument("site", type=Path, metavar="DIR", help="as tools.static_site wrote it")
     parser.add_argument("--only", choices=BROWSERS, help="default: both")
     options, count = parser.parse_args(), 0
