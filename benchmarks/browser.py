@@ -83,7 +83,7 @@ def page() -> None:
                     solver.clear()  # or the analysis would find its answers in the table
                     tab.goto(f"{server.address()}#start={game}&analysis=on")  # no reload
                     tab.wait_for_timeout(300)
-                    tab.locator(first).first.click()
+                    tab.locator("body:not([aria-busy])").locator(first).first.click()
                     tab.locator(".tally.busy").wait_for()
                     tab.wait_for_timeout(300)
                     times.append(tab.evaluate(TIMED_CLICK, last))
