@@ -1,4 +1,4 @@
-// What both baselines need: a hash, a table of yes/no answers and the line protocol.
+// What the C++ programs share: a hash, a table of yes/no answers and the line protocol.
 #pragma once
 
 #include <sys/mman.h>

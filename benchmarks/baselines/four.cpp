@@ -95,7 +95,7 @@ public:
         return leaves;
     }
 
-    // With a horizon, the question is to win within odd plies, or to survive even ones.
+    // With a horizon, it asks whether the mover wins within `plies` if odd, or survives them if even.
     template <bool has_horizon = false>
     bool wins(const Position& position, int plies = 0) {
         nodes++;
@@ -194,7 +194,7 @@ private:
         return after;
     }
 
-    // Hashes only what still constrains play. The sum leaves the colours unordered.
+    // Hashes only what still constrains play. The colours' hashes are summed, so their order is free.
     uint64_t key_of(const Position& position) const {
         Cells free = vacant(position);
         uint32_t unplayed = position.own | position.theirs;

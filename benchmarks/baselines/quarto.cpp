@@ -3,9 +3,9 @@
 //   c++ -std=c++17 -O3 -march=native quarto.cpp -o quarto
 //   ./quarto [table-bits N] [distance 1] < positions
 //
-// Each line holds an unfinished position and is answered with "value seconds nodes". Complete
-// lines are dead. The table is cleared before each position, outside the timing. With `distance 1`
-// the value is multiplied by the number of moves to the end of the game.
+// Each line holds an unfinished position and is answered with "value seconds nodes". A line that
+// is already full can no longer win. The table is cleared before each position, outside the timing.
+// With `distance 1` the value is multiplied by the number of moves to the end of the game.
 #include <algorithm>
 
 #include "common.hpp"
@@ -181,7 +181,8 @@ private:
 
     template <bool has_horizon>
     bool some_move_works(const Position& position, int hand, int goal) {
-        // Sort key, high to low: safe pieces left (8 bits), fewness of live pairs (8), cell (4).
+        // Cells are tried by the fewest safe pieces left to give, and then by the most lines of two
+        // pieces that can still win. Those take 8 bits each of the sort key, and the cell takes 4.
         uint32_t order[16], safe[16];
         int count = 0, their_goal = has_horizon ? goal - 1 : !goal;
         for (uint32_t cells = position.empty; cells; cells &= cells - 1) {
