@@ -14,7 +14,7 @@ from .packing import Parts, pack
 MARKS = {"missed": kernel.MISSED, "called": kernel.CALLED, "claimed": kernel.CLAIMED}
 OPTIONS = (*PATTERNS, "attributes=", "calls", *MARKS)
 PLANES_OF = [sum((piece >> bit & 1) << 16 * bit for bit in range(4)) for piece in range(16)]
-MORE_ROWS = re.compile(r"[0-9a-fA-F./]{2,}|\S*[./]\S{2,}")
+MORE_ROWS = re.compile(r"[0-9a-fA-F./]{2,}|[^\s./]*[./]\S{2,}")
 
 
 def checked_position(
