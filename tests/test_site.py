@@ -12,7 +12,7 @@ import pytest
 
 from quartofour import Four, Limit, Player, parse
 from quartofour._kernels import usable_builds
-from tools.static_site.site import files_of
+from tools.static_site.site import files_of, integrity_of
 
 from .browsing import browsing, sync_api
 from .helpers import ENDLESS, ROOT, WON_QUARTO
@@ -117,8 +117,11 @@ def test_a_new_version_waits_until_no_tab_shows_the_old(context):
         page = opened(context, host.address())
         page.evaluate(KEPT)
         [old] = page.evaluate("caches.keys()")
-        for name, text in ("offline.js", old.split()[-1]), ("python/NOTICE.txt", "This site"):
-            host.replaced[name] = Path(SITE, name).read_text().replace(text, "newer")
+        text = Path(SITE, "python/NOTICE.txt").read_bytes()
+        newer = text.replace(b"This site", b"newer")
+        worker = Path(SITE, "offline.js").read_text().replace(old.split()[-1], "newer")
+        host.replaced["offline.js"] = worker.replace(integrity_of(text), integrity_of(newer))
+        host.replaced["python/NOTICE.txt"] = newer.decode()
         notice = "fetch('python/NOTICE.txt').then((response) => response.text())"
         page.evaluate("""async () => {
             const { installing } = await (await navigator.serviceWorker.ready).update();

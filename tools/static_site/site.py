@@ -1,6 +1,8 @@
 """Puts the site together: the server's page, the files of page/ over it, and Python."""
 
+import base64
 import gzip
+import hashlib
 import json
 import re
 import shutil
@@ -103,6 +105,15 @@ def list_for_offline(site: Path) -> None:
     """The version changes the service worker's text, which tells browsers to fetch a new site."""
     names = files_of(site)
     version = digest(names, (site / name for name in names))
-    files = [name.removesuffix("index.html") or "./" for name in names if name != SERVICE_WORKER]
+    files = {
+        name.removesuffix("index.html") or "./": integrity_of((site / name).read_bytes())
+        for name in names
+        if name != SERVICE_WORKER
+    }
     listing = json.dumps({"version": version, "files": files})
-    replace_in(site / SERVICE_WORKER, '{ version: "", files: [""] }', listing)
+    replace_in(site / SERVICE_WORKER, '{ version: "", files: {} }', listing)
+
+
+def integrity_of(content: bytes) -> str:
+    """A digest in the form that a browser checks."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(content).digest()).decode()
