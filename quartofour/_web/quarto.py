@@ -13,10 +13,12 @@ MARKS = ("missed", "called", "claimed")
 EXAMPLE = re.compile(r", as in \S+$")
 PIECE_IN_HAND = re.compile("piece [0-9a-f](?= is in hand and)")
 RETELLINGS = {
-    r"Piece \w is (such a piece, but) .*? would": r"The piece given is \1 another would",
-    r"Piece \w on": "The piece on",
-    r"piece \w on": "the piece on",
-    r"left to give(, \w,| \(.*?\))": "left to give",
+    re.compile(
+        r"Piece \w is (such a piece, but) (?:\w,? |or )+would"
+    ): r"The piece given is \1 another would",
+    re.compile(r"Piece \w on"): "The piece on",
+    re.compile(r"piece \w on"): "the piece on",
+    re.compile(r"left to give(, \w,| \([^()]*\))"): "left to give",
 }
 
 
@@ -105,7 +107,7 @@ class QuartoView(View):
 
     def retold(self, reason: str) -> str:
         for pattern, words in RETELLINGS.items():
-            reason = re.sub(pattern, words, reason)
+            reason = pattern.sub(words, reason)
         return reason
 
 

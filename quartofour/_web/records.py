@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from quartofour import Move, NotationError, State, parse, read_game, replay
+from quartofour import Move, NotationError, Player, State, parse, read_game, replay
 
 from .fields import Json
 from .line import Line
@@ -17,8 +17,8 @@ BEGINS_WITH_MOVE = re.compile(
 )
 # Some line has a game's name, rows of pieces, a move, or the start of Abstract Play's record.
 RESEMBLES_A_GAME = re.compile(
-    r"""^[\s"']*((quarto|four)\b|-\s+-|\# *quartofour|[0-9a-frgy.]+/[0-9a-frgy.]|\w{0,2}:\w"""
-    r"""|[0-9a-f.]{4}\s+[0-9a-f.]{4}\s|[rgby.]+\s+[a-i]\d)|"header"\s*:""",
+    r"""^(?:[^\S\n]|["'])*((quarto|four)\b|-\s+-|\# *quartofour|[0-9a-frgy.]+/[0-9a-frgy.]"""
+    r"""|\w{0,2}:\w|[0-9a-f.]{4}\s+[0-9a-f.]{4}\s|[rgby.]+\s+[a-i]\d)|"header"\s*:""",
     re.IGNORECASE | re.MULTILINE,
 )
 WHAT_OPENS = (
@@ -28,6 +28,7 @@ WHAT_OPENS = (
 ENDING = re.compile(r"\b(resign|timeout|draw|abandoned)\b", re.IGNORECASE)
 COMMENT = re.compile(r"#.*")
 SIDES = ("first player", "second player")
+LEVELS = {f"level {level}": level for level in Player.LEVELS}
 LONGEST_NAME = LONGEST_QUOTE = 40
 
 
@@ -61,10 +62,13 @@ def continued(line: Line, text: str) -> list[Move]:
 
 
 def details_of(text: str, start: State[Any], moves: list[Move]) -> Json:
-    """What a record says beside its moves: the players' `names`, and an `ending` off the board."""
+    """What a record says beside its moves: the `names`, the solver's `seats`, and an `ending`."""
     names, winner, words = download_details(text) or file_details(text)
     names = [" ".join(name.split())[:LONGEST_NAME] for name in names]
     details: Json = {"names": names} if any(names) else {}
+    seats = [LEVELS.get(comment_in(text, f"solver for the {side}"), 0) for side in SIDES]
+    if any(seats):
+        details["seats"] = seats
     end = replay(start, moves)[-1]
     if (found := ENDING.search(words)) and not end.is_over:
         how = found[1].lower()
@@ -101,11 +105,11 @@ def moves_in(rounds: list[Any]) -> Iterator[str]:
 
 
 def file_details(text: str) -> Details:
-    """The page's Save writes them as comments."""
+    winner = SIDES.index(side) if (side := comment_in(text, "winner")) in SIDES else None
+    return [comment_in(text, side) for side in SIDES], winner, COMMENT.sub("", text)
 
-    def comment(key: str) -> str:
-        found = re.search(f"^# {key}: (.*)", text, re.MULTILINE)
-        return found[1].strip() if found else ""
 
-    winner = SIDES.index(side) if (side := comment("winner")) in SIDES else None
-    return list(map(comment, SIDES)), winner, COMMENT.sub("", text)
+def comment_in(text: str, key: str) -> str:
+    """The page's Save writes a record's details as comments."""
+    found = re.search(f"^# {key}: (.*)", text, re.MULTILINE)
+    return found[1].strip() if found else ""
