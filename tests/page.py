@@ -17,6 +17,7 @@ expect.set_options(timeout=20_000)
 WON = "..4./..../3b../.c85 2"
 # The end of a game, whose first three moves are mistakes.
 LATE, LAST_MOVES = ".bd1/.63./5c../0.8. 2", "a1:a d3:e b4:9 c3:f a2:4 d4"
+TRAITS = [("short", "tall"), ("light", "dark"), ("round", "square"), ("solid", "hollow")]
 FOLLOW_LINK = """(address) => new Promise((resolve) => {
     document.querySelector("dialog")?.close();
     if (location.hash === address) history.replaceState(null, "", "#");
@@ -56,6 +57,16 @@ def move(page, number):
 def click_cell(page, name):
     """A piece lies over its cell, and takes the click."""
     cell(page, name).click(force=True)
+
+
+def play(page, text):
+    """A move of Quarto."""
+    where, _, piece = text.partition(":")
+    expect(page.locator(".cell.open").first).to_be_visible()
+    click_cell(page, where)
+    if piece:
+        traits = (pair[int(piece, 16) >> 3 - index & 1] for index, pair in enumerate(TRAITS))
+        button(page, re.compile(f"^Give {' '.join(traits)}")).click()
 
 
 def says(page, where, text):

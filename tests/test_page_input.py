@@ -152,3 +152,18 @@ def test_the_focus_is_never_lost(visit):
     page.keyboard.up("Enter")
     expect(focused(page)).to_have_accessible_name("Give tall light round solid")
     has(page, moves=":7")
+
+
+def test_the_arrows_step_through_a_refutation_that_a_key_began(visit):
+    page = visit(LATE, moves="a1:a", review="1")
+    button(page, "Why?").press("Enter")
+    says(page, ".prompt", "Step on")
+    page.keyboard.press("ArrowRight")
+    says(page, ".prompt", "Move 1 of")
+
+    page = visit(WON, puzzle="9")
+    cell(page, "b1").press("Enter")
+    button(page, "Give short dark square hollow").press("Enter")
+    says(page, ".prompt", "Step on")
+    page.keyboard.press("ArrowRight")
+    says(page, ".prompt", "Move 1 of")

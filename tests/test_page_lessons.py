@@ -19,6 +19,7 @@ from .page import (
     move,
     needs_browser,
     part,
+    play,
     reload,
     saved,
     says,
@@ -27,18 +28,7 @@ from .page import (
 pytest_plugins = ["tests.page_fixtures"]
 pytestmark = needs_browser
 
-TRAITS = [("short", "tall"), ("light", "dark"), ("round", "square"), ("solid", "hollow")]
 TWO_WINS = ".b../6df./...2/1a48 3"  # b3:0 wins in 3, and c3:0 in 5
-
-
-def play(page, text):
-    """A move of Quarto."""
-    where, _, piece = text.partition(":")
-    expect(page.locator(".cell.open").first).to_be_visible()
-    click_cell(page, where)
-    if piece:
-        traits = (pair[int(piece, 16) >> 3 - index & 1] for index, pair in enumerate(TRAITS))
-        button(page, f"Give {' '.join(traits)}").click()
 
 
 def position(page):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from .page import LAST_MOVES, LATE, button, cell, expect, has, needs_browser, says
+from .page import LAST_MOVES, LATE, button, cell, expect, has, needs_browser, part, says
 
 pytest_plugins = ["tests.page_fixtures"]
 pytestmark = needs_browser
@@ -29,8 +29,8 @@ def phone(request, visit, usual_tab):
 
 def shows_together(page, *parts):
     """They lie wholly on the screen beside the board, with no scrolling."""
-    for part in page.get_by_role("grid"), *parts:
-        expect(part).to_be_in_viewport(ratio=0.99)
+    for each in page.get_by_role("grid"), *parts:
+        expect(each).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("scrollY") == 0
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
 
@@ -87,7 +87,7 @@ def test_fours_reason_waits_for_the_position_that_it_tells_of(visit):
     page = visit(".G./YGG/.bb a2 size=4", moves="R:a0,a1", why="99")
     says(page, ".remark", "In the end")
     button(page, "One move back").tap()
-    says(page, ".remark", "The best reply")
+    says(page, ".remark", "Next: ")
 
 
 def test_the_boards_marks_can_be_read(phone):
@@ -124,3 +124,62 @@ def test_a_finger_puts_a_lifted_piece_away(visit):
     cell(page, "G6").tap()
     button(page, "Put away").tap()
     has(page, setup="R:F6*")
+
+
+def end_of_a_wrong_try(phone):
+    page = phone("5c.3/e2.f/da0b/9.7. 1", players="5,person", puzzle="1")
+    cell(page, "c1").tap()
+    button(page, "Give short dark round solid").tap()
+    says(page, "#status", "A wrong try")
+    button(page, "To the end").tap()
+    says(page, ".prompt", "Quarto!")
+    return page
+
+
+def test_a_text_that_goes_on_has_an_arrow(phone):
+    page = end_of_a_wrong_try(phone)
+    remark = page.locator(".remark")
+    for box in remark, page.locator("#status"):
+        is_cut = box.evaluate("(box) => box.scrollHeight > box.clientHeight + 3")
+        assert is_cut or box is not remark
+        expect(box).to_have_css("background-image", re.compile("gradient" if is_cut else "none"))
+        box.evaluate("(box) => box.scrollTo(0, box.scrollHeight)")
+        expect(box).to_have_css("background-image", "none")
+    button(page, "To the start").tap()
+    expect(remark).to_have_js_property("scrollTop", 0)
+
+
+def test_the_end_of_a_wrong_try_says_who_wins(phone):
+    page = end_of_a_wrong_try(phone)
+    expect(page.locator("#status h2")).to_have_text("The solver would win")
+    expect(page.locator(".winning .well").first).to_have_css("fill", "rgb(181, 50, 37)")
+
+
+def tap_near(page, target, right=0, down=0):
+    """The offsets from its middle are parts of its size."""
+    box = target.bounding_box()
+    x, y = box["x"] + box["width"] * (0.5 + right), box["y"] + box["height"] * (0.5 + down)
+    page.touchscreen.tap(x, y)
+
+
+@pytest.mark.parametrize("offset", [-0.2, 0.2])
+def test_a_tap_on_the_letter_lays_the_square_on_show(phone, offset):
+    page = phone("four", moves="R:a1,b1")
+    button(page, "green square").tap()
+    cell(page, "I7").tap()  # the next dot is on J7
+    says(page, "#status", "Tap the piece again")
+    tap_near(page, page.locator("#board .ghost .letter circle"), offset, -0.2)
+    has(page, moves="R:a1,b1 G:a-1,b-1,a0,b0")
+
+
+def test_the_best_move_takes_two_taps_too(phone):
+    page = phone("RR./Rg./.gB c3 size=4", analysis="on")
+    says(page, ".tally", "all proven")
+    expect(page.locator(".tally.busy")).to_have_count(0)
+    best = page.locator(".line .move").first.get_attribute("title")
+    letter = page.locator("#board .ghost .letter circle")
+    tap_near(page, letter)
+    says(page, "#status", "Tap the piece again")
+    assert part(page, "moves") == ""
+    tap_near(page, letter)
+    has(page, moves=best)

@@ -4,7 +4,8 @@
 // Other parts name a move by counting the moves as they are written. docs/web.md lists them all.
 
 import { games } from "./games.js";
-import { optionsIn, wordsOf } from "./options.js";
+import { sealed, trimmed } from "./links.js";
+import { areOptions, optionsIn, wordsOf } from "./options.js";
 import * as requests from "./requests.js";
 import { GameNode } from "./tree.js";
 
@@ -14,6 +15,7 @@ export const PERSON = 0;
 export const LEVELS = [1, 2, 3, 4, 5];
 const NAME_PARTS = ["first", "second"];
 const LONGEST_NAME = 40;
+const LONGEST_QUOTE = 40;
 const ENDINGS = ["resign", "timeout", "draw", "abandoned"];
 
 /**
@@ -26,11 +28,12 @@ const ENDINGS = ["resign", "timeout", "draw", "abandoned"];
  * @property {boolean} showsThreats
  * @property {Study | null} lesson
  * @property {GameNode | null} reviewed The end of the line that is under review.
- * @property {(Ending & {node: GameNode}) | null} ending
  * @property {Draft | null} draft The position that is being set up.
  */
 
-/** Another position for the same players, in which the solver waits. @type {(node: GameNode, before: Place) => Place} */
+/** @typedef {Pick<Place, "seats" | "isAnalysing" | "showsThreats">} Settings What the next game takes over. */
+
+/** A position in which the solver waits. @type {(node: GameNode, settings: Settings) => Place} */
 export const placeAt = (node, { seats, isAnalysing, showsThreats }) => ({
   node,
   seats,
@@ -40,17 +43,18 @@ export const placeAt = (node, { seats, isAnalysing, showsThreats }) => ({
   showsThreats,
   lesson: null,
   reviewed: null,
-  ending: null,
   draft: null,
 });
 
 /** @param {Place} place */
 export function addressOf(place) {
-  const { node, seats, people, isLive, reviewed, ending, draft, lesson } = place;
+  const { node, seats, people, isLive, reviewed, draft, lesson } = place;
   const [root] = node.path;
+  const ended = root.written.find(({ ending }) => ending);
   const isSolversTurn = !node.position.over && seats[node.position.player] !== PERSON;
   // Where there is a *, the solver waits, unless the address says that it is thinking.
-  const isMarked = !node.endsMainLine || (isSolversTurn && !isLive);
+  const isLast = node.endsMainLine && !node.children.length;
+  const isMarked = !isLast || (isSolversTurn && (!isLive || node === ended));
   /** @type {(at: GameNode) => string[]} */
   const own = (at) => [at.move?.text ?? "", isMarked && at === node ? "*" : ""].filter(Boolean);
   /** @type {(at: GameNode) => string[]} */
@@ -64,11 +68,12 @@ export function addressOf(place) {
     players: seats.map((level) => level || "person").join(),
     ...Object.fromEntries(NAME_PARTS.map((part, player) => [part, people[player]])),
     thinking: isMarked && isSolversTurn && isLive && "on",
-    ended: ending && endedPart(ending, root.written.indexOf(ending.node)),
+    ended: ended?.ending && endedPart(ended.ending, root.written.indexOf(ended)),
     analysis: place.isAnalysing && "on",
     threats: place.showsThreats && "on",
     review: reviewed && root.written.indexOf(reviewed),
     ...(lesson && { [lesson.kind]: lesson.kind === "learn" ? "on" : `${lesson.count}` }),
+    better: lesson?.isBetter && "on",
     setup: draft?.board,
     options: draft && wordsOf(draft.options),
   };
@@ -80,7 +85,7 @@ export function joined(parts) {
   const given = Object.entries(parts).flatMap(([name, value]) =>
     value ? [[name, `${value}`]] : [],
   );
-  return `#${new URLSearchParams(given)}`.replace(/%(2[189CF]|3A)/g, decodeURIComponent);
+  return sealed(`#${new URLSearchParams(given)}`.replace(/%(2[189CF]|3A)/g, decodeURIComponent));
 }
 
 /** @type {(ending: Ending, moves: number) => string} */
@@ -88,49 +93,91 @@ export const endedPart = ({ how, winner }, moves) =>
   [moves, how, ...(winner === null ? [] : [NAME_PARTS[winner]])].join();
 
 /**
- * What an address holds. A bad move ends its line, and is the `fault`.
+ * What an address holds. A bad move ends its line, and a part that cannot be read is left out.
+ * Either is the `fault`.
  * @param {string} address
  * @returns {Promise<Place & {fault: string | null}>}
  */
 export async function placeOf(address) {
-  const parts = new URLSearchParams(address.slice(1));
+  const parts = new URLSearchParams(trimmed(address).slice(1));
+  const unread = new Map([...parts].filter(([name]) => !["start", "moves"].includes(name)));
+  /** `reader` gives null for a text that it cannot read. @type {Read} */
+  const read = (name, reader) => {
+    const text = parts.get(name);
+    const value = text === null ? null : reader(text);
+    if (value !== null) unread.delete(name);
+    return value;
+  };
+
   const root = new GameNode(await requests.start(parts.get("start") ?? "quarto"));
   const words = (parts.get("moves") ?? "").split(/\s+/).filter(Boolean);
-  const { marked, fault } = await grow(root, words);
-  /** @type {(count: string | null) => GameNode | null} */
-  const counted = (count) => (count && !fault ? root.written[Number(count)] : null) ?? null;
-  const players = (parts.get("players") ?? "").split(",").map(Number);
-  const [count, how, side] = (parts.get("ended") ?? "").split(",");
-  const [ended, winner] = [
-    counted(count),
-    NAME_PARTS.includes(side) ? NAME_PARTS.indexOf(side) : null,
-  ];
+  const grown = await grow(root, words);
+  const broken = grown.fault ?? (words.length ? "its moves close a bracket too many" : null);
+  const node = grown.marked ?? root.end;
+  const written = broken ? [] : root.written; // after a bad move, the counts are wrong
+  const ended = read("ended", (text) => endingIn(text, written));
+  if (ended) ended.node.ending = ended.ending;
+  const reviewed = read("review", (text) => written[countIn(text) || -1] ?? null);
+  const isThinking = read("thinking", switchIn) ?? false;
   const game = games[root.position.game];
-  const board = parts.get("setup");
-  const isDraft = board !== null && game.isDraft(board);
-  const node = marked ?? root.end;
-  return {
+  const board = read("setup", (text) => (game.isDraft(text) ? text : null));
+  const options = read("options", (text) => (areOptions(text, game.options) ? text : null));
+  const place = {
     node,
-    seats: [0, 1].map((player) => (LEVELS.includes(players[player]) ? players[player] : PERSON)),
-    people: NAME_PARTS.map((part) => parts.get(part)?.slice(0, LONGEST_NAME) ?? ""),
-    isLive: !fault && (!marked || parts.has("thinking")),
-    isAnalysing: parts.has("analysis"),
-    showsThreats: parts.has("threats"),
-    lesson: fault ? null : lessonIn(parts, node),
-    reviewed: counted(parts.get("review")),
-    ending: ended && ENDINGS.includes(how) ? { node: ended, how, winner } : null,
-    draft: isDraft ? { board, options: optionsIn(parts.get("options") ?? "", game.options) } : null,
-    fault: fault ?? (board === null || isDraft ? null : "its set-up cannot be read"),
+    seats: read("players", seatsIn) ?? [PERSON, PERSON],
+    people: NAME_PARTS.map((part) => read(part, (text) => text.slice(0, LONGEST_NAME)) ?? ""),
+    isAnalysing: read("analysis", switchIn) ?? false,
+    showsThreats: read("threats", switchIn) ?? false,
+    lesson: broken ? null : lessonIn(read, node, reviewed),
+    reviewed,
+    draft: board === null ? null : { board, options: optionsIn(options ?? "", game.options) },
   };
+  const fault = broken ?? unreadWords(unread);
+  return { ...place, fault, isLive: !fault && (isThinking || !(grown.marked || node.ending)) };
 }
 
-/** @type {(parts: URLSearchParams, node: GameNode) => Study | null} */
-function lessonIn(parts, { parent }) {
-  /** @param {string} name */
-  const count = (name) => Math.max(0, Math.trunc(Number(parts.get(name))) || 0);
-  if (count("puzzle")) return { kind: "puzzle", count: count("puzzle") };
-  if (parent && parts.has("why")) return { kind: "why", count: count("why") };
-  return parent && parts.has("learn") && parts.has("review") ? { kind: "learn", count: 0 } : null;
+/** @typedef {<T>(name: string, reader: (text: string) => T | null) => T | null} Read */
+
+/** @param {string} text */
+const countIn = (text) => (/^\d+$/.test(text) ? Number(text) : null);
+
+/** @param {string} text */
+const switchIn = (text) => (["on", ""].includes(text) ? true : null);
+
+/** @param {string} text */
+function seatsIn(text) {
+  const seats = text.split(",").map((word) => (word === "person" ? PERSON : (countIn(word) ?? -1)));
+  return seats.length === 2 && seats.every((seat) => [PERSON, ...LEVELS].includes(seat))
+    ? seats
+    : null;
+}
+
+/** @type {(text: string, written: GameNode[]) => {node: GameNode, ending: Ending} | null} */
+function endingIn(text, written) {
+  const [count, how, ...sides] = text.split(",");
+  const node = written[countIn(count) ?? -1];
+  const side = NAME_PARTS.indexOf(sides.join());
+  const fits = sides.length ? side >= 0 && how !== "draw" : ["draw", "abandoned"].includes(how);
+  if (!node || node.position.over || !ENDINGS.includes(how) || !fits) return null;
+  return { node, ending: { how, winner: sides.length ? side : null } };
+}
+
+/** @type {(read: Read, node: GameNode, reviewed: GameNode | null) => Study | null} */
+function lessonIn(read, { parent }, reviewed) {
+  const length = read("puzzle", (text) => countIn(text) || null);
+  if (length) return { kind: "puzzle", count: length };
+  const step = parent && read("why", countIn);
+  if (step !== null)
+    return { kind: "why", count: step, isBetter: read("better", switchIn) ?? false };
+  return parent && reviewed && read("learn", switchIn) ? { kind: "learn", count: 0 } : null;
+}
+
+/** @param {Map<string, string>} unread */
+function unreadWords(unread) {
+  const parts = [...unread].map(([name, text]) =>
+    name === "setup" ? "its set-up" : `“${`${name}=${text}`.slice(0, LONGEST_QUOTE)}”`,
+  );
+  return parts.length ? `${parts.join(" and ")} cannot be read` : null;
 }
 
 /**

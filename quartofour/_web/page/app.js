@@ -9,11 +9,24 @@ import { Session } from "./session.js";
 import { GameNode } from "./tree.js";
 import { View, drawWaiting } from "./view.js";
 
-/** @import {Place} from "./address.js" */
+/** @import {Place, Settings} from "./address.js" */
 /** @import {Reading, Step} from "./types.js" */
 
-const FIRST_GAME = "#start=quarto&players=person,3";
+/** @type {Settings} */
+const FIRST_SETTINGS = { seats: [PERSON, 3], isAnalysing: false, showsThreats: false };
+const FIRST_GAME = joined({ start: "quarto", players: FIRST_SETTINGS.seats.join() });
 const RETRY_MS = 1000;
+
+/** @typedef {{address: string, findings: object, settings: Settings}} Interrupted */
+
+/** @param {Place} place */
+const isPuzzle = ({ lesson }) => lesson?.kind === "puzzle";
+
+/** @param {Session} session */
+function entryOf(session) {
+  const address = addressOf(session);
+  return { address, findings: findingsOf(session.node.path[0], address) };
+}
 
 /** Sends "open" when it shows another game. */
 export class App extends EventTarget {
@@ -27,8 +40,16 @@ export class App extends EventTarget {
   #timer = 0;
   /** The games that this tab has left, by address, for Back without a server. @type {Map<string, Place>} */
   #left = new Map();
-  /** The game that was left for the puzzles. @type {Place | null} */
+  /** The game that was left for the puzzles. A reload keeps it. @type {Interrupted | null} */
   #interrupted = null;
+
+  /** The player's own, which a puzzle's are not. @returns {Settings} */
+  get settings() {
+    const session = this.view?.session;
+    if (!session || isPuzzle(session)) return this.#interrupted?.settings ?? FIRST_SETTINGS;
+    const { seats, isAnalysing, showsThreats } = session;
+    return { seats, isAnalysing, showsThreats };
+  }
 
   /** Shows the game in the address, as after a reload, a link or the browser's Back. */
   async restore() {
@@ -68,7 +89,7 @@ export class App extends EventTarget {
       second: names[1],
       ended: ending && endedPart(ending, moves.length),
       analysis: isAnalysing && "on",
-      threats: this.view?.session.showsThreats && "on",
+      threats: this.settings.showsThreats && "on",
     };
     return this.openAddress(joined(parts));
   }
@@ -84,7 +105,6 @@ export class App extends EventTarget {
     const { player } = (await requests.start(found.start)).position;
     const players = [DEFENDER, DEFENDER].with(player, PERSON).join();
     if (this.view?.session !== session) return;
-    if (session.lesson?.kind !== "puzzle") this.#interrupted = session;
     await this.openAddress(joined({ start: found.start, players, puzzle: found.length }));
   }
 
@@ -93,8 +113,8 @@ export class App extends EventTarget {
     return this.#open(address, true);
   }
 
-  /** @type {(address: string, isNew: boolean) => Promise<void>} */
-  async #open(address, isNew) {
+  /** @type {(address: string, isNew: boolean, findings?: object) => Promise<void>} */
+  async #open(address, isNew, findings = isNew ? undefined : history.state) {
     const opening = ++this.#openings;
     document.body.ariaBusy = "true";
     const { fault, ...place } = await placeOf(address).finally(() => {
@@ -103,34 +123,39 @@ export class App extends EventTarget {
     if (opening !== this.#openings) return;
     this.#leave();
     if (isNew) history.pushState(null, "", addressOf(place));
-    else restoreFindings(place.node.path[0], address, history.state);
+    else this.#interrupted = history.state?.interrupted ?? this.#interrupted;
+    restoreFindings(place.node.path[0], address, findings);
     this.#show(place, fault);
   }
 
   #leave() {
     if (!this.view) return;
+    const { session } = this.view;
     this.#write();
     this.view.close();
-    this.#left.set(this.#home, this.view.session);
+    if (!isPuzzle(session)) this.#interrupted = { ...entryOf(session), settings: this.settings };
+    this.#left.set(this.#home, session).set(addressOf(session), session);
     this.view = null;
   }
 
   /** @type {(place: Place, fault: string | null) => void} */
   #show(place, fault) {
-    if (place.lesson?.kind !== "puzzle") this.#interrupted = null;
+    if (!isPuzzle(place)) this.#interrupted = null;
     const [session, interrupted] = [new Session(place), this.#interrupted];
     const view = new View(session, {
       begin: (start) => this.#begin(session, start),
       puzzle: (length, signal) => this.openPuzzle(session, length, signal),
-      resume: interrupted && (() => this.#goOnTo(interrupted)),
+      resume: interrupted && (() => this.#resume(interrupted)),
     });
     this.view = view;
     this.#home = location.hash;
     // A faulty address stays as it is until the game changes, so that it can be mended.
-    this.#written = JSON.stringify(this.#entry(session).findings);
+    const { findings } = entryOf(session);
+    this.#written = JSON.stringify(findings);
+    this.#store(findings, location.href);
     session.addEventListener("change", () => this.view === view && this.#write());
     session.addEventListener("keep", () => history.pushState(history.state, "", location.href));
-    if (fault) session.fail("The game in the address is cut short", fault);
+    if (fault) session.fail("Part of the address is left out", fault);
     this.dispatchEvent(new Event("open"));
     session.changed();
   }
@@ -141,7 +166,16 @@ export class App extends EventTarget {
    */
   #begin(session, start) {
     session.draft = null;
-    this.#goOnTo(placeAt(new GameNode(start), session));
+    this.#goOnTo(placeAt(new GameNode(start), this.settings));
+  }
+
+  /** @param {Interrupted} game */
+  #resume({ address, findings }) {
+    this.#open(address, true, findings).catch((error) => {
+      const place = this.#left.get(address); // it needs no server
+      if (place) this.#goOnTo(place);
+      else this.view?.session.fail("Your game cannot be opened", error);
+    });
   }
 
   /** @param {Place} place */
@@ -151,23 +185,22 @@ export class App extends EventTarget {
     this.#show(place, null);
   }
 
-  /** @param {Session} session */
-  #entry(session) {
-    const address = addressOf(session);
-    return { address, findings: findingsOf(session.node.path[0], address) };
+  /** @type {(findings: object, address: string) => void} */
+  #store(findings, address) {
+    try {
+      history.replaceState({ ...findings, interrupted: this.#interrupted }, "", address);
+    } catch {
+      // Some browsers refuse a page that changes its address too often, and others ignore it.
+    }
   }
 
   #write() {
     clearTimeout(this.#timer);
     if (!this.view || location.hash !== this.#home) return;
-    const { address, findings } = this.#entry(this.view.session);
+    const { address, findings } = entryOf(this.view.session);
     const written = JSON.stringify(findings);
     if (written === this.#written) return;
-    try {
-      history.replaceState(findings, "", address);
-    } catch {
-      // Some browsers refuse a page that changes its address too often, and others ignore it.
-    }
+    this.#store(findings, address);
     if (location.hash === address) [this.#home, this.#written] = [address, written];
     else this.#timer = setTimeout(() => this.#write(), RETRY_MS);
   }

@@ -6,6 +6,7 @@ import { byId, update } from "./dom.js";
 import { keepFocusOff, settleTabStops } from "./focus.js";
 import { drawHeader } from "./header.js";
 import { press } from "./keys.js";
+import { markOverflow } from "./overflow.js";
 import { ignoreStrayRepeats } from "./repeats.js";
 import { silence } from "./requests.js";
 import { small, wide } from "./screen.js";
@@ -35,6 +36,8 @@ addEventListener("hashchange", () => {
   document.querySelector("dialog")?.close(); // it is about the game that was left
   app.restore();
 });
+addEventListener("resize", markOverflow);
+addEventListener("scroll", markOverflow, true);
 document.addEventListener("visibilitychange", () => app.view?.session.changed());
 document.addEventListener("mousedown", keepFocusOff);
 document.addEventListener("focusin", settleTabStops);

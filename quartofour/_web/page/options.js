@@ -22,3 +22,11 @@ export function optionsIn(text, usual) {
   });
   return Object.fromEntries(options);
 }
+
+/** Whether `optionsIn` has a use for all of the text. @type {(text: string, usual: object) => boolean} */
+export function areOptions(text, usual) {
+  /** @param {string} words */
+  const termsOf = (words) => words.split(/[ =,]/).filter(Boolean);
+  const used = termsOf(wordsOf(optionsIn(text, usual)));
+  return termsOf(text).every((term) => used.includes(term));
+}

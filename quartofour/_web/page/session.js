@@ -5,7 +5,7 @@ import { PERSON } from "./address.js";
 import { games } from "./games.js";
 import * as requests from "./requests.js";
 import { ServerGone } from "./server.js";
-import { namesOf, sentence } from "./words.js";
+import { namesOf, recordedNames, sentence } from "./words.js";
 
 /** @import {Place} from "./address.js" */
 /** @import {GameNode} from "./tree.js" */
@@ -36,7 +36,6 @@ export class Session extends EventTarget {
     this.showsThreats = place.showsThreats;
     this.lesson = place.lesson;
     this.reviewed = place.reviewed;
-    this.ending = place.ending;
     this.draft = place.draft;
   }
 
@@ -45,7 +44,20 @@ export class Session extends EventTarget {
   }
 
   get names() {
-    return namesOf(this.seats, this.people);
+    return this.awaitsSolver ? namesOf(this.seats, this.people) : this.#namesAt(this.node);
+  }
+
+  /** Those who made the reviewed moves. */
+  get reviewedNames() {
+    const { people } = this;
+    return people.some(Boolean) ? recordedNames(people) : this.#namesAt(this.reviewed ?? this.node);
+  }
+
+  /** A game that is over keeps its players, whoever takes their seats later. @param {GameNode} node */
+  #namesAt(node) {
+    const { ending, position, sideLine } = node.end;
+    const isRecorded = ending || (position.over && !sideLine && this.people.some(Boolean));
+    return isRecorded ? recordedNames(this.people) : namesOf(this.seats, this.people);
   }
 
   /** The level of the solver whose turn it is, or PERSON. */
@@ -79,10 +91,10 @@ export class Session extends EventTarget {
   }
 
   /**
-   * Looking through a game wakes the solver only at its very end.
+   * Looking through a game wakes the solver only at its very end, unless that is recorded.
    * @param {GameNode | null | undefined} node
    */
-  go(node, isLive = Boolean(node?.endsMainLine)) {
+  go(node, isLive = Boolean(node?.endsMainLine && !node.ending)) {
     if (!node) return;
     this.node = node;
     this.isLive = isLive;
@@ -97,10 +109,11 @@ export class Session extends EventTarget {
   }
 
   /**
-   * Begins a lesson at a node, or ends one.
+   * Begins a lesson at a node, or ends one. The browser's Back undoes either.
    * @param {Study | null} lesson
    */
   study(lesson, node = this.node) {
+    if (lesson?.kind !== this.lesson?.kind) this.keepForBack();
     this.lesson = lesson;
     this.dispatchEvent(new Event("study"));
     this.go(node, false);
@@ -162,25 +175,35 @@ export class Session extends EventTarget {
    * @param {boolean} isPassing Whether the choice may be only on the way to another.
    */
   seat(seats, isPassing) {
-    const isLive = isPassing ? this.awaitsSolver : !this.node.next;
+    const { node, people } = this;
+    const isLive = isPassing ? this.awaitsSolver : !node.next && !node.ending;
+    const renames = `${namesOf(seats, people)}` !== `${namesOf(this.seats, people)}`;
+    // A result or a review must not pass to the newcomer, so from here on it names the sides.
+    if (renames && (this.reviewed || node.path[0].end.position.over))
+      this.people = recordedNames(people);
     this.seats = seats;
-    this.go(this.node, isLive);
+    this.go(node, isLive);
   }
 
-  /** Deletes the side line on show. */
+  makeMainLine() {
+    if (this.node.parent?.path.some(({ ending }) => ending)) this.keepForBack();
+    this.node.makeMainLine();
+    this.changed();
+  }
+
+  /** Deletes the side line on show. Its review passes to what has been judged of the line that stays. */
   deleteLine() {
-    const { node, reviewed, ending } = this;
+    const { node, reviewed } = this;
     const line = node.sideLine;
-    if (!line) return;
+    if (!line?.parent) return;
     this.keepForBack();
     const putBack = line.remove();
-    if (reviewed?.path.includes(line)) this.reviewed = null;
-    if (ending?.node.path.includes(line)) this.ending = null;
+    const judged = line.parent.end.path.findLast(({ judgement }) => judgement) ?? null;
+    const left = (this.reviewed = reviewed?.path.includes(line) ? judged : reviewed);
     this.go(line.parent);
     this.restoreLine = () => {
       putBack();
-      this.reviewed ??= reviewed;
-      this.ending = ending;
+      if (this.reviewed === left) this.reviewed = reviewed;
       this.go(node);
     };
   }
@@ -202,6 +225,7 @@ export class Session extends EventTarget {
 
   /** Starts from a position, unless a draft is under way. @param {GameNode} node */
   beginDraft({ position }) {
+    if (!this.draft) this.keepForBack();
     this.draft ??= { board: this.game.draftOf(position), options: position.options };
     this.dismiss();
   }

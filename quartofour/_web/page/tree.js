@@ -1,7 +1,7 @@
 // The game and its side lines. What a search finds is kept on the node that it was asked about,
 // so a late answer cannot land on another position.
 
-/** @import {Analysis, Judgement, Line, Proof, Step} from "./types.js" */
+/** @import {Analysis, Ending, Judgement, Line, Proof, Step} from "./types.js" */
 
 export class GameNode {
   /** The first goes on with this line, and the others start side lines. @type {GameNode[]} */
@@ -14,6 +14,8 @@ export class GameNode {
   judgement = null;
   /** What the solver had proven of that move, if it made it. @type {Proof | null} */
   proof = null;
+  /** How the game ended here, off the board. Every move from here starts a side line. @type {Ending | null} */
+  ending = null;
 
   /**
    * @param {Step} step
@@ -49,7 +51,7 @@ export class GameNode {
 
   /** @returns {GameNode | undefined} */
   get next() {
-    return this.children[0];
+    return this.ending ? undefined : this.children[0];
   }
 
   /** Where this line ends. @returns {GameNode} */
@@ -65,7 +67,7 @@ export class GameNode {
 
   /** The first node of the innermost side line that this one is on. */
   get sideLine() {
-    return this.path.findLast((node) => node.parent && node.parent.children[0] !== node);
+    return this.path.findLast((node) => node.parent && node.parent.next !== node);
   }
 
   get endsMainLine() {
@@ -80,10 +82,13 @@ export class GameNode {
     return [this, ...after(this)];
   }
 
+  /** A line that goes on after a recorded end takes that end's place. */
   makeMainLine() {
     for (const node of this.path) {
       const { parent } = node;
-      if (parent) parent.children = [node, ...parent.children.filter((other) => other !== node)];
+      if (!parent) continue;
+      parent.children = [node, ...parent.children.filter((other) => other !== node)];
+      parent.ending = null;
     }
   }
 

@@ -21,7 +21,7 @@
  *
  * @typedef {{value: number | null, distance: number | null}} Proof For the player who moved.
  * @typedef {{how: string, winner: number | null}} Ending Off the board, as by a resignation.
- * @typedef {Line & {continues?: boolean, names?: string[], ending?: Ending}} Reading Of some text.
+ * @typedef {Line & {continues?: boolean, names?: string[], seats?: number[], ending?: Ending}} Reading Of some text.
  * @typedef {{board: string, options: any}} Draft A position that is being set up.
  *
  * @typedef {{start: string, moves: string[]}} Line How a request names a position.
@@ -49,6 +49,7 @@
  * @typedef {object} Study A lesson, as the address holds it.
  * @property {"why" | "learn" | "puzzle"} kind
  * @property {number} count The step on show in a refutation, or a puzzle's length.
+ * @property {boolean} [isBetter] Whether Why? shows the better move's line.
  *
  * @typedef {{value: number | null, estimate: number | null}} Outlook
  *

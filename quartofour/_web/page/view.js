@@ -6,6 +6,7 @@ import { Learn } from "./lessons/learn.js";
 import { Puzzle } from "./lessons/puzzle.js";
 import { Why } from "./lessons/why.js";
 import { Listing } from "./listing.js";
+import { markOverflow } from "./overflow.js";
 import { analysisPanel } from "./panels/analysis.js";
 import { lessonPanel, lessonStatus, lessonStepper } from "./panels/lesson.js";
 import { movesPanel, revealCurrentMove, stepper } from "./panels/moves.js";
@@ -37,6 +38,7 @@ const PARTS = /** @type {const} */ ([
 function drawParts(mode, parts) {
   document.body.dataset.mode = mode;
   keepingFocus(() => PARTS.forEach((id) => update(byId(id), parts[id])));
+  markOverflow();
 }
 
 /** In place of a game that the address holds, and that only the server can read. */
@@ -57,6 +59,7 @@ export class View {
   /** @type {GameNode | null} */
   #drawn = null;
   #listHeight = 0;
+  #wasRefuting = false;
 
   /**
    * @param {Session} session
@@ -174,6 +177,12 @@ export class View {
     const target = this.#focusOn && document.querySelector(this.#focusOn);
     this.#focusOn = "";
     if (target instanceof HTMLElement || target instanceof SVGElement) target.focus();
+    // On a board or a tray, the arrows would not step through a refutation.
+    const isRefuting = Boolean(lesson?.refutation);
+    if (isRefuting && !this.#wasRefuting && document.activeElement?.matches("[data-item]")) {
+      byId("stage").focus({ preventScroll: true });
+    }
+    this.#wasRefuting = isRefuting;
   }
 
   #drawGame() {
@@ -182,7 +191,7 @@ export class View {
     const { player } = node.position;
     if (!isAnalysing) listing.reset();
     const values = isAnalysing ? node.analysis?.values : null;
-    const { prompt, board, tray } = this.table.draw({
+    const { board, tray, ...scene } = this.table.draw({
       position: node.position,
       last: node.move,
       start: node.path[0].position,
@@ -194,6 +203,8 @@ export class View {
       preview: listing.preview(node),
       names,
     });
+    const solverWaits = session.level && !awaitsSolver && !this.table.isHalfMade;
+    const prompt = solverWaits ? "Let the solver move, or make the move for it." : scene.prompt;
     drawParts("play", {
       status: status(session, prompt),
       notice: session.notice,

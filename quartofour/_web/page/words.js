@@ -12,6 +12,9 @@ export function namesOf(seats, people) {
   return seats.map((level, player) => (!level && people[player]) || SIDES[player]);
 }
 
+/** The players as a record names them. @type {(people: string[]) => string[]} */
+export const recordedNames = (people) => people.map((name, player) => name || SIDES[player]);
+
 /** @type {(player: number) => string} */
 export const sideName = (player) => SIDES[player];
 

@@ -17,12 +17,13 @@ export function openNewGame(app, session, chosen) {
   const { position } = session.node;
   const options = Object.fromEntries(Object.entries(games).map(([n, game]) => [n, game.options]));
   options[position.game] = position.options;
-  let { seats } = session;
+  const { settings } = app;
+  let { seats } = settings;
 
   async function begin() {
     const start = (await requests.setUp(chosen, options[chosen])).position.notation;
     // Analysis that was left on would give a game against the solver away.
-    const isAnalysing = session.isAnalysing && seats.every((level) => level === PERSON);
+    const isAnalysing = settings.isAnalysing && seats.every((level) => level === PERSON);
     await app.open({ start, moves: [] }, { seats, isAnalysing });
   }
 

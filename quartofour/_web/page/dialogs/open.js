@@ -2,6 +2,7 @@
 
 import { button } from "../controls.js";
 import { byId, html, update } from "../dom.js";
+import { linkIn } from "../links.js";
 import * as requests from "../requests.js";
 import { MOST_BYTES } from "../server.js";
 import { openDialog } from "./dialog.js";
@@ -9,34 +10,44 @@ import { openDialog } from "./dialog.js";
 /** @import {App} from "../app.js" */
 
 const EXAMPLE = "quarto squares\n:7 b2:c a1:3";
-const LINK = /^[^\s#]*(#start=[^\s"'<>]+)["'>]?$/;
 const FAILURE = "That cannot be opened";
+const TOO_LONG = "it is too long to be a game";
 
 /** @type {(app: App, text: string) => Promise<void>} */
 export async function openText(app, text) {
-  const link = text.trim().match(LINK);
-  if (link) return app.openAddress(link[1]);
   const session = app.view?.session;
-  const reading = await requests.read(text, session?.node.line);
-  if (!session || session !== app.view?.session) return app.open(reading, {});
-  const { seats, isAnalysing, node } = session;
-  if (reading.continues) {
-    session.keepForBack();
+  const link = linkIn(text);
+  // A game with moves may have a link among its comments.
+  const reading = await read(text, session?.node.line).catch((error) => {
+    if (!link) throw error;
+  });
+  if (!reading || (link && !reading.moves.length)) return app.openAddress(link ?? "");
+  const { seats, isAnalysing } = app.settings;
+  if (reading.continues && session && session === app.view?.session) {
+    if (!session.lesson) session.keepForBack(); // the end of a lesson does that too
     session.draft = null;
     session.study(null);
-    return session.play(reading.moves, { from: node.path[0] });
+    return session.play(reading.moves, { from: session.node.path[0] });
   }
-  // A position is one to play from, and a game with moves is one between other people.
-  return app.open(
-    reading,
-    reading.moves.length ? { isAnalysing } : { seats, isAnalysing, waits: true },
-  );
+  // Unless it names the solver, a game with moves is one between other people.
+  const players = reading.seats ?? (reading.moves.length ? undefined : seats);
+  return app.open(reading, { seats: players, isAnalysing, waits: true });
+}
+
+/** @type {typeof requests.read} */
+async function read(text, shown) {
+  if (new Blob([JSON.stringify({ text, shown })]).size > MOST_BYTES) throw new Error(TOO_LONG);
+  return requests.read(text, shown);
 }
 
 /** @type {(app: App, file: File) => Promise<void>} */
 export async function openFile(app, file) {
-  if (file.size > MOST_BYTES) throw new Error(`a game file has at most ${MOST_BYTES / 1024} KiB`);
-  return openText(app, decoded(new Uint8Array(await file.arrayBuffer())));
+  const text = decoded(new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer()));
+  if (file.type.startsWith("image/") || text.includes("\0")) {
+    throw new Error("a game file holds text, and this is a picture or other data");
+  }
+  if (file.size > MOST_BYTES) throw new Error(TOO_LONG);
+  return openText(app, text);
 }
 
 /** In the encodings that `read_game` takes. @param {Uint8Array} bytes */

@@ -38,11 +38,15 @@ function download(name, text) {
   URL.revokeObjectURL(link.href);
 }
 
-/** The line on show as a game file, with its names as comments. @param {Session} session */
-function recordOf({ node: { end }, people, ending }) {
-  const { how, winner } = ending?.node === end ? ending : { how: "", winner: null };
+/** The line on show as a game file, with its players as comments. @param {Session} session */
+function recordOf({ node: { end }, people, seats }) {
+  const { how, winner } = end.ending ?? { how: "", winner: null };
   const comments = [
     ...people.map((name, player) => name && `${sideName(player).toLowerCase()}: ${name}`),
+    ...seats.map(
+      (level, player) =>
+        level && `solver for the ${sideName(player).toLowerCase()}: level ${level}`,
+    ),
     winner !== null && `winner: ${sideName(winner).toLowerCase()}`,
   ];
   const lines = comments.flatMap((comment) => (comment ? `# ${comment.replace(/\s/g, " ")}` : []));

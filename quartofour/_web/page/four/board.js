@@ -74,6 +74,7 @@ export function board(layout) {
       role: "grid",
       "aria-label": "Board",
       "data-arrows": true,
+      "data-repeats": isTouching(), // a second tap, on any of its cells, lays the piece
       onpointerleave: (event) => event.pointerType === "mouse" && layout.point(null),
       oncontextmenu: (event) => {
         if (!ghost) return;
@@ -149,7 +150,6 @@ function targetsOf({ room, pieces, spots, view, choose, point }) {
       "aria-label": words.filter(Boolean).join(", "),
       "data-item": (spots.length ? spot : isMiddle) ? "first" : true,
       "data-spot": Boolean(spot),
-      "data-repeats": isTouching(), // a second tap lays the piece
       onclick: (click) => choose?.(cell, click),
       onpointerenter: (event) => event.pointerType === "mouse" && point(cell),
       onfocus: () => point(cell),

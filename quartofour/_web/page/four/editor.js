@@ -68,8 +68,8 @@ export class FourEditor {
     const { piece } = this.grip;
     if (!piece || !cell) return null;
     const cells = heldAt(piece.cells, cell, TABLE, this.#handle(piece));
-    const isRefused = this.#lying.some((other) => cells.some((own) => covers(other.cells, own)));
-    return { piece: { ...piece, cells }, isRefused };
+    const taken = cells.find((own) => this.#lying.some((other) => covers(other.cells, own)));
+    return { piece: { ...piece, cells }, isRefused: Boolean(taken), taken };
   }
 
   /** Until it is turned, a lifted piece hangs by the cell that it was lifted by. @type {(held: FourPiece) => Cell | undefined} */
@@ -118,9 +118,11 @@ export class FourEditor {
       ),
     );
     const putAway = button("Put away", () => this.change(this.#lying), { off: !grip.piece });
+    const ghost = this.#ghost(grip.cell);
+    const refusal = ghost?.taken ? `${cellName(ghost.taken)} is taken. ` : "";
     return {
       prompt: grip.piece
-        ? `Lay the ${pieceName(grip.piece)} on free cells.`
+        ? `${refusal}Lay the ${pieceName(grip.piece)} on free cells.`
         : "Take a piece of either player, or lift one from the board.",
       board: board({
         view: TABLE,
@@ -128,7 +130,7 @@ export class FourEditor {
         pieces: this.#lying,
         lifted: this.#lifted,
         spots: [],
-        ghost: this.#ghost(grip.cell),
+        ghost,
         choose: (cell, click) => this.#choose(cell, click),
         point: (cell) => grip.point(cell),
         turn: () => grip.turn(),

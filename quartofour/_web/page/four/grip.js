@@ -9,7 +9,7 @@ import { SHAPES, isSameKind } from "./pieces.js";
 /** @import {Cell, FourPiece, Kind} from "./types.js" */
 
 // Not every browser tells which pointer made a click.
-let lastPointer = "mouse";
+let lastPointer = matchMedia("(pointer: coarse)").matches ? "touch" : "mouse";
 addEventListener("pointerdown", (event) => (lastPointer = event.pointerType));
 
 /** A finger cannot hover, so its first tap shows the piece, and its second one lays it. */

@@ -27,12 +27,22 @@ import { isSameKind, pieceName, piecePicture } from "./pieces.js";
 /** @import {Box, Cell, FourMove, FourPosition, Kind} from "./types.js" */
 /** @typedef {Turn<FourPosition, FourMove>} FourTurn */
 
+const DOT_REACH = 0.3; // of a cell's side, from its middle: it stops short of a square's letter
+
+/** @param {MouseEvent} click On a cell. */
+function isOnDot({ target, clientX, clientY }) {
+  const { x, y, width } = /** @type {Element} */ (target).getBoundingClientRect();
+  return Math.hypot(clientX - x - width / 2, clientY - y - width / 2) <= DOT_REACH * width;
+}
+
 export class FourTable {
   /** The part of the table on show, while it is zoomed in. @type {Box | null} */
   #view = null;
   #isZoomed = false;
   /** Whether the user wants it zoomed in, once they have said. @type {boolean | null} */
   #wish = null;
+  /** The cell that was chosen last. @type {Cell | null} */
+  #chosen = null;
 
   /** @param {Host} host */
   constructor(host) {
@@ -133,23 +143,40 @@ export class FourTable {
   /** @type {(turn: FourTurn, view: Box, cell: Cell, click: MouseEvent) => void} */
   #choose({ position, values, preview }, view, cell, click) {
     const { piece, cell: before } = this.grip;
-    if (!piece) {
-      const best = preview ?? bestMove(values, position.moves);
-      if (best && covers(best.cells, cell)) this.host.play(best.text);
-      else if (isFromKeyboard(click)) this.host.focus("#tray [tabindex='0']");
-      this.host.changed();
-      return;
-    }
-    const shown = before && this.#landing(position, view, before);
-    // The piece on show may cover the next dot, and a tap there chooses that one.
+    const isAgain = this.#chosen && isSameCell(this.#chosen, cell);
+    this.#chosen = cell;
+    if (!piece)
+      return this.#chooseOutline(
+        position,
+        preview ?? bestMove(values, position.moves),
+        cell,
+        click,
+      );
+    const shown = before ? this.#landing(position, view, before) : null;
+    // The piece on show may cover other dots. Only a tap right on one of them chooses it.
     const dotted = this.#spots(position).find(({ cells }) => isSameCell(gripOf(cells), cell));
-    const isOnShown = shown?.move && (dotted ? dotted === shown.move : covers(shown.cells, cell));
+    const meansOther = dotted && dotted !== shown?.move && !isAgain && isOnDot(click);
+    const isOnShown = shown?.move && covers(shown.cells, cell) && !meansOther;
     const isConfirmed = isTap(click) && shown && isOnShown;
     const { cells, move } = isConfirmed ? shown : this.#landing(position, view, cell);
     // The server gives the reason against a place that is no spot.
     if (!move || isConfirmed || !isTap(click)) this.host.play({ colour: piece.colour, cells });
     if (move && isFromKeyboard(click)) this.host.focus("#tray [tabindex='0']");
     this.grip.point(isConfirmed ? null : cell);
+  }
+
+  /**
+   * With no piece held, a click plays the move that is shown in outline. A tap only takes its piece.
+   * @type {(position: FourPosition, move: FourMove | undefined, cell: Cell, click: MouseEvent) => void}
+   */
+  #chooseOutline({ player }, move, cell, click) {
+    if (!move || !covers(move.cells, cell)) {
+      if (isFromKeyboard(click)) this.host.focus("#tray [tabindex='0']");
+    } else if (isTap(click)) {
+      this.grip.take(player, move, formOf(move.cells));
+      this.grip.point(gripOf(move.cells));
+    } else this.host.play(move.text);
+    this.host.changed();
   }
 
   /** @type {(turn: FourTurn, spots: FourMove[]) => string} */

@@ -5,8 +5,9 @@ import * as requests from "../requests.js";
 import { GameNode } from "../tree.js";
 import { Lesson } from "./lesson.js";
 import { Refutation } from "./refutation.js";
+import { informed, verdictOf } from "./verdict.js";
 
-/** @import {Attempt, Child, Explanation, Move} from "../types.js" */
+/** @import {Attempt, Child, Explanation, Judgement, Move} from "../types.js" */
 
 /**
  * @typedef {object} Task
@@ -14,6 +15,7 @@ import { Refutation } from "./refutation.js";
  * @property {number} goal The value that a move must keep.
  * @property {string} words
  * @property {Move} [answer] A move that is known to keep it.
+ * @property {(move: Move | null) => Judgement} [known] What the review has proven of a try.
  */
 
 export class Exercise extends Lesson {
@@ -25,6 +27,14 @@ export class Exercise extends Lesson {
   /** Null if there is nothing to find. @returns {Task | null} */
   get task() {
     return null;
+  }
+
+  get taskTitle() {
+    return "";
+  }
+
+  get title() {
+    return this.refutation ? "A wrong try" : this.taskTitle;
   }
 
   /** @type {(node: GameNode, explanation: Explanation | null) => Promise<void>} */
@@ -60,9 +70,10 @@ export class Exercise extends Lesson {
     });
 
   /** @type {(task: Task, node: GameNode) => Promise<void>} */
-  async #judge({ goal, answer }, node) {
+  async #judge({ goal, answer, known }, node) {
     const isKnown = node.move?.text === answer?.text;
-    const explanation = isKnown ? null : await requests.explain(node.line, this.signal);
+    const found = isKnown ? null : await requests.explain(node.line, this.signal);
+    const explanation = found && informed(found, known?.(node.move) ?? null);
     const [lowest, highest] = explanation?.after.bounds ?? [goal, goal];
     if (lowest >= goal) {
       this.#hint = null;
@@ -90,17 +101,23 @@ export class Exercise extends Lesson {
       const move =
         this.#hint?.move ?? task.answer ?? (await requests.hint(task.node.line, this.signal));
       this.#hint = move && { move, isShown: Boolean(this.#hint) };
-      if (!this.#hint) this.feedback = "The solver has found no win here.";
-      else if (this.#hint.isShown) this.feedback = `The move: ${session.game.moveWords(move)}.`;
-      else this.feedback = session.game.hintWords(move);
+      this.feedback = move ? "" : "The solver has found no win here.";
       session.moved();
     });
   }
 
+  get #hintWords() {
+    const { game } = this.session;
+    if (!this.#hint) return "";
+    const { move, isShown } = this.#hint;
+    return isShown ? `The move: ${game.moveWords(move)}.` : game.hintWords(move);
+  }
+
   words() {
-    const how = { step: this.step, go: this.go.bind(this), tellsBest: false };
-    const text = this.feedback || this.task?.words;
-    return this.refutation?.words(this.session, how) ?? [html("p", { class: "remark" }, text)];
+    const { refutation, session } = this;
+    if (refutation) return refutation.words(session, verdictOf(refutation.explanation), this);
+    const text = `${this.feedback} ${this.#hintWords}`.trim() || this.task?.words;
+    return [html("p", { class: "remark" }, text)];
   }
 
   /** @returns {Child[]} */

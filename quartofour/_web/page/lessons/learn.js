@@ -6,6 +6,9 @@ import { slipWords } from "../panels/judgement.js";
 import { Exercise } from "./exercise.js";
 
 /** @import {Session} from "../session.js" */
+/** @import {Move} from "../types.js" */
+
+const UNKNOWN = { value: null, estimate: null };
 
 /** Those that the review has proven against a person. @param {Session} session */
 export const ownMistakes = ({ reviewed, seats }) =>
@@ -16,15 +19,17 @@ export const ownMistakes = ({ reviewed, seats }) =>
 
 export class Learn extends Exercise {
   get task() {
-    const { node, names, game } = this.session;
+    const { node, reviewedNames, game } = this.session;
     const { judgement, parent } = node;
     if (!parent || !judgement?.better || !ownMistakes(this.session).includes(node)) return null;
-    const slip = `${names[parent.position.player]} ${slipWords(judgement)} here`;
+    const slip = `${reviewedNames[parent.position.player]} ${slipWords(judgement)} here`;
     return {
       node: parent,
       goal: judgement.before.value ?? 1,
       words: `${slip} (${game.moveWords(node.move)}). Find a better move.`,
       answer: judgement.better,
+      known: (/** @type {Move | null} */ move) =>
+        move?.text === node.move?.text ? judgement : { ...judgement, after: UNKNOWN, better: null },
     };
   }
 
@@ -36,10 +41,10 @@ export class Learn extends Exercise {
     ];
   }
 
-  follow() {
+  get taskTitle() {
     const mistakes = ownMistakes(this.session);
     const number = mistakes.indexOf(this.session.node) + 1;
-    this.title = number ? `Mistake ${number} of ${mistakes.length}` : "Learn from your mistakes";
+    return number ? `Mistake ${number} of ${mistakes.length}` : "Learn from your mistakes";
   }
 
   get #next() {
@@ -48,7 +53,7 @@ export class Learn extends Exercise {
 
   accept = async () => {
     const kept = `Right: that keeps the ${this.task?.goal ? "win" : "draw"}.`;
-    this.feedback = this.#next ? kept : `${kept} That was the last mistake.`;
+    this.feedback = this.#next ? kept : `${kept} The review has proven no later mistake.`;
   };
 
   actions() {

@@ -8,7 +8,6 @@ import { html } from "../dom.js";
 /** @import {Refutation} from "./refutation.js" */
 
 export class Lesson {
-  title = "";
   /** What is being stepped through. @type {Refutation | null} */
   refutation = null;
   /** The last word on how it goes. */
@@ -21,6 +20,10 @@ export class Lesson {
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
+  }
+
+  get title() {
+    return "";
   }
 
   get signal() {

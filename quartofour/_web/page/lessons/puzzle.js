@@ -21,9 +21,12 @@ export class Puzzle extends Exercise {
     super(session);
     this.resume = resume;
     this.length = session.lesson?.count ?? 1;
-    this.title = this.length > 1 ? `Win in ${this.length}` : "Win at once";
     /** @param {number} length */
     this.another = (length) => this.ask(() => another(length, this.signal));
+  }
+
+  get taskTitle() {
+    return this.length > 1 ? `Win in ${this.length}` : "Win at once";
   }
 
   get #isSolved() {

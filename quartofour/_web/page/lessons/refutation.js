@@ -5,70 +5,68 @@ import { button } from "../controls.js";
 import { html } from "../dom.js";
 import { wide } from "../screen.js";
 import { GameNode } from "../tree.js";
-import { describe, proven } from "../values.js";
 import { capitalised, spokenOf } from "../words.js";
 
 /** @import {Session} from "../session.js" */
-/** @import {Child, Explanation, Value} from "../types.js" */
+/** @import {Child, Explanation} from "../types.js" */
 
-/** @param {Value} value */
-export function outcome(value) {
-  if (proven(value) !== null) return `a ${describe(value).words}`;
-  if (value.bounds[0] === 0) return "at least a draw";
-  return value.bounds[1] === 0 ? "at most a draw" : describe(value).words;
-}
+const CUT_SHORT = "The line is cut short, since the solver did not find the rest of it in time.";
 
 export class Refutation {
   /**
    * @param {GameNode} node Where the move leads.
    * @param {Explanation} explanation
+   * @param {boolean} startsBefore Whether the first step is the move itself.
    */
-  constructor(node, explanation) {
+  constructor(node, explanation, startsBefore = false) {
+    this.node = node;
     this.explanation = explanation;
-    this.nodes = [node];
+    this.mover = node.parent?.position.player ?? 0;
+    this.nodes = startsBefore && node.parent ? [node.parent, node] : [node];
     for (const step of explanation.steps) this.nodes.push(new GameNode(step, this.nodes.at(-1)));
+  }
+
+  /** @type {(session: Session, reason: string) => string} */
+  spoken({ names }, reason) {
+    return capitalised(spokenOf(reason, names[this.mover], names[1 - this.mover]));
   }
 
   /**
    * @param {Session} session
-   * @param {{step: number, go: (step: number) => void, tellsBest: boolean}} how
+   * @param {string} verdict
+   * @param {{step: number, go: (step: number) => void}} lesson
    * @returns {Child[]}
    */
-  words({ game, names }, { step, go, tellsBest }) {
-    const { before, after, best, reason, missed } = this.explanation;
-    const [first, ...replies] = this.nodes;
-    const mover = first.parent?.position.player ?? 0;
-    /** @param {string} text */
-    const spoken = (text) => spokenOf(text, names[mover], names[1 - mover]);
-    const isMistake = after.bounds[1] < before.bounds[0];
-    const verdict = [
-      isMistake
-        ? `That turns ${outcome(before)} into ${outcome(after)}.`
-        : `That leads to ${outcome(after)}.`,
-      isMistake && tellsBest && best && `Better: ${game.moveWords(best)}.`,
-      tellsBest && spoken(missed),
-      replies[0] && `The best reply: ${game.moveWords(replies[0].move)}.`,
-    ];
-    const paragraphs = [verdict.filter(Boolean).join(" "), capitalised(spoken(reason))];
+  words(session, verdict, lesson) {
+    const { game } = session;
+    const { nodes } = this;
+    const { step } = lesson;
+    const own = nodes.indexOf(this.node);
+    const next = step >= own && nodes[step + 1];
+    const lead = step === own ? "The best reply" : "Next";
+    const remark = next ? `${verdict} ${lead}: ${game.moveWords(next.move)}.` : verdict;
+    const reason = this.spoken(session, this.explanation.reason);
     // A phone has room for one paragraph, so there the reason waits until the board shows what it
     // tells of: the end, or the threats two moves before it.
-    const isEnd = reason && step > 0 && step >= replies.length - (game.hasThreats ? 2 : 0);
-    if (!wide.matches) return [html("p", { class: "remark" }, paragraphs[isEnd ? 1 : 0])];
-    const line = this.nodes.map(({ move }, index) =>
-      html(
-        "li",
-        {},
-        button(game.moveLabel(move), () => go(index), {
-          class: "move",
-          "aria-label": game.moveWords(move),
-          "aria-current": index === step ? "step" : null,
-        }),
-      ),
+    const isEnd = reason && step > 0 && step >= nodes.length - (game.hasThreats ? 3 : 1);
+    if (!wide.matches) return [html("p", { class: "remark" }, isEnd ? reason : remark)];
+    const line = nodes.map(
+      ({ move }, index) =>
+        index >= own &&
+        html(
+          "li",
+          {},
+          button(game.moveLabel(move), () => lesson.go(index), {
+            class: "move",
+            "aria-label": game.moveWords(move),
+            "aria-current": index === step ? "step" : null,
+          }),
+        ),
     );
     return [
-      html("p", { class: "remark" }, paragraphs[0]),
+      html("p", { class: "remark" }, remark),
       html("ol", { class: "line", "aria-label": "Best play" }, line),
-      reason && html("p", { class: "reason" }, paragraphs[1]),
+      html("p", { class: "reason" }, reason || CUT_SHORT),
     ];
   }
 }

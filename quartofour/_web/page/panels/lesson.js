@@ -8,29 +8,44 @@ import { playerMark } from "./status.js";
 /** @import {Lesson} from "../lessons/lesson.js" */
 
 /** @type {(lesson: Lesson, prompt: string) => import("../types.js").Tag[]} */
-export function lessonStatus({ title, isBusy, node, refutation, step, lastStep }, prompt) {
+export function lessonStatus(lesson, prompt) {
+  const { isBusy, node, refutation } = lesson;
   const { over, winner, player } = node.position;
   const shown = over ? winner : player;
-  const progress = step
-    ? `Move ${step} of ${lastStep} in the best play.`
-    : "Step on to see what follows.";
+  // The end of a refutation is no result of the game, nor of the puzzle.
+  const end = winner === null ? "It would be a draw" : `${lesson.session.names[winner]} would win`;
   return [
     html(
       "div",
       { class: classes({ headline: true, thinking: isBusy }) },
       html("span", {}, shown !== null && playerMark(shown)),
-      html("h2", {}, title),
+      html("h2", {}, refutation && over ? end : lesson.title),
     ),
-    html("p", { class: "prompt" }, refutation && step < lastStep ? progress : prompt),
+    html("p", { class: "prompt" }, refutation && !over ? progress(lesson) : prompt),
   ];
 }
+
+/** @param {Lesson} lesson */
+function progress({ step, lastStep }) {
+  if (step === lastStep) return "The line is cut short here.";
+  return step ? `Move ${step} of ${lastStep} in the best play.` : "Step on to see what follows.";
+}
+
+/** @param {Lesson} lesson */
+const isLost = ({ refutation, node }) =>
+  refutation && node.position.winner === 1 - refutation.mover;
 
 /** @param {Lesson} lesson */
 export const lessonPanel = (lesson) =>
   html(
     "section",
     {
-      class: classes({ lesson: true, panel: wide.matches, refuting: lesson.refutation }),
+      class: classes({
+        lesson: true,
+        panel: wide.matches,
+        refuting: lesson.refutation,
+        lost: isLost(lesson),
+      }),
       "aria-label": "Lesson",
       "data-key": "lesson",
     },

@@ -28,12 +28,11 @@ export function stepper(view) {
 /** @param {Session} session */
 export function movesPanel(session) {
   const { node, restoreLine } = session;
-  const [first] = node.path[0].children;
+  const [root] = node.path;
   const { sideLine } = node;
-  const promote = () => {
-    node.makeMainLine();
-    session.changed();
-  };
+  const moves = root.next
+    ? lineFrom(session, root.next)
+    : html("ol", {}, aside(session, root.children));
   return html(
     "section",
     { class: "panel moves", "aria-label": "Moves" },
@@ -42,11 +41,11 @@ export function movesPanel(session) {
       {},
       html("h2", {}, "Moves"),
       restoreLine && button("Restore line", restoreLine, { class: "small" }),
-      sideLine && button("Make main line", promote, { class: "small" }),
+      sideLine && button("Make main line", () => session.makeMainLine(), { class: "small" }),
       sideLine && button("Delete line", () => session.deleteLine(), { class: "small" }),
     ),
-    first
-      ? html("div", { class: "record", "data-arrows": true }, lineFrom(session, first))
+    root.children.length
+      ? html("div", { class: "record", "data-arrows": true }, moves)
       : html("p", { class: "hint" }, "None yet."),
   );
 }
@@ -54,15 +53,20 @@ export function movesPanel(session) {
 /** @type {(session: Session, first: GameNode) => Tag} */
 function lineFrom(session, first) {
   const items = [];
-  for (let node = first; node; node = node.children[0]) {
-    const [main, ...sides] = node.parent?.children ?? [];
-    items.push(html("li", { class: `by-${node.parent?.position.player}` }, entry(session, node)));
-    for (const side of main === node ? sides : []) {
-      items.push(html("li", { class: "side", "aria-label": "Side line" }, lineFrom(session, side)));
-    }
+  for (const node of first.end.path.slice(first.ply)) {
+    const { parent } = node;
+    items.push(html("li", { class: `by-${parent?.position.player}` }, entry(session, node)));
+    if (parent?.next === node) items.push(...aside(session, parent.children.slice(1)));
+    if (node.ending) items.push(...aside(session, node.children));
   }
   return html("ol", {}, items);
 }
+
+/** @type {(session: Session, sides: GameNode[]) => Tag[]} */
+const aside = (session, sides) =>
+  sides.map((side) =>
+    html("li", { class: "side", "aria-label": "Side line" }, lineFrom(session, side)),
+  );
 
 /** @type {(session: Session, node: GameNode) => Tag} */
 function entry(session, node) {

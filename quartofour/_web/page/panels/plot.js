@@ -10,21 +10,23 @@ import { faultOf } from "./judgement.js";
 const [WIDTH, HEIGHT, EDGE, SWING] = [320, 104, 10, 32];
 const MIDDLE = HEIGHT / 2;
 
-/** @type {(node: GameNode, next?: GameNode) => {height: number | null, isProven: boolean}} */
-function pointOf(node, next) {
-  const [outlook, mover] = next?.judgement
-    ? [next.judgement.before, node]
-    : [node.judgement?.after, node.parent];
+/** @type {(session: Session, node: GameNode, next?: GameNode) => {height: number | null, isProven: boolean}} */
+function pointOf(session, node, next) {
+  const following = next && session.judgementOf(next);
+  const [outlook, mover] = following
+    ? [following.before, node]
+    : [session.judgementOf(node)?.after, node.parent];
   const value = outlook?.value ?? outlook?.estimate ?? null;
   const height = value === null ? null : mover?.position.player ? -value : value;
   return { height, isProven: typeof outlook?.value === "number" };
 }
 
-/** @type {(session: Session, path: GameNode[]) => Tag} */
-export function plot(session, path) {
+/** Moves that came after the review take their room, and have no value. @type {(session: Session, reviewed: GameNode) => Tag} */
+export function plot(session, reviewed) {
+  const { path } = reviewed.end;
   const step = (WIDTH - 2 * EDGE) / (path.length - 1);
   const points = path.map((node, ply) => {
-    const { height, isProven } = pointOf(node, path[ply + 1]);
+    const { height, isProven } = pointOf(session, node, path[ply + 1]);
     const y = MIDDLE - SWING * (height ?? 0);
     return { node, x: EDGE + step * ply, y, isProven, isKnown: height !== null };
   });
@@ -39,7 +41,7 @@ export function plot(session, path) {
     ];
   });
   const dots = points.map(({ node, x, y, isProven, isKnown }) => {
-    const isMistake = faultOf(node.judgement)?.isProven;
+    const isMistake = faultOf(session.judgementOf(node))?.isProven;
     const kind = classes({ dot: true, proven: isProven, unknown: !isKnown, mistake: isMistake });
     return svg(
       "g",
@@ -54,7 +56,7 @@ export function plot(session, path) {
         : svg("circle", { class: kind, cx: x, cy: y, r: isKnown ? 3 : 1.5 }),
     );
   });
-  const [first, second] = session.names;
+  const [first, second] = session.reviewedNames;
   return svg(
     "svg",
     {

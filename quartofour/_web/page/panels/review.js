@@ -12,7 +12,7 @@ import { plot } from "./plot.js";
 /** @import {Searches} from "../searches.js" */
 /** @import {Session} from "../session.js" */
 /** @import {GameNode} from "../tree.js" */
-/** @import {Child, Tag} from "../types.js" */
+/** @import {Child, Study, Tag} from "../types.js" */
 
 /** @type {(session: Session, searches: Searches) => Tag} */
 export function reviewPanel(session, searches) {
@@ -46,7 +46,7 @@ export function reviewPanel(session, searches) {
       review ? button("Stop", () => review.stop.abort(), { class: "small" }) : actions,
       review && html("progress", { value: review.done, "aria-label": "Review so far" }),
     ),
-    reviewed?.parent && plot(session, reviewed.path),
+    reviewed?.parent && plot(session, reviewed),
     wide.matches && reviewed && reviewRemark(session, searches),
   );
 }
@@ -85,25 +85,36 @@ export function reviewRemark(session, searches) {
 }
 
 /** @type {(session: Session, played: GameNode[]) => string} */
-function summary({ names }, played) {
+function summary(session, played) {
+  const reviewed = session.reviewed ?? session.node;
+  const names = session.reviewedNames;
   const open = played.filter(({ judgement }) => isUnproven(judgement));
   const noun = open.length ? "proven mistake" : "mistake";
   const counts = names.map((name, player) => {
     const own = played.filter(({ parent }) => parent?.position.player === player);
     return `${name}: ${counted(own.filter(({ judgement }) => judgement?.better).length, noun)}.`;
   });
-  return [...counts, open.length ? `${counted(open.length, "move")} unproven.` : ""].join(" ");
+  const unproven = open.length && `${counted(open.length, "move")} unproven.`;
+  return [coverage(reviewed, session.node), ...counts, unproven].filter(Boolean).join(" ");
+}
+
+/** Which moves the review covers, unless those are the line on show. @type {(reviewed: GameNode, shown: GameNode) => string} */
+function coverage(reviewed, shown) {
+  const { end, ply, sideLine } = reviewed;
+  const moves = end === reviewed ? "" : `up to move ${ply} of ${end.ply}`;
+  const line = end === shown.end ? "" : sideLine ? "in another line" : "in the main line";
+  return moves || line ? `Reviewed ${[moves, line].filter(Boolean).join(" ")}.` : "";
 }
 
 /** On the move that is on show, if it was at fault. @param {Session} session */
 function remark(session) {
-  const { names, node } = session;
+  const { node } = session;
   const judgement = session.judgementOf(node);
   const fault = faultOf(judgement);
   if (!fault || !judgement || !node.parent) return null;
   return [
     html("strong", {}, `${capitalised(fault.name)}${fault.isProven ? "" : ", unproven"}. `),
-    `${names[node.parent.position.player]} ${slipWords(judgement)}.`,
+    `${session.reviewedNames[node.parent.position.player]} ${slipWords(judgement)}.`,
   ];
 }
 
@@ -114,6 +125,8 @@ function offers(session) {
   const better = judgement?.better ?? judgement?.preferred;
   if (!better || !node.parent) return [];
   const [from, offer] = [node.parent, judgement?.better ? "Better:" : "Try:"];
+  /** A win that was thrown away comes first. @type {Study} */
+  const why = { kind: "why", count: 0, isBetter: judgement?.before.value === 1 };
   return [
     button(
       [offer, ...game.moveLabel(better)],
@@ -123,7 +136,6 @@ function offers(session) {
         "aria-label": `${offer} ${game.moveWords(better)}`,
       },
     ),
-    judgement?.better &&
-      button("Why?", () => session.study({ kind: "why", count: 0 }), { class: "small" }),
+    judgement?.better && button("Why?", () => session.study(why), { class: "small" }),
   ];
 }

@@ -3,7 +3,7 @@
 import { button } from "../controls.js";
 import { classes, html } from "../dom.js";
 import { verdict } from "../values.js";
-import { does, whose } from "../words.js";
+import { does, namesOf, whose } from "../words.js";
 
 /** @import {Session} from "../session.js" */
 /** @import {Tag} from "../types.js" */
@@ -13,11 +13,9 @@ export const playerMark = (player) =>
   html("span", { class: `mark player-${player}`, "aria-hidden": true }, String(player + 1));
 
 /** On the board, or else as the game's record says. @param {Session} session */
-function resultOf({ node, ending, awaitsSolver }) {
-  const { over, winner } = node.position;
-  return ending?.node === node && !awaitsSolver
-    ? { ...ending, over: true }
-    : { over, winner, how: "" };
+function resultOf({ node: { ending, position }, awaitsSolver }) {
+  const { over, winner } = position;
+  return ending && !awaitsSolver ? { ...ending, over: true } : { over, winner, how: "" };
 }
 
 /** @param {Session} session */
@@ -35,9 +33,10 @@ function endingWords(session) {
 }
 
 /** What the solver had proven when it made the last move. @param {Session} session */
-function proofWords({ node: { proof, position }, names }) {
+function proofWords({ node: { proof, position }, seats, people }) {
   if (typeof proof?.value !== "number" || position.over) return "";
   const { value, distance } = proof;
+  const names = namesOf(seats, people);
   const known = {
     bounds: /** @type {[number, number]} */ ([value, value]),
     distance: distance && distance - 1,

@@ -27,6 +27,12 @@ function whyWon({ lines, mark, wraps, mayBeDead }) {
   return words.filter(Boolean).join(" ");
 }
 
+/** Once the piece in hand stands on a cell, or else as the board stands. @type {(turn: QuartoTurn, cell: number | null) => Danger} */
+function dangerAfter({ position, showsThreats }, cell) {
+  if (!showsThreats) return { threats: [], unsafe: [] };
+  return position.dangers[cell ?? -1] ?? position.danger;
+}
+
 export class QuartoTable {
   /** Where the piece in hand stands until the move is complete. @type {number | null} */
   #placed = null;
@@ -72,21 +78,25 @@ export class QuartoTable {
     if (hand === null) return "Choose a piece for your opponent to place.";
     if (this.#placed === null) return `Place the ${pieceName(hand)} piece.`;
     if (!left.length) return "Call Quarto, or end the game without a call.";
-    return options.calls ? "Give a piece, or call Quarto." : "Now give your opponent a piece.";
+    return options.calls ? "Give a piece, or call Quarto." : "Now choose a piece to give.";
   }
 
-  /** Once the piece stands where it is placed, or where a refutation is about to place it. @type {(turn: QuartoTurn) => Danger} */
-  #danger({ position, showsThreats, preview, open }) {
-    const cell = this.#placed ?? (open ? null : preview?.cell);
-    if (!showsThreats) return { threats: [], unsafe: [] };
-    return position.dangers[cell ?? -1] ?? position.danger;
+  /**
+   * The cell whose threats the board shows: where the piece in hand stands, or is shown in outline
+   * by the analysis or a refutation. A move that ends the game leaves the threats as they are.
+   * @param {QuartoTurn} turn
+   */
+  #tried({ preview, values }) {
+    if (this.#placed !== null) return this.#placed;
+    if (preview) return preview.give === null ? null : preview.cell;
+    return values ? this.#pointed : null;
   }
 
   /** @type {(turn: QuartoTurn, cell: number) => Cell} */
   #cell(turn, cell) {
     const { position, last, open, values, preview } = turn;
     const { hand, lines, moves } = position;
-    const { threats } = this.#danger(turn);
+    const { threats } = dangerAfter(turn, this.#tried(turn));
     const isPlaced = cell === this.#placed;
     const isWinning = lines.some(({ cells }) => cells.includes(cell));
     const isPointed = cell === (preview ? preview.cell : this.#pointed);
@@ -123,14 +133,14 @@ export class QuartoTable {
     this.host.changed();
   }
 
-  /** The pieces show their values for the cell that is chosen, pointed at, or best. @param {QuartoTurn} turn */
+  /** The pieces show their values, and with those their danger, for the cell that is chosen, pointed at, or best. @param {QuartoTurn} turn */
   #pool(turn) {
     const { position, open, values, preview } = turn;
-    const { unsafe } = this.#danger(turn);
     const { moves, hand, left } = position;
     const best = bestMove(values, moves);
     const pointed = moves.find((move) => move.cell === this.#pointed && move.cell !== null)?.cell;
     const cell = preview?.cell ?? this.#placed ?? pointed ?? best?.cell ?? null;
+    const { unsafe } = dangerAfter(turn, values ? cell : this.#tried(turn));
     const gives = moves.filter((move) => move.cell === cell && move.give !== null);
     const mayGive = hand === null || this.#placed !== null;
     const title =
