@@ -18,7 +18,7 @@ from quartofour._four import book as four_book
 from quartofour._four.book import LOST
 from quartofour._proofs.files import read_proof
 from quartofour._quarto.book import BOOKS, Entry, path_of, write_book
-from quartofour._quarto.packing import RULES_BYTE
+from quartofour._quarto.kernel import RULES_BYTE
 
 from .kernels import ROOT
 

@@ -4,7 +4,7 @@
 #     the board's rows ───┴────── clip ─────────────────────────┴── layer ── layer ── outputs
 #
 # The first half of the board's sum is added to each colour's. All arithmetic is in integers, so
-# every build gives the same result. tools/four_model.py is the same network for training.
+# every build gives the same result. tools/train_four.py is the same network for training.
 
 from libc.math cimport tanh
 
