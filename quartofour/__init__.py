@@ -5,10 +5,22 @@ each call lists, an argument of the wrong type is a `TypeError`, one out of rang
 and a file that cannot be read or written is an `OSError`.
 """
 
-import copyreg as _copyreg
-from typing import Any as _Any
+import os as _os
+import sys as _sys
 
-from . import _kernels
+try:
+    from . import _kernels
+except ImportError as _error:
+    # The package is imported before the command starts, so the command cannot report this itself.
+    _program = (
+        _sys.orig_argv[-len(_sys.argv)] if _sys.argv[:1] == ["-m"] else "".join(_sys.argv[:1])
+    )
+    if _os.path.splitext(_os.path.basename(_program))[0] != "quartofour":
+        raise
+    print(f"quartofour: error: {_error}", file=_sys.stderr)
+    raise SystemExit(2) from None
+
+from . import _pickling
 from ._batch.batch import Batch, positions
 from ._batch.counting import count_positions, divide, perft
 from ._batch.labels import Labels
@@ -107,33 +119,6 @@ __all__ = [
     "write_game",
 ]
 
-
-# Pickles name a class by one of these two functions and its public name, so that the private
-# modules are free to move.
-
-
-def _from_bytes(name: str, data: bytes, *game: str) -> _Any:
-    return globals()[name].from_bytes(data, *map(globals().get, game))
-
-
-def _new(name: str, *arguments: _Any) -> _Any:
-    return globals()[name].__new__(globals()[name], *arguments)
-
-
-def _reduce(thing: _Any) -> _Any:
-    name = type(thing).__name__
-    if isinstance(thing, State):
-        return _from_bytes, (name, thing.to_bytes())
-    if isinstance(thing, Batch):
-        game = "Four" if isinstance(thing._model, Four) else "Quarto"
-        return _from_bytes, (name, thing.to_bytes(), game)
-    _, (_, *arguments), *state = thing.__reduce_ex__(2)
-    return _new, (name, *arguments), *state
-
-
-for _thing in map(globals().get, __all__):
-    if isinstance(_thing, type):
-        if not issubclass(_thing, Exception):
-            _copyreg.pickle(_thing, _reduce)
-    elif callable(_thing):
-        _thing.__module__ = __name__
+# Stored pickles call these two functions by these names.
+_from_bytes, _new = _pickling._from_bytes, _pickling._new
+_pickling.register({name: globals()[name] for name in __all__})

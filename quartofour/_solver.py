@@ -314,6 +314,7 @@ class Solver:
         *,
         limit: Limit | None = None,
         progress: Progress | None = None,
+        on_result: Callable[[list[ReviewedMove]], object] | None = None,
     ) -> list[ReviewedMove]:
         """Judge each move of a game by the values before and after it, from the end backwards.
 
@@ -322,6 +323,7 @@ class Solver:
             moves: The game, as `replay` takes it and with the same errors.
             limit: For each position.
             progress: Receives each position's solution, and the one so far a few times a second.
+            on_result: Receives the review of the game's last moves, each time it grows by one.
 
         Example:
             >>> [first] = Solver().review(parse("..4./..../3b../.c85 2"), "b1:7")
@@ -330,6 +332,7 @@ class Solver:
         """
         check_limit(limit)
         check_function("progress", progress)
+        check_function("on_result", on_result)
 
         def solve(state: AnyState) -> Solution:
             solution = self._engine.solve(state, False, limit, progress)
@@ -337,7 +340,7 @@ class Solver:
                 progress(solution)
             return solution
 
-        return review_game(start, moves, solve)
+        return review_game(start, moves, solve, on_result)
 
     def explain(
         self, state: AnyState, move: Move | str | int, *, limit: Limit | None = None

@@ -1,5 +1,7 @@
 """The errors. Each is also a name of `quartofour` itself."""
 
+from ._phrases import Phrase
+
 
 class NotationError(ValueError):
     """Text that is not notation."""
@@ -13,9 +15,10 @@ class IllegalMoveError(ValueError):
     """A `move` that the position does not allow, for the given `reason`."""
 
     def __init__(self, reason: str = "", *, move: object = None) -> None:
-        super().__init__(reason if move is None else f"{move} is illegal: {reason}")
+        illegal = Phrase("{move} is illegal: {reason}", move=move, reason=reason)
+        super().__init__(reason if move is None else illegal)
         self.reason = reason
-        """The rule that the move breaks. From a state's method it is that alone, with no move."""
+        """The rule that the move breaks. From a state's method, it does not name the move."""
 
 
 class CheckpointError(ValueError):

@@ -17,13 +17,17 @@ MODULES = {
     for path in PACKAGE.rglob("*.py")
 }
 LAYERS = [  # from the bottom; each may import those of the lines above it here
+    {"_phrases"},
     {"errors", "_kernels", "_machine", "_drawing"},
     {"_model"},
     {"_quarto", "_four", "_solving"},
     {"_io", "_parallel"},
     {"_batch", "_proofs"},
     {"_solver"},
-    {"_playing"},
+    {"_playing", "_pickling"},
+    {""},  # the package itself
+    {"_web"},
+    {"_cli"},
 ]
 BELOW = {name: set().union(*LAYERS[:height]) for height, line in enumerate(LAYERS) for name in line}
 

@@ -78,3 +78,9 @@ def test_a_review_leaves_open_what_it_cannot_prove():
     assert (first.before, first.after, first.better) == (None, None, None)
     assert (last.before, last.after, last.better) == (1, 1, None)
     assert Solver().review(Quarto(), "") == []
+
+
+def test_a_review_reports_the_last_moves_first():
+    start, moves, found = Quarto.parse(".bd1/.63./5c../0.8. 2"), "a1:a d3:e b4:9", []
+    reviewed = Solver().review(start, moves, on_result=found.append)
+    assert found == [reviewed[2:], reviewed[1:], reviewed]

@@ -108,12 +108,13 @@ LISTS = {
 }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("kind", LISTS)
 def test_lists_as_people_save_them(objects, tmp_path, encoding, newline, kind):
     text, lines = LISTS[kind]
-    (path := tmp_path / "list").write_text(text, encoding, newline=newline)
+    mark = "\ufeff" if encoding.startswith("utf-16") else ""
+    (path := tmp_path / "list").write_text(mark + text, encoding, newline=newline)
     solved = [(row["line"], row["position"]) for row in objects("solve", "--file", path)]
     assert solved == list(zip(lines, [WON_QUARTO, FOUR], strict=True))
 
@@ -191,12 +192,27 @@ def test_a_pipe_that_nobody_reads_gives_status_0(command):
     assert (result.returncode, result.stderr) == (0, b"")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_line_is_decoded_as_soon_as_its_last_byte_arrives(encoding, newline):
+    class Trickle(io.BytesIO):
+        def read1(self, _):
+            return super().read1(1)
+
+    expected = ["plain", "", "Martí – 5 €", "é"]
+    file = Trickle(newline.join(expected).encode(encoding))
+    lines = read_lines(file)
+    assert next(lines) == "plain" and file.tell() == len("plain\n".encode(encoding))
+    assert list(lines) == expected[1:]
+
+
 def test_an_overlong_line_is_not_held():
+    assert list(read_lines(io.BytesIO(b"x"))) == ["x"]  # the first call imports a library
     file = io.BytesIO(b"x" * 20_000_000 + b"\nend")
     tracemalloc.start()
     lines, peak = list(read_lines(file)), tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert lines == [None, "end"] and peak < 2_000_000
+    assert lines == [None, "end"] and peak < 4_000_000
 
 
 def test_each_answer_comes_before_the_next_question_and_a_closed_pipe_is_quiet():

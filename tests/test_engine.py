@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from quartofour import Limit, Solver, divide, parse, replay
-from quartofour._cli.engine import limit_of
+from quartofour._cli.engine import limit_of_go
 
 from . import twin
 from .helpers import COMMAND, ENDLESS, LOST_QUARTO, ROOT, WON_QUARTO, run
@@ -206,11 +206,11 @@ def test_go_infinite_waits_for_stop_even_with_a_proof():
 
 def test_a_move_takes_a_part_of_the_movers_clock():
     def seconds(text, player):
-        return limit_of(text.split(), player, None).seconds
+        return limit_of_go(text.split(), player, None).seconds
 
     assert (
         0 < seconds("p1time 60000 p2time 600", 1) < 0.3 < seconds("p1time 60000 p2time 600", 0) < 30
     )
     assert seconds("p1time 100 p2time 100 p1inc 5000 p2inc 5000", 0) < 0.1
     assert seconds("p1time -5 p2time 100", 0) == 0
-    assert limit_of(["depth", "2", "nodes", "99999"], 0, None) == Limit(nodes=16_000)
+    assert limit_of_go(["depth", "2", "nodes", "99999"], 0, None) == Limit(nodes=16_000)

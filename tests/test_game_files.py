@@ -1,6 +1,7 @@
 """Game files, and Abstract Play's downloads."""
 
 import json
+import pickle
 import random
 import subprocess
 import sys
@@ -17,8 +18,9 @@ from quartofour import (
     replay,
     write_game,
 )
+from quartofour._io.game_files import Ending, GameRecord, read_record, write_record
 
-from .helpers import ENDLESS, WON_QUARTO
+from .helpers import ENDLESS, ROOT, WON_QUARTO
 
 TEXT = "# quartofour game 1\nquarto squares\n:7 b2:c a1:3\n"
 THEIR_MOVES = [["R2,5,5", "G3(1),3,6"], ["B1,7,5"]]
@@ -68,6 +70,62 @@ def test_every_stage_of_a_game_reads_back(start):
 )
 def test_files_as_people_save_them(text):
     assert read_game(text) == read_game(TEXT)
+
+
+@pytest.mark.parametrize("names", [("", ""), ("", "player 0"), ("Al", "Al"), ("level:1", "#2: é")])
+@pytest.mark.parametrize(
+    "ending",
+    [
+        *(None, Ending("resign", 0), Ending("timeout", 1), Ending("draw", None)),
+        *(Ending("abandoned", None), Ending("forfeit", 0, "exit: 1"), Ending("forfeit", None)),
+    ],
+)
+def test_a_record_keeps_its_players_and_its_ending(names, ending):
+    record = GameRecord(*read_game(TEXT), names, (0, 3), ending)
+    assert read_record(write_record(record)) == record
+    assert read_game(write_record(record)) == read_game(TEXT)
+
+
+def test_a_name_cannot_break_out_of_its_comment():
+    record = GameRecord(*read_game(TEXT), ("Ada\nc3:4", "Bo"), ending=Ending("forfeit", 0, "\n{"))
+    found = read_record(write_record(record))
+    assert (found.moves, found.ending.winner) == (record.moves, 0)
+
+
+@pytest.mark.parametrize(
+    ("notes", "names", "levels", "ending"),
+    [
+        (
+            "# player 0: Ada\n# player 1: Bo\n# winner: Bo\n# forfeit: it crashed",
+            *(("Ada", "Bo"), (0, 0), Ending("forfeit", 1, "it crashed")),
+        ),
+        (
+            "# player 0: Ada\n# player 1: Bo\n# no winner\n# forfeit: Ada: x; Bo: y",
+            *(("Ada", "Bo"), (0, 0), Ending("forfeit", None, "Ada: x; Bo: y")),
+        ),
+        (
+            "resign\n# first player: Ada\n# solver for the second player: level 2\n"
+            "# winner: second player",
+            *(("Ada", ""), (0, 2), Ending("resign", 1)),
+        ),
+    ],
+)
+def test_the_comments_of_earlier_releases_are_read(notes, names, levels, ending):
+    assert read_record(TEXT + notes) == GameRecord(*read_game(TEXT), names, levels, ending)
+
+
+def test_a_finished_tournament_game_is_written_as_before():
+    text = (ROOT / "tests/release/0.3.0/0001.txt").read_text()
+    assert write_record(read_record(text)) == text
+
+
+def test_an_error_pickles_as_plain_text():
+    with pytest.raises(IllegalMoveError) as caught:
+        Four().play("R:a1").play("G:a1,b1")
+    stored = pickle.dumps(caught.value)
+    error = pickle.loads(stored)
+    assert (str(error), error.reason) == ("G:a1,b1 is illegal: a1 is occupied", "a1 is occupied")
+    assert b"_phrases" not in stored
 
 
 def test_a_record_may_have_spaces_in_its_moves():

@@ -78,13 +78,13 @@ def test_a_side_line_has_a_review_of_its_own(visit):
 class Halting(Solver):
     """Its review gets no further than the second move, until it is stopped."""
 
-    def review(self, start, moves, *, limit, progress):
+    def review(self, start, moves, *, limit, progress, on_result):
         def halt(solution):
             if solution.state == start:
                 limit.stop.wait()
             progress(solution)
 
-        return super().review(start, moves, limit=limit, progress=halt)
+        return super().review(start, moves, limit=limit, progress=halt, on_result=on_result)
 
 
 @pytest.mark.served

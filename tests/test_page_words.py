@@ -5,8 +5,12 @@ import json
 import pytest
 
 from quartofour import read_game
+from quartofour._cli import main
+from quartofour._io.game_files import read_record, write_record
 
 from .page import (
+    LAST_MOVES,
+    LATE,
     WON,
     button,
     expect,
@@ -72,6 +76,39 @@ def test_a_resigned_record_keeps_its_end_and_its_names(visit):
     says(page, "#status", "Ada <b>’s turn")
 
 
+def test_a_tournaments_file_shows_its_names_winner_and_forfeit(visit, tmp_path):
+    (agent := tmp_path / "agent.py").write_text("def agent(state): raise KeyError('lost')")
+    agents = [f"Ada={agent}", "Bo=random"]
+    assert main(["tournament", "quarto", *agents, "--seconds", "60", "--out", str(tmp_path)]) == 0
+    for file in tmp_path / "0001.txt", tmp_path / "0002.txt":  # Ada has each side once
+        page = visit("four", players="person,3")
+        button(page, "Open").click()
+        page.locator("input[type=file]").set_input_files(file)
+        says(page, "#status", "Bo winsAda forfeited: ")
+        reload(page)
+        says(page, "#status", "KeyError")
+        assert saved(page)["Game"] == file.read_text()
+
+
+@pytest.mark.parametrize(
+    ("start", "parts", "words"),
+    [
+        ("quarto", {"ended": "0,forfeit"}, "No resultBoth players forfeited."),
+        ("quarto", {"moves": ":7", "ended": "1,timeout,first", "first": "Ada"}, "Ada wins"),
+        ("quarto", {"moves": ":7 *", "players": "person,2"}, "The solver’s turn"),
+        (LATE, {"moves": LAST_MOVES, "first": "Ada", "second": "Bo"}, "Bo wins"),
+        (LATE, {"moves": LAST_MOVES, "first": "Al", "second": "Al"}, "Al wins"),
+    ],
+)
+def test_save_writes_what_the_library_would(visit, start, parts, words):
+    page = visit(start, **parts)
+    says(page, "#status", words)
+    text = saved(page)["Game"]
+    assert write_record(read_record(text)) == text
+    paste(visit("four"), text)
+    says(page, "#status", words)
+
+
 @pytest.mark.served
 def test_a_server_that_hangs_is_reported(visit):
     page, held = visit("quarto"), []
@@ -100,12 +137,13 @@ def test_open_says_what_it_takes(visit):
     has(page, moves=":3")
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-16-le"])
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-def test_a_file_opens_in_either_order_of_bytes(visit, encoding, mark):
+@pytest.mark.parametrize(
+    ("encoding", "mark"), [("utf-16-be", "\ufeff"), ("utf-16-le", "\ufeff"), ("cp1252", "")]
+)
+def test_a_file_opens_as_editors_save_it(visit, encoding, mark):
     page = visit("quarto")
     button(page, "Open").click()
-    content = f"{mark}four\r\nR:a1".encode(encoding)
+    content = f"{mark}four\r\nR:a1\r\n# player 0: José".encode(encoding)
     file = {"name": "game.txt", "mimeType": "text/plain", "buffer": content}
     page.locator("input[type=file]").set_input_files(file)
-    has(page, start="four", moves="R:a1")
+    has(page, start="four", moves="R:a1", first="José")

@@ -240,6 +240,26 @@ def test_review_reads_a_pasted_record(output_of):
     }
 
 
+def test_review_names_the_players_of_a_tournaments_file(output_of, tmp_path):
+    output_of(
+        "tournament",
+        SMALL_FOUR,
+        "Ada=random",
+        "Robert=random",
+        "--seed",
+        "1",
+        "--out",
+        "games",
+        "--threads",
+        "1",
+    )
+    for file, names in ("0001.txt", ["Ada", "Robert"]), ("0002.txt", ["Robert", "Ada"]):
+        first, second, *_ = output_of("review", "--file", f"games/{file}").splitlines()
+        assert (first[:12], second[:12]) == (f" 1. {names[0]:8}", f" 2. {names[1]:8}")
+        rows = output_of("review", "--file", f"games/{file}", "--json").splitlines()
+        assert [json.loads(row)["name"] for row in rows[:2]] == names
+
+
 def test_review_reads_standard_input(monkeypatch, output_of):
     content = f"{WON_QUARTO}\r\na1:0\r\n".encode("utf-16")
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
@@ -260,7 +280,7 @@ def test_review_reads_standard_input(monkeypatch, output_of):
     ],
 )
 def test_review_shows_estimates(monkeypatch, output_of, after, estimate, preferred, comment):
-    entry = ReviewedMove(Four().move("R:a1"), None, after, None, 0.4, estimate, preferred)
+    entry = ReviewedMove(Four().move("R:a1"), None, after, None, 0.4, estimate, preferred, Four())
     monkeypatch.setattr(Solver, "review", lambda *_, **__: [entry])
     assert output_of("review", "four", "R:a1") == f" 1. player 0  R:a1  {comment}\n"
 

@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+from base64 import b64encode
 from contextlib import ExitStack
 from threading import Event
 
@@ -62,7 +63,7 @@ def test_the_page_is_served_with_its_policy(client):
         assert "unsafe" not in response.headers["content-security-policy"]
 
 
-@pytest.mark.parametrize("path", ["/routes.py", "/%2e%2e/routes.py", "/page/main.js"])
+@pytest.mark.parametrize("path", ["/server.py", "/%2e%2e/server.py", "/page/main.js"])
 def test_nothing_else_is_served(client, path):
     assert client.get(path).status_code == 404
 
@@ -242,6 +243,8 @@ def test_quarto_is_set_up(client, options, draft, expected):
         (piece(0, "R", [4, 4], [5, 4]), "two pieces of the same colour touch"),  # and are no L
         (piece(1, "G", [5, 5], [5, 6]), "two pieces lie on F6"),
         (piece(1, "G", [0, 0], [0, 1]), "F6 lies loose"),
+        (piece(1, "G", [4, 4], [4, 6]), "E5 is no shape"),
+        (piece(1, "G", [5, 14]), "the pieces span 10×1 cells"),
         (piece(0, "G", [4, 4], [5, 4]), "wrong piece counts"),
     ],
 )
@@ -259,6 +262,8 @@ def test_four_is_set_up(client, other, expected):
         ("012./..../.... 3", "a board of Quarto has four rows"),
         ("RRgBByRRgB a1", "the pieces span 10×1 cells"),
         ("0123/..../..../.... 4", "unless the game is played with Calls"),
+        ("RGG b1", "the first player has placed 2 and the second player 0"),
+        ("four size=3\nR:a1,b1 G:c1 B:d1,d2", "move 3: B:d1,d2 is illegal: the pieces would no"),
         ("quarto\n:7 b2:x", "move 2"),
         ('{"header": {"game": {"name": "Go"}}, "moves": []}', "of the game 'Go'"),
     ],
@@ -278,7 +283,13 @@ def test_text_that_cannot_be_opened_gets_a_players_words(client, text, words):
     ],
 )
 def test_a_record_may_end_off_the_board(client, text, ending):
-    assert ask(client, "read", text=text).get("ending") == ending
+    assert ask(client, "read", text=text).get("ending") == (ending and {**ending, "cause": ""})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_files_bytes_become_text(client, encoding):
+    content = b64encode("four\r# player 0: José".encode(encoding)).decode()
+    assert ask(client, "decode", bytes=content) == {"text": "four\n# player 0: José"}
 
 
 def test_a_reviews_news_agrees_with_its_result():
@@ -323,7 +334,9 @@ def test_a_reason_holds_no_notation_and_its_line_ends_the_game(client, start, pl
         why = search(client, "explain", **line, seconds=10)
         moves = line["moves"] + [step["move"]["text"] for step in why["steps"]]
         assert replay(state, moves)[-1].is_over
-        assert why["reason"] and not notation.search(why["reason"] + why["missed"])
+        text = "".join(part for part in why["reason"] + why["missed"] if isinstance(part, str))
+        assert why["reason"] and not notation.search(text)
+        assert not re.search(r"\byou", text)  # the page fills in the players
 
 
 @pytest.mark.parametrize("start", ["quarto", "quarto squares torus attributes=fill,shape"])
@@ -356,10 +369,10 @@ def test_searches_are_bounded_and_end_when_nobody_waits(server, client):
     with ExitStack() as waiting:
         for _ in range(MOST_SEARCHES):
             waiting.enter_context(client.stream("POST", "/api/analyse", json=ENDLESS))
-        assert server.workers.running == MOST_SEARCHES
+        assert server.searches.running == MOST_SEARCHES
         assert client.post("/api/analyse", json=ENDLESS).status_code == 429
         assert ask(client, "play", start="quarto", moves=[], attempts=[":7"])["steps"]
-    wait_until(lambda: server.workers.running == 0)
+    wait_until(lambda: server.searches.running == 0)
 
 
 def test_a_search_that_fails_says_so_and_frees_its_place():
@@ -369,7 +382,7 @@ def test_a_search_that_fails_says_so_and_frees_its_place():
 
     with serving(solver=Starved(memory=2**16)) as server:
         response = httpx.post(server.address() + "api/analyse", json=ENDLESS, trust_env=False)
-        assert (response.json(), server.workers.running) == ({"error": "no memory"}, 0)
+        assert (response.json(), server.searches.running) == ({"error": "no memory"}, 0)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="it sends SIGINT")

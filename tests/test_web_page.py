@@ -164,13 +164,13 @@ def test_a_tab_stops_its_own_search_and_no_other(visit):
         tabs = [visit("quarto", on=server, moves=":7", analysis="on") for _ in range(2)]
         for page in tabs:
             expect(page.locator(".verdict .badge.unproven")).to_be_visible()
-        assert server.workers.running == 2
+        assert server.searches.running == 2
         tabs[0].get_by_role("switch", name="Analysis").uncheck()
-        wait_until(lambda: server.workers.running < 2)
+        wait_until(lambda: server.searches.running < 2)
         expect(tabs[1].locator(".tally.busy")).to_be_visible()
-        assert server.workers.running == 1
+        assert server.searches.running == 1
         tabs[1].close()
-        wait_until(lambda: server.workers.running == 0)
+        wait_until(lambda: server.searches.running == 0)
 
 
 @pytest.mark.served

@@ -25,7 +25,7 @@ REPORTED = ValueError, AgentError, ContradictionError, MemoryError, OverflowErro
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Without arguments it is the whole process, and takes those of the process."""
+    """Run a command and return its exit status. Without `arguments`, it reads `sys.argv`."""
     try:
         with patient_interrupts() if arguments is None else nullcontext():
             prepare_streams()
@@ -74,7 +74,7 @@ def prepare_streams() -> None:
 
 
 def discard_unwritten_output() -> None:
-    """Python flushes both streams as it exits, and would report a failure once more."""
+    """Point a broken stream at the null device, or Python's flush at exit would fail again."""
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

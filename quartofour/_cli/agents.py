@@ -30,7 +30,7 @@ def name_and_agent(word: str) -> tuple[str, str]:
 
 
 def entrant_of(word: str, limit: Limit) -> BuiltIn | ExternalPlayer:
-    """Anything but our own agents runs in a process of its own."""
+    """The agent for a tournament. Any but the built-in ones runs in a separate process."""
     if word == "random" or word in LEVELS:
         return BuiltIn(LEVELS.get(word, word), limit)
     if file_and_name(word):
@@ -41,12 +41,15 @@ def entrant_of(word: str, limit: Limit) -> BuiltIn | ExternalPlayer:
 
 
 def starts_itself(file: str) -> bool:
-    """Windows starts no script."""
+    """Whether the file is an executable script with a `#!` line, which Windows cannot run."""
     return os.name != "nt" and os.access(file, os.X_OK) and Path(file).read_bytes()[:2] == b"#!"
 
 
 def file_and_name(word: str) -> tuple[str, str] | None:
-    """Of a Python agent. A script that starts itself and defines no `agent` is an engine."""
+    """The file and the variable of a Python agent, or None if the word names anything else.
+
+    An executable script that defines no `agent` is taken as an engine.
+    """
     if not (found := FROM_FILE.fullmatch(word)):
         return None
     file, name = found.groups()
@@ -78,7 +81,7 @@ def is_built_in_or_file(word: str) -> bool:
 
 
 def load(word: str) -> Callable[[Limit], Any]:
-    """A function that gives the agent for one move. Only the levels heed its limit."""
+    """A function from a move's limit to the agent for that move. Only levels use the limit."""
     if word in LEVELS:
         solver = Solver()
         return lambda limit: Player(level=LEVELS[word], limit=limit, solver=solver)
@@ -87,7 +90,7 @@ def load(word: str) -> Callable[[Limit], Any]:
 
 
 def from_file(path: str, name: str) -> Any:
-    """A function or an object as it is, and a class's new instance."""
+    """The agent called `name` in the file. If that is a class, it is instantiated."""
     try:
         agent = getattr(import_file(Path(path).resolve()), name, None)
         agent = agent() if isinstance(agent, type) else agent
@@ -99,7 +102,7 @@ def from_file(path: str, name: str) -> Any:
 
 
 def import_file(file: Path) -> ModuleType:
-    """Under its own name if that is free, which its package and its worker processes rely on."""
+    """Import under the file's module name if it is free, as relative imports and pickle need."""
     root = next(folder for folder in file.parents if not (folder / "__init__.py").exists())
     sys.path[:0], sys.argv[:] = [str(file.parent), str(root)], [str(file)]
     name = ".".join(file.relative_to(root).with_suffix("").parts)

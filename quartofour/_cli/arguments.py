@@ -15,6 +15,7 @@ from .._model.state import AnyState
 QUOTES_HINT = "put a position in quotes, so that the shell does not split it"
 POSITION_HELP = 'such as "..4./..../3b../.c85 2", "RR./Rg./.gB c3", quarto, four or four-beginner'
 AGENT_HELP = "random, level:N, FILE.py or FILE.py:NAME"
+# A word that may continue a position, if the shell has split one at its spaces.
 FRAGMENT = re.compile(
     r"[0-9a-f-]|[a-i][1-9]|squares|torus|calls|missed|called|claimed|(size|shapes|attributes)=.*",
     re.IGNORECASE,
@@ -275,7 +276,7 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
 
 
 def read_position(text: str, following: Sequence[str] = ()) -> AnyState:
-    """Parse an argument. The ones after it show whether the shell has split a position."""
+    """Parse a position. The `following` arguments reveal one that lacked its quotes."""
     if following and FRAGMENT.fullmatch(following[0]):
         try:
             parse(f"{text} {following[0]}")

@@ -1,4 +1,4 @@
-"""`engine`: the Universal Game Interface, which is UCI for any game."""
+"""`engine`: the Universal Game Interface (UGI), which is chess's UCI made to fit any game."""
 
 from __future__ import annotations
 
@@ -38,9 +38,10 @@ CLOCKS = ("p1time", "p2time", "p1inc", "p2inc", "movestogo")
 NUMBERED = ("movetime", "nodes", "depth", *CLOCKS)
 KEYWORDS = (*NUMBERED, "infinite", "ponder", "searchmoves")
 REFUSALS = ValueError, ArgumentTypeError, MemoryError, OverflowError, AgentError, ContradictionError
-NODES_AT_DEPTH_0, GROWTH = 1000, 4  # a proof has no depth, so a depth stands for nodes
+NODES_AT_DEPTH_0, GROWTH = 1000, 4  # the search has no depth limit, so `depth` sets nodes
 SHARE_OF_THE_CLOCK, SECONDS_TO_ANSWER = 1 / 6, 0.01
-# A distance may take the longer of these seconds, and so many times as long as the value took.
+# Once the value is known, the search for the distance gets this many seconds, or this many times
+# the time that the value took, whichever is more.
 SECONDS_FOR_A_DISTANCE, TIMES_THE_VALUE = 0.25, 8
 WIN_SCORE = 10_000
 
@@ -57,7 +58,7 @@ class UgiEngine:
     def __init__(self, start: AnyState, agent: str | None, requests: Requests) -> None:
         self._start, self._requests, self._say = start, requests, requests.say
         self._state: AnyState | None = start  # None after a bad position
-        self._forfeiter: int | None = None  # the player whose move spoilt that position
+        self._forfeiter: int | None = None  # whose illegal move made that position bad
         self._warm_rules: set[object] = set()
         self._options = {name: spin[0] for name, spin in SPINS.items()} | {"ownbook": 1}
         self._solver = Solver()
@@ -109,7 +110,7 @@ class UgiEngine:
         self._say("ugiok")
 
     def _get_ready(self) -> None:
-        """A tiny search loads the book and touches the memory, so that no timed move has to."""
+        """Warm up with a tiny search, so that no timed move pays to load the book or the table."""
         self._prepare_agent(is_new_game=False)
         for state in filter(None, (self._start, self._state)):
             if state._rules not in self._warm_rules and not state.is_over and not self._agent:
@@ -118,7 +119,7 @@ class UgiEngine:
         self._say("readyok")
 
     def _prepare_agent(self, *, is_new_game: bool) -> None:
-        """An agent that cannot start ends the engine."""
+        """Load the agent, if there is one. If it cannot start, the engine exits with status 2."""
         try:
             if self._agent:
                 agent = self._agent()(Limit())
@@ -152,7 +153,7 @@ class UgiEngine:
         return state
 
     def _answer(self, question: str) -> str:
-        """A refused position is a game that is over. An illegal move has lost it."""
+        """Answer `query`. After a bad position the game is over, and an illegal move loses it."""
         state, loser = self._state, self._forfeiter
         winner = state.winner if state else None if loser is None else 1 - loser
         answers = {
@@ -179,9 +180,11 @@ class UgiEngine:
         self._say(f"nodes {sum(counts.values()) if depth else 1}")
 
     def _go(self, state: AnyState, words: list[str], stop: Event) -> Move | None:
-        """A request that makes no sense gets a complaint, and a move that takes no time."""
+        """Choose a move. A malformed `go` gets an error, and then a move without a search."""
         try:
-            limit = Limit(stop=stop) if "infinite" in words else limit_of(words, state.player, stop)
+            limit = (
+                Limit(stop=stop) if "infinite" in words else limit_of_go(words, state.player, stop)
+            )
         except (ValueError, ArgumentTypeError) as error:
             self._complain(error)
             limit = Limit(nodes=0)
@@ -236,7 +239,7 @@ def allowed(state: AnyState, words: list[str]) -> list[Move]:
 
 
 def best_among(state: AnyState, moves: list[Move], limit: Limit, solver: Solver) -> Solution:
-    """The moves share the limit equally."""
+    """The best of the moves of `searchmoves`. Each gets an equal share of the limit."""
     seconds, nodes = limit.seconds, limit.nodes
     share = replace(
         limit, seconds=seconds and seconds / len(moves), nodes=nodes and nodes // len(moves)
@@ -257,8 +260,8 @@ def best_among(state: AnyState, moves: list[Move], limit: Limit, solver: Solver)
     )
 
 
-def limit_of(words: list[str], player: int, stop: Event) -> Limit:
-    """Unknown words are skipped, as in UCI."""
+def limit_of_go(words: list[str], player: int, stop: Event) -> Limit:
+    """The limit that the words of `go` set. Unknown words are skipped, as in UCI."""
     if words[:1] == ["perft"]:
         raise ValueError("go perft takes one depth, such as 3")
     given = {name: text for name, text in pairwise([*words, ""]) if name in NUMBERED}
@@ -280,7 +283,10 @@ def limit_of(words: list[str], player: int, stop: Event) -> Limit:
 def search(
     state: AnyState, level: int, limit: Limit, solver: Solver, report: Callable[[Solution], Any]
 ) -> Solution:
-    """Under a limit the engine plays as a `Player`, with its traps. Without one it only solves."""
+    """Choose a move, and after a proven win or loss also look for the distance.
+
+    Level 5 without a limit solves exactly. Otherwise a `Player` chooses, which may set traps.
+    """
     if level == Player.LEVELS[-1] and (limit.seconds, limit.nodes) == (None, None):
         found = solver.solve(state, distance=False, limit=limit, progress=report)
     else:

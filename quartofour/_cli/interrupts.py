@@ -1,4 +1,4 @@
-"""Ctrl-C, however often it is pressed, and the other signals that end a command."""
+"""Handles Ctrl-C, SIGTERM and SIGHUP, so that a command can save its work before it ends."""
 
 import os
 import signal
@@ -16,7 +16,7 @@ ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(si
 
 @contextmanager
 def patient_interrupts() -> Iterator[None]:
-    """A second Ctrl-C lets the first one's work be saved, unless that takes too long.
+    """A second Ctrl-C is ignored while the first is handled. After 5 s, it exits at once.
 
     Afterwards Ctrl-C is ignored, since the process is about to end.
     """
@@ -43,7 +43,7 @@ def patient_interrupts() -> Iterator[None]:
 
 @contextmanager
 def tidy_termination() -> Iterator[None]:
-    """A container, a batch system or a closed terminal ends the command as Ctrl-C would."""
+    """Turn SIGTERM and SIGHUP into `SystemExit`, so that `finally` blocks run as for Ctrl-C."""
 
     def terminate(number: int, _: object) -> None:
         for ending in endings:
@@ -63,7 +63,7 @@ def tidy_termination() -> Iterator[None]:
 
 
 def is_interrupted() -> bool:
-    """Whether the code that is running is on its way out from a Ctrl-C."""
+    """Whether a `KeyboardInterrupt` is being handled, even beneath another exception."""
     error = sys.exception()
     while error is not None and not isinstance(error, KeyboardInterrupt):
         error = error.__context__

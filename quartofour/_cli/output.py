@@ -15,14 +15,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from .. import OutputFile, Solution
+from .._model.words import printable
 
 DOES_NOT_HOLD, BAD_INPUT, INTERRUPTED = 1, 2, 130
 LARGEST_REPLACED_TEXT = 2**22  # bytes; no picture or game comes near it
-
-
-def printable(text: str) -> str:
-    """Someone's text, with whatever a terminal would obey spelled out, as in `\\x1b`."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def write_to_stderr(text: str) -> None:
@@ -51,7 +47,7 @@ class WarningPrinter(logging.Handler):
 
 @contextmanager
 def printed_warnings() -> Iterator[None]:
-    """The library's warnings go to standard error."""
+    """Print the warnings that the library logs on standard error."""
     log, printer = logging.getLogger("quartofour"), WarningPrinter()
     log.addHandler(printer)
     try:
@@ -67,12 +63,12 @@ def is_closed_pipe(error: BaseException | None) -> bool:
 
 
 def check_writable(path: Path) -> None:
-    """Fail before the work, not after it."""
+    """Raise `OSError` now if the path cannot be written, and not after a long search."""
     OutputFile(path)
 
 
 def save_text(path: Path, text: str, is_replaceable: Callable[[str], bool]) -> None:
-    """`is_replaceable` sees an older file's text. Unless it agrees, that file is moved aside."""
+    """Write a file. An existing one is moved aside, unless `is_replaceable` accepts its text."""
 
     def is_ours(old: Path) -> bool:
         is_small = old.stat().st_size <= LARGEST_REPLACED_TEXT
@@ -83,12 +79,12 @@ def save_text(path: Path, text: str, is_replaceable: Callable[[str], bool]) -> N
 
 
 def print_json(**fields: Any) -> None:
-    """Moves are written as their notation."""
+    """Print one line of JSON, with moves as their notation."""
     print(json.dumps(fields, default=str), flush=True)
 
 
 def print_paragraphs(text: str, indent: str = "") -> None:
-    """Each line of the text is a paragraph, which a terminal gets wrapped."""
+    """Print each line of the text as a paragraph, wrapped if the output is a terminal."""
     width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else sys.maxsize
     for paragraph in text.splitlines():
         print(textwrap.indent(textwrap.fill(paragraph, max(width - len(indent), 20)), indent))

@@ -33,7 +33,8 @@ def run_play(options: Namespace) -> int:
         raise ValueError("--two-players leaves the solver out, so it takes no --second or --level")
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    game = Game(*game_of(options), options)
+    record = game_of(options)
+    game = Game(record.start, list(record.moves), options)
     try:
         game.play()
     finally:  # also after Ctrl-C, so that no game is lost
@@ -100,7 +101,7 @@ class Game:
         self._screen.draw(self._state)
 
     def _obey(self, text: str) -> bool:
-        """False ends the game."""
+        """Run one typed command or move. Returns False if the user leaves."""
         match text.lower().split():
             case []:
                 pass
@@ -155,19 +156,19 @@ class Game:
             reasons = []
             if solution.value is not None:
                 why = self._solver.explain(self._state, solution.pv[0], limit=self._limit)
-                reasons = why.text.splitlines()[1:]
+                reasons = why._details()
         wins = self._state.play(solution.pv[0]).winner is not None
         judgement = " wins at once" if wins else judgement_of(solution, "you")
         self._screen.say(f"Hint: {solution.best_move}{judgement}.", *reasons)
 
     def _help(self) -> None:
-        self._screen.say(*self._board.explain(self._state))
+        self._screen.say(*self._board.help_for(self._state))
         for name, effect in COMMANDS.items():
             line = name.ljust(COMMAND_WIDTH) + effect.format(filter=self._board.MOVES_FILTER)
             self._screen.say(line, indent=COMMAND_WIDTH)
 
     def _list_moves(self, words: set[str]) -> None:
-        """Without words, only as much as leaves the board in sight."""
+        """List the moves that match the words. With none, summarise if the list is too long."""
         tags = words - {"all"}
         moves = [move for move in self._state.legal_moves() if tags <= self._board.tags_of(move)]
         listing = " ".join(map(str, moves))
@@ -202,7 +203,7 @@ class Game:
 
 
 def judgement_of(solution: Solution, mover: str) -> str:
-    """The words that follow a move."""
+    """The solver's verdict, as a suffix for a sentence that names the move."""
     if solution.value is not None:
         return f" (proven: a {solution.verdict}{f' for {mover}' if solution.value else ''})"
     return f" ({solution.verdict})" if solution.estimate is None else f", {solution.verdict}"

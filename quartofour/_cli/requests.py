@@ -9,15 +9,15 @@ from contextlib import contextmanager
 from threading import Condition, Event, Thread
 from time import sleep
 
-from .output import printable
+from .._model.words import printable
 
 SECONDS_TO_FINISH, SECONDS_TO_STOP = 0.5, 2.0  # for a search, after `quit`
 
 
 class Requests:
-    """They are taken in order. Only `isready`, `stop` and `quit` reach a search that is running.
+    """Yields the lines of standard input in order, each with the flag that the next `stop` sets.
 
-    Each comes with the flag that the next `stop` sets.
+    A thread reads them, so that `isready`, `stop` and `quit` take effect during a search.
     """
 
     def __init__(self) -> None:
@@ -83,10 +83,11 @@ class Requests:
                     self._add(words, stop)
         finally:
             self._add(["quit"], stop)
-            # A script arrives at once. Its searches go on, but `quit` cuts the last one short.
+            # A piped script ends long before its searches do. So wait for them, unless one is
+            # infinite or the parent is gone. After `quit`, wait only until the last has begun.
             while not is_infinite and os.getppid() == parent and (not has_quit or self._due("go")):
                 sleep(0.05)
             sleep(SECONDS_TO_FINISH)
             stop.set()
             sleep(SECONDS_TO_STOP)
-            os._exit(0)  # an agent hangs
+            os._exit(0)  # the main thread has ignored the stop, so an agent hangs

@@ -13,12 +13,12 @@ from rich.text import Text
 from .. import Four, Quarto
 from .._four import terminal as four_board
 from .._model.state import AnyState
+from .._model.words import printable
 from .._quarto import terminal as quarto_board
-from .output import printable
 
 
-class Board(Protocol):
-    """Each `state` and `move` is the game's own."""
+class TerminalGame(Protocol):
+    """What each game's terminal.py provides. Its functions take that game's states and moves."""
 
     MOVES_FILTER: str
     """An example of what may follow the command `moves`."""
@@ -26,7 +26,7 @@ class Board(Protocol):
     def draw(self, state: Any) -> list[Text]:
         """The board's lines. Colour only repeats what the letters say."""
 
-    def explain(self, state: Any) -> list[str]:
+    def help_for(self, state: Any) -> list[str]:
         """How to type a move, and the rules in play, as paragraphs."""
 
     def tags_of(self, move: Any) -> set[str]:
@@ -36,13 +36,13 @@ class Board(Protocol):
         """The legal moves in a few lines."""
 
     def remark_on(self, state: Any, move: str) -> str | None:
-        """What one must know to find a move, as it was written, on the next board."""
+        """A note for after `move`, if the next board labels its cells differently."""
 
 
-BOARDS: dict[type, Board] = {Quarto: quarto_board, Four: four_board}
+BOARDS: dict[type, TerminalGame] = {Quarto: quarto_board, Four: four_board}
 
 
-def board_for(state: AnyState) -> Board:
+def board_for(state: AnyState) -> TerminalGame:
     return BOARDS[type(state)]
 
 
@@ -56,7 +56,7 @@ class Screen:
 
     @property
     def room(self) -> int:
-        """The lines that fit between the board and a prompt."""
+        """How many lines fit between the board and a prompt."""
         return shutil.get_terminal_size().lines - self._board_height - 2
 
     @property
@@ -72,7 +72,7 @@ class Screen:
         self._board_height, self._lines_below_board = len(lines), 0
 
     def wrap(self, paragraph: str, indent: int = 0) -> list[str]:
-        """Lines that end between words."""
+        """Wrap to the terminal's width, and never inside a word, which may be a move."""
         width = min(shutil.get_terminal_size().columns - 1, WIDEST_TEXT)
         return textwrap.wrap(
             printable(paragraph),

@@ -13,7 +13,8 @@ from .screen import Screen
 
 
 def run_show(options: Namespace) -> int:
-    state = replay(*game_of(options))[-1]
+    record = game_of(options)
+    state = replay(record.start, record.moves)[-1]
     if options.svg:
         save_picture(options.svg, state.svg())
     Screen().draw(state)

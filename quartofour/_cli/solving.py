@@ -28,13 +28,13 @@ from .output import (
 )
 
 MOST_AHEAD = 1024
-SECONDS_BETWEEN_LOOKS = 0.1  # on Windows, Ctrl-C does not end a wait
+SECONDS_BETWEEN_LOOKS = 0.1  # on Windows, Ctrl-C cannot interrupt a wait without a timeout
 
 T = TypeVar("T")
 
 
 class Feed(Generic[T]):
-    """A thread reads ahead, since not every system can tell whether a pipe has more."""
+    """Reads items on a thread, since not every system can poll a pipe for more input."""
 
     def __init__(self, items: Iterable[T]) -> None:
         self._queue: Queue[list[T] | Exception] = Queue(MOST_AHEAD)  # an empty list is the end
@@ -42,7 +42,7 @@ class Feed(Generic[T]):
         threading.Thread(target=self._read, args=[items], name="quartofour", daemon=True).start()
 
     def bursts(self) -> Iterator[Iterator[T]]:
-        """Each burst lasts until the next item is not yet there."""
+        """Split the items into bursts. A burst ends when no further item has arrived yet."""
         while not self._is_over:
             yield self._burst()
 
@@ -145,10 +145,13 @@ def solve_file(solver: Solver, options: Namespace) -> int:
 
 
 def bursts_of(name: str) -> Iterable[Iterable[ListedPosition]]:
-    """Each burst is answered in full before the next is awaited. A file is one burst."""
+    """The positions in groups, each to be answered in full before more input is awaited.
+
+    `solve_many` reads ahead, which would deadlock with a program that waits for each answer.
+    """
     if name != "-" and os.path.isfile(name):
         return [read_positions(name)]
-    # Without a buffer, since a thread that waits inside one would hold up the exit.
+    # Unbuffered: a thread that is blocked in a buffered read holds a lock that the exit needs.
     file = io.FileIO(sys.stdin.fileno(), closefd=False) if name == "-" else io.FileIO(name)
     return Feed(read_positions(file)).bursts()
 

@@ -2,51 +2,57 @@
 
 from argparse import Namespace
 
-from .. import ReviewedMove, Solution, puzzles, replay
-from .._model.solution import VALUE_NAMES
-from .._model.state import AnyState
+from .. import ReviewedMove, puzzles
+from .._model.solution import VALUE_NAMES, estimate_words, percent_to_win
+from .._model.words import player_name, printable
 from .arguments import limit_of, read_position, solver_of
 from .game_files import game_of
 from .output import StatusLine, print_json, print_paragraphs, print_warning
 
 
 def run_review(options: Namespace) -> int:
-    start, saved_moves = game_of(options, options.moves)
+    record = game_of(options, options.moves)
     if options.file is None and not options.moves:
         raise ValueError("expected the moves after the position, or --file")
-    moves = " ".join(options.moves) or saved_moves
-    states = replay(start, moves)
-    numbers = {state: min(number, len(states) - 1) for number, state in enumerate(states, 1)}
     solver, limit = solver_of(options), limit_of(options)
     with StatusLine() as status:
+        status.show("reviewing the last move")
         reviewed = solver.review(
-            start,
-            moves,
+            record.start,
+            " ".join(options.moves) or record.moves,
             limit=limit,
-            progress=lambda solution: status.show(f"reviewing move {numbers[solution.state]}"),
+            on_result=lambda so_far: status.show(f"moves reviewed: {len(so_far)}"),
         )
     if not reviewed and not options.json:
         print("the game has no moves")
+    names = [printable(name) or player_name(n) for n, name in enumerate(record.names)]
+    name_width = max(map(len, names))
     width = max((len(str(entry.move)) for entry in reviewed), default=0)
-    for number, (state, entry) in enumerate(zip(states, reviewed, strict=False), 1):
+    for number, entry in enumerate(reviewed, 1):
+        state = entry.state
+        assert state  # only an old pickle lacks it
         is_explained = options.explain and (entry.better or entry.preferred)
         why = solver.explain(state, entry.move, limit=limit).text if is_explained else None
         if options.json:
-            print_json(**entry.to_dict(), **({"explanation": why} if options.explain else {}))
+            name = {"name": record.names[state.player]} if any(record.names) else {}
+            print_json(
+                **entry.to_dict(), **name, **({"explanation": why} if options.explain else {})
+            )
         else:
-            move = f"player {state.player}  {entry.move!s:<{width}}"
-            print(f"{number:>2}. {move}  {comment_on(state, entry)}")
+            move = f"{names[state.player]:<{name_width}}  {entry.move!s:<{width}}"
+            print(f"{number:>2}. {move}  {comment_on(entry)}")
             print_paragraphs(why or "", indent="    ")
     return 0
 
 
-def comment_on(state: AnyState, entry: ReviewedMove) -> str:
-    before = verdict_of(state, entry.before, entry.estimate_before)
-    after = verdict_of(state, entry.after, entry.estimate_after)
+def comment_on(entry: ReviewedMove) -> str:
+    before = verdict_of(entry.before, entry.estimate_before)
+    after = verdict_of(entry.after, entry.estimate_after)
+    is_estimated = entry.before is entry.after is None and entry.estimate_after is not None
     if before == after:
         change = before
-    elif "%" in before and "%" in after:  # about 70% -> about 40% to win (unproven)
-        change = f"{before.partition('%')[0]}% -> {after}"
+    elif is_estimated and entry.estimate_before is not None:  # say "to win (unproven)" only once
+        change = f"about {percent_to_win(entry.estimate_before)}% -> {after}"
     else:
         change = f"{before} -> {after}"
     if entry.better:
@@ -56,9 +62,8 @@ def comment_on(state: AnyState, entry: ReviewedMove) -> str:
     return change
 
 
-def verdict_of(state: AnyState, value: int | None, estimate: float | None) -> str:
-    bounds = (-1, 1) if value is None else (value, value)
-    return Solution(state, value, bounds, None, None, (), 0, 0, estimate).verdict
+def verdict_of(value: int | None, estimate: float | None) -> str:
+    return VALUE_NAMES[value] if value is not None or estimate is None else estimate_words(estimate)
 
 
 def run_explain(options: Namespace) -> int:

@@ -1,4 +1,4 @@
-"""`perft` and `bench`: the two runs whose counts test a build, and whose times measure it."""
+"""`perft` and `bench`: fixed work, whose counts check a build and whose times measure it."""
 
 from argparse import ArgumentTypeError, Namespace
 from time import perf_counter

@@ -13,13 +13,15 @@ from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
-from .. import ExternalPlayer, Limit, Tournament, TournamentGame, tournament, write_game
+from .. import ExternalPlayer, Limit, Tournament, TournamentGame, tournament
+from .._io.game_files import Ending, GameRecord, write_record
 from .._model.solution import VALUE_NAMES
+from .._model.words import printable
 from .._playing.tournament import BuiltIn
 from .agents import entrant_of, name_and_agent
 from .arguments import read_position
 from .interrupts import tidy_termination
-from .output import StatusLine, check_writable, print_json, print_note, printable, save_text
+from .output import StatusLine, check_writable, print_json, print_note, save_text
 
 MISTAKES_SHOWN, FORFEITS_SHOWN = 2, 2  # for each agent
 CSV_COLUMNS = {  # and the field of `Standing` that each shows
@@ -79,7 +81,7 @@ def run_tournament(options: Namespace) -> int:
 
 
 def free_paths(folder: Path) -> Iterator[Path]:
-    """A link takes up its name, even if it leads nowhere."""
+    """The numbered names that are not taken. A broken symbolic link counts as taken."""
     paths = (folder / f"{number:04}.txt" for number in count(1))
     return (path for path in paths if not os.path.lexists(path))
 
@@ -94,18 +96,15 @@ def gradebook(result: Tournament) -> str:
         figures = (getattr(line, field) for field in CSV_COLUMNS.values())
         rounded = (round(figure, 4) if figure else figure for figure in figures)
         rows.writerow(["'" * is_formula + printable(name), *rounded])
-    # Without the mark, Excel takes UTF-8 for another encoding.
+    # Without a byte order mark, Excel takes UTF-8 for another encoding.
     return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
 
 
 def save(path: Path, game: TournamentGame) -> None:
-    notes = [
-        *(f"player {player}: {name}" for player, name in enumerate(game.players)),
-        f"winner: {game.winner}" if game.winner else "no winner" if game.forfeit else "a draw",
-        *([f"forfeit: {game.forfeit}"] if game.forfeit else []),
-    ]
-    comments = "".join(f"# {printable(note)}\n" for note in notes)
-    save_text(path, write_game(game.start, game.moves) + comments, lambda _: False)
+    winner = None if game.winner is None else game.players.index(game.winner)
+    ending = Ending("forfeit", winner, game.forfeit) if game.forfeit else None
+    record = GameRecord(game.start, game.moves, game.players, ending=ending)
+    save_text(path, write_record(record), lambda _: False)
 
 
 def print_result(result: Tournament, as_json: bool) -> None:

@@ -1,15 +1,16 @@
-"""Reads and checks FOUR's positions, and its moves as Abstract Play writes them: `G3(3),0,0`."""
+"""Reads and checks FOUR's positions, and reads moves in Abstract Play's notation: `G3(3),0,0`."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 from .._model.checks import quoted, whole_number
 from .._model.state import Move
-from .._model.words import split_rows, words_of
+from .._model.words import player_name, split_rows, words_of
+from .._phrases import Phrase
 from ..errors import IllegalMoveError, InvalidPositionError, NotationError
 from .kernel import kernel
 from .packing import pack, slot_of
@@ -35,6 +36,18 @@ if TYPE_CHECKING:
 
 STARTS = {"four": (9, SHAPES), "four-beginner": (7, SHAPES[:3])}
 MORE_ROWS = re.compile(r"[RGBYrgby./]+")
+
+
+def cells_phrase(cells: Collection[Cell]) -> Phrase:
+    return Phrase("{names}", "cells", names=cell_names(cells), first=min(cells))
+
+
+def shape_phrase(shape: str) -> Phrase:
+    return Phrase("{shape}", "shape", shape=shape)
+
+
+def invalid(template: str, key: str = "", **facts: object) -> InvalidPositionError:
+    return InvalidPositionError(Phrase(template, key, **facts))
 
 
 def checked_size(size: int, error: type[ValueError] = ValueError) -> int:
@@ -120,25 +133,21 @@ def read_rows(rows: list[str]) -> dict[Cell, str]:
     }
 
 
-def check_box(letters: dict[Cell, str], size: int) -> None:
-    height, width = extent_of(letters) if letters else (0, 0)
+def check_box(cells: Collection[Cell], size: int) -> None:
+    height, width = extent_of(cells) if cells else (0, 0)
     if max(height, width) > size:
-        raise InvalidPositionError(
-            f"the bounding box is {width} wide and {height} high, but the size is {size}"
-        )
+        fault = "the bounding box is {width} wide and {height} high, but the size is {size}"
+        raise invalid(fault, "too large", width=width, height=height, size=size)
 
 
 def find_pieces(letters: dict[Cell, str]) -> list[FourPiece]:
+    """Each connected group of one letter is a piece. `check_pieces` checks its shape."""
     pieces = []
     for letter in "RGBYrgby":
         cells = {cell for cell in letters if letters[cell] == letter}
         while cells:
             run = run_from(min(cells), cells)
             cells -= run
-            if form_of(run) is None:
-                raise InvalidPositionError(
-                    f"{cell_names(run)} is no shape of the game; pieces of one colour cannot touch"
-                )
             player = int(letter.islower())
             pieces.append(FourPiece(player=player, colour=letter.upper(), cells=tuple(sorted(run))))
     return pieces
@@ -146,29 +155,38 @@ def find_pieces(letters: dict[Cell, str]) -> list[FourPiece]:
 
 def check_pieces(pieces: list[FourPiece], shapes: tuple[str, ...]) -> None:
     for piece in pieces:
+        if form_of(piece.cells) is None:
+            fault = "{cells} is no shape of the game; pieces of one colour cannot touch"
+            raise invalid(fault, cells=cells_phrase(piece.cells))
+    for piece in pieces:
         if piece.shape not in shapes:
-            raise InvalidPositionError(
-                f"the shape {piece.shape} on {cell_names(piece.cells)} is not in play"
-            )
+            fault = "the shape {shape} on {cells} is not in play"
+            shape, cells = shape_phrase(piece.shape), cells_phrase(piece.cells)
+            raise invalid(fault, "piece not in play", shape=shape, cells=cells)
     for one, other in combinations(pieces, 2):
+        if overlap := set(one.cells) & set(other.cells):
+            raise invalid("two pieces lie on {cells}", cells=cells_phrase(overlap))
         if slot_of(one) == slot_of(other):
-            fault = f"player {one.player}'s {COLOUR_NAMES[one.colour]} {one.shape} is used twice"
+            fault = Phrase(
+                "{player}'s {colour} {shape} is used twice",
+                player=player_name(one.player),
+                colour=COLOUR_NAMES[one.colour],
+                shape=shape_phrase(one.shape),
+            )
         elif (alike := likeness(one, other)) and not beside(one.cells).isdisjoint(other.cells):
             fault = f"two pieces of the same {alike} touch"
         else:
             continue
-        raise InvalidPositionError(
-            f"{fault}: {cell_names(one.cells)} and {cell_names(other.cells)}"
-        )
+        here, there = cells_phrase(one.cells), cells_phrase(other.cells)
+        raise invalid("{fault}: {here} and {there}", fault=fault, here=here, there=there)
     occupied = {cell for piece in pieces for cell in piece.cells}
     if loose := occupied - run_from(min(occupied), occupied):
-        raise InvalidPositionError(
-            f"every piece must touch another, but {cell_names(loose)} lies loose from "
-            f"{cell_names([min(occupied)])}"
-        )
+        fault = "every piece must touch another, but {loose} lies loose from {rest}"
+        raise invalid(fault, loose=cells_phrase(loose), rest=cells_phrase([min(occupied)]))
 
 
 def likeness(one: FourPiece, other: FourPiece) -> str | None:
+    """What the two share that forbids them to touch or to follow each other, if anything."""
     return "colour" if one.colour == other.colour else "shape" if one.shape == other.shape else None
 
 
@@ -176,24 +194,35 @@ def check_turns(pieces: list[FourPiece], last: FourPiece) -> None:
     second = sum(piece.player for piece in pieces)
     first = len(pieces) - second
     if first - second not in (0, 1):
-        raise InvalidPositionError(
-            f"wrong piece counts: player 0 has placed {first} and player 1 {second}, "
-            "but they take turns and player 0 starts"
+        raise invalid(
+            "wrong piece counts: {starter} has placed {first} and {other} {second}, "
+            "but they take turns and {starter} starts",
+            starter=player_name(0),
+            other=player_name(1),
+            first=first,
+            second=second,
         )
     if last.player != (first == second):
-        raise InvalidPositionError(
-            f"the last piece, on {cell_names(last.cells)}, is player {last.player}'s, "
-            f"but by the piece counts player {1 - last.player} moved last"
+        raise invalid(
+            "the last piece, on {cells}, is {owner}'s, but by the piece counts {other} moved last",
+            cells=cells_phrase(last.cells),
+            owner=player_name(last.player),
+            other=player_name(1 - last.player),
         )
 
 
+# Abstract Play's name for each shape and rotation, with its cells as bits of a 2×2 block.
 FORMS = {"1": 1, "2": 3, "2(1)": 5, "3": 11, "3(1)": 14, "3(2)": 13, "3(3)": 7, "4": 15}
 PATTERN = re.compile(r"([RGBY])([0-9](?:\([0-9]\))?),(-?[0-9]{1,9}),(-?[0-9]{1,9})")
 LOOKS_LIKE_THEIRS = re.compile(r"\s*[^:\s]\s*[0-9][^:,]*,[^:]*")
 
 
 class FixedFrame:
-    """Follows a game, to know where its bounding box lies in the record's coordinates."""
+    """Reads a game's moves in turn, in our notation or Abstract Play's.
+
+    Their coordinates are fixed, while ours start at the corner of the pieces' bounding box. So this
+    tracks where that corner is in their coordinates.
+    """
 
     def __init__(self) -> None:
         self._corner: Cell | None = None
@@ -204,7 +233,8 @@ class FixedFrame:
             try:
                 move = state.move(self._translate(state, given))
             except IllegalMoveError as error:
-                raise IllegalMoveError(f"{quoted(given)}, here {error}") from None
+                message = Phrase("{given}, here {error}", given=quoted(given), error=error)
+                raise IllegalMoveError(message) from None
         else:
             move = state.move(given)
         if self._corner is not None:

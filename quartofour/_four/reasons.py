@@ -1,4 +1,4 @@
-"""Why a game of FOUR ended, in a player's words. Every word follows from the rules."""
+"""Explains why a game of FOUR ended. It applies the rules only, and does not search."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from .._model.words import Side, listed
+from .._phrases import Phrase
 from .pieces import COLOUR_NAMES, FORMS, SHAPES, Cell, FourMove, beside, cells_of
 
 if TYPE_CHECKING:
@@ -16,13 +17,15 @@ SHAPE_NAMES = dict(zip(SHAPES, ("single", "domino", "L", "square"), strict=True)
 
 
 def why_over(states: Sequence[Four], moves: Sequence[FourMove], mover: Side) -> list[str]:
-    """The moves lead through the states to the end of the game, and `mover` makes the first."""
+    """Sentences on why the loser has no move in the last state. `mover` made the first move."""
     end = states[-1]
     loser = mover if end.player == states[0].player else mover.other
     assert end.last
-    if not (left := end.pieces_left(end.player)):
-        return [f"After {moves[-1]}, {loser.does('have')} no piece left."]
-    sentences = [f"After {moves[-1]}, {loser.does('have')} no move."]
+    left, when = end.pieces_left(end.player), Phrase("After {move}", "last move", move=moves[-1])
+    lack = "no move" if left else "no piece left"
+    sentences: list[str] = [
+        Phrase("{when}, {has} {lack}.", when=when, has=loser.does("have"), lack=lack)
+    ]
     barred = [piece for piece in left if {*piece} & {end.last.colour, end.last.shape}]
     if barred:
         names, last = [f"the {name_of(*piece)}" for piece in barred], end.last
@@ -48,7 +51,7 @@ def why_no_place(state: Four, colour: str, shape: str) -> str:
 
 
 def places_for(state: Four, shape: str) -> Iterator[set[Cell]]:
-    """On free cells, beside some piece, and within the size."""
+    """Each placement on free cells that touches a piece and keeps within the size."""
     occupied = {cell for piece in state.pieces for cell in piece.cells}
     rows, columns = state.reach
     free, edge = set(product(rows, columns)) - occupied, beside(occupied)

@@ -8,9 +8,19 @@ from typing import TYPE_CHECKING, Any, Self
 
 from .._kernels.search import Search
 from .._model.state import State
+from .._model.words import player_name
+from .._phrases import Phrase
 from . import book
 from .kernel import kernel
-from .notation import FixedFrame, checked_shapes, checked_size, likeness, read_position
+from .notation import (
+    FixedFrame,
+    cells_phrase,
+    checked_shapes,
+    checked_size,
+    likeness,
+    read_position,
+    shape_phrase,
+)
 from .packing import SIZE, count_placed, last_of, options_of, pack, pieces_of, shapes_of
 from .picture import draw, paint
 from .pieces import (
@@ -143,15 +153,11 @@ class Four(State[FourMove]):
     def _caption(self) -> str:
         last = self.last
         after = f", after {last.colour}:{cell_names(last.cells)}" if last else ""
-        return (
-            self.status
-            + after
-            + (f" ({' '.join(self._option_words())})" if self._option_words() else "")
-        )
+        return self._status_line(after)
 
     def _action_of(self, move: FourMove) -> int:
         form = form_of(move.cells)
-        # On an empty grid, every place is the same one.
+        # The first piece has the same action wherever it is put, since the grid has no origin.
         corner = corner_of(move.cells) if count_placed(self._packed) else (0, 0)
         top, left = (MARGIN + start for start in corner)
         if form is None or top not in range(FRAME) or left not in range(FRAME):
@@ -161,27 +167,34 @@ class Four(State[FourMove]):
 
     def _why_illegal(self, move: FourMove) -> str:
         if form_of(move.cells) is None:
-            return f"those cells are no shape of the game ({', '.join(self.shapes)})"
+            shapes = ", ".join(self.shapes)
+            return Phrase(
+                "those cells are no shape of the game ({shapes})", "no shape", shapes=shapes
+            )
         piece = FourPiece(player=self.player, colour=move.colour, cells=move.cells)
+        shape = shape_phrase(piece.shape)
         if piece.shape not in self.shapes:
-            return f"the shape {piece.shape} is not in play"
+            return Phrase("the shape {shape} is not in play", "shape not in play", shape=shape)
         if self.last is None:
             return "the action of a first piece has its bounding box at a1"
         occupied = {cell for other in self.pieces for cell in other.cells}
         if overlap := occupied.intersection(move.cells):
-            return f"{cell_names(overlap)} is occupied"
+            return Phrase("{cells} is occupied", cells=cells_phrase(overlap))
         if alike := likeness(piece, self.last):
             return f"it has the {alike} of the last piece that the opponent played"
         if (piece.colour, piece.shape) not in self.pieces_left(self.player):
-            name = f"{COLOUR_NAMES[piece.colour]} {piece.shape}"
-            return f"player {self.player} has already played the {name}"
+            who, colour = player_name(self.player), COLOUR_NAMES[piece.colour]
+            rule = "{who} has already played the {colour} {shape}"
+            return Phrase(rule, who=who, colour=colour, shape=shape)
         touched = [other for other in self.pieces if beside(move.cells).intersection(other.cells)]
         if not touched:
             return "it must touch another piece along an edge"
         for other in touched:
             if alike := likeness(piece, other):
-                return f"it touches a piece of its own {alike}, on {cell_names(other.cells)}"
-        return f"the bounding box would outgrow the size, {self.size} cells each way"
+                rule = "it touches a piece of its own {alike}, on {cells}"
+                return Phrase(rule, alike=alike, cells=cells_phrase(other.cells))
+        rule = "the bounding box would outgrow the size, {size} cells each way"
+        return Phrase(rule, "would outgrow", size=self.size)
 
     @property
     def _rules(self) -> object:
@@ -201,8 +214,8 @@ class Four(State[FourMove]):
         return kernel.nodes_to_prove(self._packed)
 
     def _look_ahead(self, *, for_every_move: bool) -> LookAhead:
-        has_twins = count_placed(self._packed) <= kernel.MOST_PIECES_WITH_SYMMETRY
-        actions = self._distinct_children().values() if has_twins else self._actions()
+        may_be_symmetric = count_placed(self._packed) <= kernel.MOST_PIECES_WITH_SYMMETRY
+        actions = self._distinct_children().values() if may_be_symmetric else self._actions()
         return kernel.LookAhead(self._packed, list(actions), for_every_move)
 
     def _leads(self, search: Search) -> list[tuple[int, bool | None, float, float]]:

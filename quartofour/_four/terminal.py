@@ -1,4 +1,4 @@
-"""FOUR in the terminal."""
+"""FOUR in the terminal. This module implements `TerminalGame` of _cli/screen.py."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def draw(state: Four) -> list[Text]:
     return lines
 
 
-def explain(state: Four) -> list[str]:
+def help_for(state: Four) -> list[str]:
     return [
         "Y:z1,z2 puts a yellow piece on z1 and z2. The colours are R, G, B and Y: upper case on "
         "the board for player 0, and lower case for player 1. The labels follow the pieces, whose "

@@ -1,1 +1,1 @@
-"""Text and files: positions, lists, game files, and writing that loses nothing."""
+"""Text and files: positions, lists, game files, and atomic writes."""

@@ -27,13 +27,13 @@ BOARD_MARKS = re.compile("[0-9a-fA-FRGYrgy./]")
 DATE = re.compile(r"([0-9]+/){1,2}[0-9]+\W*")
 OTHER_POSITION = re.compile(r"(quarto|four|four-beginner|- -) +\w+=\S+|[RGBYrgby.]+ [a-z][0-9]")
 VERDICT = re.compile(r"(win|loss)( in [0-9]+)?|draw|unproven.*|about .*")
-CODE_FENCE = re.compile(r"\s*(```|~~~)\w*\s*")  # of a list that was pasted from a chat
+FENCE_LINE = re.compile(r"\s*(```|~~~)\w*\s*")  # of a list that was pasted from a chat
 POSITION_IN_JSON = re.compile(r'\s*\{.*?"position": *("[^"\\]*(?:\\.[^"\\]*)*")')
 
 Line = tuple[int, str | None]  # None for one that is too long
 
 
-class Entry(NamedTuple):
+class ListedFields(NamedTuple):
     line: int
     """The number of its line, from 1."""
     state: AnyState | None
@@ -42,7 +42,7 @@ class Entry(NamedTuple):
     """Why the line is bad, or else None."""
 
 
-class ListedPosition(Entry):
+class ListedPosition(ListedFields):
     """An entry of a list of positions, as `read_positions` yields it. It is a tuple of three."""
 
     @cached_property
@@ -80,7 +80,7 @@ def read_positions(
 
 
 class Lines:
-    """Numbered lines, which can be looked at before they are taken."""
+    """Numbered lines with lookahead, which finding a header or a multi-line CSV row needs."""
 
     def __init__(self, lines: Iterator[str | None]) -> None:
         self._lines = enumerate(lines, 1)
@@ -116,8 +116,8 @@ class Lines:
         try:
             fields = next(csv.reader(supply(), delimiter=delimiter, skipinitialspace=skips))
             if len(used) > 1:  # two stray quotation marks must not swallow the rows between them
-                tidy = (re.sub(f'" +(?=[{delimiter}\n])', '"', line) for line in used)
-                next(csv.reader(tidy, delimiter=delimiter, skipinitialspace=skips, strict=True))
+                trimmed = (re.sub(f'" +(?=[{delimiter}\n])', '"', line) for line in used)
+                next(csv.reader(trimmed, delimiter=delimiter, skipinitialspace=skips, strict=True))
         except csv.Error:
             return None
         return CsvRow(fields, used)
@@ -129,7 +129,7 @@ def entries_of(lines: Lines) -> Iterator[ListedPosition]:
         (number, line), length = numbered, 1
         if line is None:
             yield ListedPosition(number, None, f"longer than {LONGEST_LINE:,} characters")
-        elif CODE_FENCE.fullmatch(line):
+        elif FENCE_LINE.fullmatch(line):
             pass
         elif header is None:
             if not is_blank(line) and not is_comment(line):
@@ -142,7 +142,7 @@ def entries_of(lines: Lines) -> Iterator[ListedPosition]:
                 yield from [] if is_blank("".join(row.fields)) else [entry]
             elif header.column > 0 and entry.state:  # a row such as `#1,quarto`
                 yield entry
-            elif line.lstrip().startswith("#"):  # a comment's quotation marks mean nothing
+            elif line.lstrip().startswith("#"):  # a quotation mark in a comment opens no field
                 length = 1
         elif not is_comment(line):
             yield ListedPosition(number, None, "a quotation mark is never closed")
@@ -150,7 +150,7 @@ def entries_of(lines: Lines) -> Iterator[ListedPosition]:
 
 
 def find_header(lines: Lines) -> Header | None:
-    """Read on until a header or a position. Without a header, the lines read are put back."""
+    """Skip title lines up to a CSV header. If there is none, put them back to be reported."""
     held: list[Line] = []
     while numbered := lines.peek():
         line = numbered[1]
@@ -170,7 +170,10 @@ def find_header(lines: Lines) -> Header | None:
 
 
 def is_surely_position(line: str) -> bool:
-    """Even a wrong one. A game's name may be a title, unless it is typed as a position is."""
+    """Whether the line is meant as a position, valid or not, and so cannot be a title.
+
+    A game's name alone counts only in lower case: "Quarto" may be a title.
+    """
     text = line.partition("#")[0].strip().strip('"')
     first = next(iter(text.split()), "")
     strays = len(BOARD_MARKS.sub("", first))
@@ -205,7 +208,8 @@ def entry_of_row(number: int, row: CsvRow, header: Header) -> ListedPosition:
     position, *rest = row.fields[header.column :]
     is_quoted = f'{position}"' in "".join(row.lines)
     if header.delimiter == "," and not is_quoted and (option := ENDS_IN_LIST.search(position)):
-        # The commas in an option lack their quotes. That is clear only if the columns add up.
+        # An unquoted shapes=1,2 was split at its commas. Join it again, but only if that
+        # leaves exactly as many fields as the header has.
         parts = list(takewhile(STARTS_WITH_ITEM.match, rest))
         extra = len(row.fields) - len(header.names)
         may_be_misspelt = option[1].lower() == "attributes" and extra > 0 and rest[0].strip()
@@ -223,7 +227,7 @@ def entry_of_row(number: int, row: CsvRow, header: Header) -> ListedPosition:
 
 
 def entry_of_line(number: int, line: str) -> ListedPosition:
-    """As `solve` and `puzzles` print it, a line has a verdict or moves after the position."""
+    """Read a line without CSV. As in our own output, a verdict or moves may follow a tab."""
     if in_json := POSITION_IN_JSON.match(line):
         with suppress(ValueError):
             return entry_of(number, json.loads(in_json[1]))

@@ -1,4 +1,4 @@
-"""Tells the games' notations apart."""
+"""Parses a position of either game, by working out which game's notation it is."""
 
 import re
 
@@ -12,7 +12,7 @@ from .._quarto import Quarto
 from ..errors import NotationError
 
 FOUR_WORD = re.compile(f"{CELL_PATTERN.pattern}|(size|shapes)=.*", re.IGNORECASE)
-NAMES = ("four-beginner", "four", "quarto")  # of the starts, the more particular first
+NAMES = ("four-beginner", "four", "quarto")  # of the starts; one with options comes before its game
 
 
 def parse(text: str) -> Quarto | Four:

@@ -1,8 +1,8 @@
-"""Writes files so that nothing is lost: neither what was there, nor half of what is new.
+"""Writes files atomically, and moves aside an existing file that the caller did not make.
 
-A lock marks a checkpoint as in use. It is on the file itself, so it holds under any name, and it
-ends with its process. It belongs to one descriptor: a plain POSIX lock would be dropped whenever
-the process closed a copy of the file.
+A running proof locks its checkpoint, so that nothing else writes to it. The lock is on the file
+itself, so it holds under any name, and it ends with its process. It is an open file description
+(OFD) lock, since a plain POSIX lock is dropped when the process closes any descriptor of the file.
 """
 
 from __future__ import annotations
@@ -54,7 +54,7 @@ else:
     import fcntl
 
     def lock_byte(descriptor: int) -> None:
-        if sys.platform == "darwin":  # whose F_OFD_SETLK Python does not name
+        if sys.platform == "darwin":  # 90 is F_OFD_SETLK, which Python does not define there
             fcntl.fcntl(descriptor, 90, struct.pack("qqihh", LOCKED_BYTE, 1, 0, fcntl.F_WRLCK, 0))
         elif sys.platform == "linux":
             request = struct.pack("hhqqi4x", fcntl.F_WRLCK, 0, LOCKED_BYTE, 1, 0)
@@ -63,7 +63,7 @@ else:
             fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, LOCKED_BYTE)
 
     def let_go_after_fork() -> None:
-        """A forked worker may outlive a killed proof."""
+        """Close the inherited locks, or a worker that outlives a killed proof would keep them."""
         while held:
             os.close(held.popitem()[1])
         taking.release()
@@ -74,7 +74,7 @@ else:
 
 
 class Lock:
-    """Makes the file if there is none. Raises `BlockingIOError` at once if another holds it."""
+    """Locks a file, and creates it if needed. Raises `BlockingIOError` if it is locked."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -121,7 +121,7 @@ log = logging.getLogger("quartofour")
 
 
 class OutputFile:
-    """A file at `path` that is written as the commands write theirs. Make it before the work.
+    """Writes a file at `path` safely, as the commands do. Make it first, to fail early.
 
     Raises:
         OSError: At once, if the path cannot be written or is a running proof's checkpoint.
@@ -224,7 +224,7 @@ def create(path: Path) -> bool:
 
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
-    """In the same folder, since a rename cannot cross file systems."""
+    """A temporary file in the same folder, since a rename cannot cross file systems."""
     draft = path.with_name(f".{path.name[:LONGEST_STEM]}.{os.urandom(6).hex()}")
     draft.touch(exist_ok=False)
     try:
@@ -234,7 +234,7 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
 
 def move_aside(path: Path) -> Path:
-    """`a.tsv` becomes `a.old1.tsv`. A killed proof's journal goes along with its checkpoint."""
+    """Rename `a.tsv` to `a.old1.tsv`, or the next free number, with any SQLite journals."""
     stem, dot, suffixes = path.name.partition(".")
     suffixes = suffixes[-max(LONGEST_STEM // 2, LONGEST_STEM - len(stem)) :]
     stem = stem[: LONGEST_STEM - len(suffixes)]

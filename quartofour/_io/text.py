@@ -3,38 +3,47 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
-from json import detect_encoding
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
-LONGEST_LINE = 100_000
+LONGEST_LINE = 100_000  # characters
+LONGEST_HELD = 4 * LONGEST_LINE + 4  # no line that fits takes so many bytes
 LINE_END = re.compile(r"\r\n?|\n")
 
 
-def as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """A byte that is not UTF-8 is a character of its own, wherever in a stream it stands."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("quartofour-windows-1252", as_windows_1252)
-
-
 def read_lines(file: io.BufferedIOBase | io.RawIOBase) -> Iterator[str | None]:
-    """Each line as soon as it arrives, or None for one that is too long to hold."""
+    """Each line as soon as it arrives, or None for one that is too long.
+
+    ftfy chooses the encoding. It takes bytes and not a stream, so it is asked about each line.
+    UTF-16 has its mark only at the start, so there its first answer holds for the whole stream.
+    """
+    from ftfy import guess_bytes  # slow to import
+
     read = getattr(file, "read1", file.read)
-    block = read(2**16) or b""
-    if len(block) == 1:
-        block += read(2**16) or b""
-    encoding = detect_encoding(block[:2]).replace("utf-8", "utf-8-sig")
-    decoder = codecs.getincrementaldecoder(encoding)("quartofour-windows-1252")
+    start = read(2**16) or b""
+    if len(start) == 1:
+        start += read(2**16) or b""
+    blocks = chain([start], iter(lambda: read(2**16) or b"", b"") if start else [])
+    if guess_bytes(start[:2])[1] == "utf-16":
+        lines = split_lines(codecs.iterdecode(blocks, "utf-16", "replace"))
+    else:  # Latin-1 only carries the bytes through the splitting, one character each
+        raw_lines = split_lines(codecs.iterdecode(blocks, "latin-1"))
+        lines = (guess_bytes(line.encode("latin-1"))[0] for line in raw_lines)
+    for line in lines:
+        yield line.removeprefix("\ufeff") if len(line) <= LONGEST_LINE else None
+
+
+def split_lines(blocks: Iterable[str]) -> Iterator[str]:
+    """A line is yielded at its "\\r", without waiting for a "\\n". An endless one is cut short."""
     rest, after_return = "", False
-    while True:
-        if text := decoder.decode(block, final=not block):
-            *lines, rest = LINE_END.split(rest + text.removeprefix("\n" if after_return else ""))
-            rest, after_return = rest[: LONGEST_LINE + 1], text.endswith("\r")
-            yield from (line if len(line) <= LONGEST_LINE else None for line in lines)
-        if not block:
-            break
-        block = read(2**16) or b""
+    for block in blocks:
+        *lines, rest = LINE_END.split(rest + block.removeprefix("\n" if after_return else ""))
+        rest, after_return = rest[:LONGEST_HELD], block.endswith("\r")
+        yield from lines
     if rest:
-        yield rest if len(rest) <= LONGEST_LINE else None
+        yield rest
+
+
+def decoded(content: bytes) -> str:
+    """The text of a whole file. A line that is too long is left empty."""
+    return "\n".join(line or "" for line in read_lines(io.BytesIO(content)))

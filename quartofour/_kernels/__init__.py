@@ -1,7 +1,6 @@
-"""The compiled units, and the choice among their builds."""
+"""Loads the compiled kernels. Each game has one extension module, or unit, for each CPU build."""
 
 import os
-import sys
 import warnings
 from importlib import import_module
 from importlib.util import find_spec
@@ -24,12 +23,12 @@ NEEDS: dict[str, set[str]] = {
     "simd128": {"simd128"},
     "portable": set(),
 }
-"""The builds, fastest first, with every feature that each uses. To leave one out is to risk wrong
-answers: a processor without LZCNT runs it as another instruction."""
+"""The builds, fastest first, with every CPU feature that each uses. A missing entry risks wrong
+answers and not just a crash: a processor without LZCNT runs it as BSR."""
 
 
 def runnable_builds() -> list[str]:
-    """Those that suit this processor, fastest first, whether or not they are installed."""
+    """The builds that suit this processor, fastest first, whether or not they are installed."""
     present = features()
     return [build for build, needs in NEEDS.items() if needs <= present]
 
@@ -51,7 +50,7 @@ def _import_units(build: str) -> dict[str, ModuleType]:
     return {game: import_module(_unit_name(game, build)) for game in GAMES}
 
 
-def _refusal(build: str) -> BaseException:
+def _refusal(build: str) -> ImportError:
     if build not in NEEDS:
         reason = "there is no such build"
     elif not _is_installed(build):
@@ -60,11 +59,6 @@ def _refusal(build: str) -> BaseException:
         reason = "this processor lacks " + ", ".join(sorted(NEEDS[build] - features()))
     choices = ", ".join(usable_builds())
     message = f"cannot use the build {build!r}: {reason}; QUARTOFOUR_BUILD may be {choices}"
-    # The command line cannot catch this, since the package is imported before it starts.
-    command = sys.orig_argv[-len(sys.argv)] if sys.argv[0] == "-m" else Path(sys.argv[0]).stem
-    if command == "quartofour":
-        print(f"quartofour: error: {message}", file=sys.stderr)
-        return SystemExit(2)
     return ImportError(message)
 
 

@@ -12,7 +12,7 @@ Seed: TypeAlias = "SupportsIndex | Generator | None"
 
 
 def quoted(text: str) -> str:
-    """Someone's text, on one short line."""
+    """The user's text for an error message: in quotes, escaped, and cut to 60 characters."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
@@ -25,7 +25,7 @@ def whole_number(name: str, value: Any, least: int) -> int:
 
 
 def seed_number(seed: Any) -> int | None:
-    """Every seed is None, a whole number, or a NumPy generator, which moves on."""
+    """A seed as a number or None. From a NumPy generator it draws one, which advances it."""
     if hasattr(seed, "bit_generator"):
         return int(seed.integers(2**63))
     if seed is not None and (isinstance(seed, bool) or not isinstance(seed, SupportsIndex)):

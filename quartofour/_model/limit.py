@@ -34,9 +34,9 @@ class Limit:
     """
 
     seconds: float | None = None
-    """The time by the clock, or None for any."""
+    """The wall-clock time, or None for no limit."""
     nodes: int | None = None
-    """The positions searched by all threads together, or None for any number."""
+    """The positions searched by all threads together, or None for no limit."""
     stop: Flag | None = field(default=None, repr=False)
     """A `threading.Event`, or anything with `is_set()`, that another thread may set."""
 
@@ -75,7 +75,7 @@ class EitherFlag(NamedTuple):
 
 
 def stopped_by(flag: Flag, limit: Limit | None) -> Limit:
-    """The limit, which now also ends when the flag is set. This is how any search is cancelled."""
+    """A copy of the limit that also stops at `flag`. Every search is cancelled this way."""
     if limit is None:
         return Limit(stop=flag)
     return replace(limit, stop=flag if limit.stop is None else EitherFlag(flag, limit.stop))

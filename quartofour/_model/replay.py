@@ -4,12 +4,13 @@ import random
 import re
 from collections.abc import Iterable, Iterator
 
+from .._phrases import Phrase
 from ..errors import IllegalMoveError, NotationError
 from .checks import Seed, seed_number, whole_number
 from .state import AnyState, Move, StateT, check_state
 
 MOST_FAILED_GAMES = 20_000
-LONGEST_MOVE = 40  # characters, with a space after each
+LONGEST_MOVE = 40  # characters, even if a space follows each; it keeps the joining linear
 MOVE_NUMBER = re.compile(r"[0-9]+[.)]?")
 ENDINGS = ("resign", "timeout", "draw", "abandoned")
 
@@ -33,6 +34,7 @@ def replay(start: StateT, moves: str | Iterable[Move | str | int]) -> list[State
 def play_through(
     start: StateT, moves: str | Iterable[Move | str | int]
 ) -> tuple[list[StateT], list[Move]]:
+    """As `replay`, but it also returns the moves that were played."""
     check_state(start)
     if isinstance(moves, str):
         moves = split_moves(start, moves)
@@ -44,14 +46,16 @@ def play_through(
         try:
             move = read(state, given)
         except (NotationError, IllegalMoveError) as error:
-            raise type(error)(f"move {number}: {error}") from None
+            raise type(error)(
+                Phrase("move {number}: {error}", number=number, error=error)
+            ) from None
         played.append(move)
         states.append(state.play(move))
     return states, played
 
 
 def split_moves(start: AnyState, text: str) -> list[str]:
-    """A word is a move, a move's number, or the rest of a move that was typed with spaces."""
+    """Split text into moves. Move numbers are dropped, and a move typed with spaces is joined."""
 
     def is_move(words: str) -> bool:
         try:

@@ -1,7 +1,7 @@
-"""The question that a search answers, and the solutions that are made of its answers.
+"""Solutions, and the bounds on a position's value.
 
-With odd plies: can the mover win within that many moves? With even plies: can the mover survive
-that many?
+A search answers one yes-or-no question, which a number of plies selects. An odd number asks whether
+the player to move can win within that many plies, and an even one whether they can avoid a loss.
 """
 
 from collections.abc import Callable, Iterable
@@ -18,7 +18,7 @@ Bounds = tuple[int, int]  # the lowest and highest value that is still possible
 
 
 def plies_for(target: int) -> int:
-    """The question whether the mover can reach this value: 1 or 0."""
+    """The plies that ask whether the value is at least `target`, which is 1 or 0."""
     return WIN if target > 0 else DRAW
 
 
@@ -33,7 +33,7 @@ def bounds_by_answer(state: AnyState, target: int, is_reached: bool) -> Bounds:
 
 
 def tightened(state: AnyState, bounds: Bounds) -> Bounds:
-    """In a game without draws, no bound is 0. A claim of a draw then gives crossed bounds."""
+    """Round a bound of 0 inwards in a game without draws. A claimed draw becomes (1, -1)."""
     return bounds if state._kernel.CAN_DRAW else (bounds[0] or 1, bounds[1] or -1)
 
 
@@ -45,7 +45,18 @@ VALUE_NAMES = {1: "win", 0: "draw", -1: "loss", None: "unproven"}
 BOUND_NAMES = {(-1, 0): "unproven (draw or loss)", (0, 1): "unproven (win or draw)"}
 
 
+def percent_to_win(estimate: float) -> int:
+    """Never 0 or 100, which would pass for a proof."""
+    return min(max(round(50 + 50 * estimate), 1), 99)
+
+
+def estimate_words(estimate: float) -> str:
+    return f"about {percent_to_win(estimate)}% to win (unproven)"
+
+
 def plain_fields(result: object, names: Iterable[str]) -> dict[str, Any]:
+    """The named fields as JSON data: tuples become lists, and moves their notation."""
+
     def plain(value: object) -> object:
         if isinstance(value, tuple):
             return list(map(plain, value))
@@ -65,7 +76,7 @@ class Solution:
     state: AnyState
     """The position that was asked about."""
     value: int | None
-    """+1 for a win, 0 for a draw, -1 for a loss, or None if a limit struck first.
+    """+1 for a win, 0 for a draw, -1 for a loss, or None if the limit was reached first.
 
     After a finished win it is -1, since the player to move is then the loser.
     """
@@ -74,10 +85,10 @@ class Solution:
     distance: int | None
     """The moves of both players to the end, if the winner hurries and the loser delays.
 
-    It is None in a draw, with `distance=False`, or if a limit struck first.
+    It is None in a draw, with `distance=False`, or if the limit was reached first.
     """
     best_move: Move | None
-    """Keeps the value and the distance. At a limit it is the best found, and after the end None."""
+    """A move that keeps the value and distance; at a limit, the best found; at the end, None."""
     pv: tuple[Move, ...]
     """The principal variation. With a distance it ends the game, and otherwise it is one move."""
     nodes: int
@@ -100,7 +111,8 @@ class Solution:
         seconds: float,
         estimate: float | None = None,
     ) -> None:
-        # A frozen class's own constructor would take a third of a late position's time.
+        # The generated constructor of a frozen dataclass would take a third of the time that
+        # solving a late position does.
         parts = vars(self)
         parts["state"], parts["value"], parts["bounds"] = state, value, bounds
         parts["distance"], parts["best_move"], parts["pv"] = distance, best_move, pv
@@ -114,12 +126,15 @@ class Solution:
     def verdict(self) -> str:
         """The result in words, such as "win in 9" or "about 70% to win (unproven)"."""
         if self.value is None and self.estimate is not None:
-            return f"about {min(max(round(50 + 50 * self.estimate), 1), 99)}% to win (unproven)"
+            return estimate_words(self.estimate)
         name = BOUND_NAMES.get(self.bounds) or VALUE_NAMES[self.value]
         return f"{name} in {self.distance}" if self.distance else name
 
     def _check_move(self, move: Move, reply: tuple[int, int]) -> None:
-        """No move beats its position, and the best one equals it. `reply` bounds what follows."""
+        """Raise if a move is better than the position, or if the best move is worse than it.
+
+        `reply` bounds the position after the move, for the opponent.
+        """
         lowest, highest = self.bounds
         if -reply[1] > highest or (move == self.best_move and -reply[0] < lowest):
             raise self.state._contradiction(f"its value does not fit that of {move}")

@@ -45,7 +45,7 @@ class State(ABC, Generic[MoveT]):
     """How many actions, or numbers for moves, the game has, whatever its options."""
     _MOVE_TYPE: ClassVar[type[Move]]
     _kernel: ClassVar[Unit]
-    _HAS_LONG_SEARCHES: ClassVar[bool] = False  # some would take hours; such a game has `_leads`
+    _HAS_LONG_SEARCHES: ClassVar[bool] = False  # whether a search may take hours; see `_leads`
 
     @classmethod
     @abstractmethod
@@ -190,7 +190,7 @@ class State(ABC, Generic[MoveT]):
     def _repr_svg_(self) -> str:
         return self.svg()
 
-    # What generic code asks of each game.
+    # Each game implements these for the code that works with both.
 
     @property
     @abstractmethod
@@ -214,7 +214,12 @@ class State(ABC, Generic[MoveT]):
         """The move's action, legal or not, or -1 if it has none."""
 
     @abstractmethod
-    def _why_illegal(self, move: Any) -> str: ...
+    def _why_illegal(self, move: Any) -> str:
+        """The rule that an illegal move breaks, in an unfinished position."""
+
+    @abstractmethod
+    def _option_words(self) -> list[str]:
+        """The words that follow the board in the notation."""
 
     @staticmethod
     @abstractmethod
@@ -232,23 +237,24 @@ class State(ABC, Generic[MoveT]):
         """The value of an unfinished position, if the book knows it."""
 
     def _record_reader(self) -> Callable[[Any, Any], Move]:
-        """A function that takes one game's positions and moves in turn, and gives legal moves."""
+        """Like `move`, but called on one game's moves in order, so that it may keep state."""
         return type(self).move
 
-    # A game with an evaluation also answers these, for an unfinished position.
+    # A game with a heuristic evaluation overrides these. The position must be unfinished.
 
     def _nodes_to_prove(self) -> float | None:
+        """An estimate of the nodes that solving this position takes."""
         return None
 
     def _look_ahead(self, *, for_every_move: bool) -> LookAhead | None:
-        """Without `for_every_move`, it only cares which move is best."""
+        """A heuristic search that estimates every move, or only finds the best one."""
         return None
 
     def _leads(self, search: Search) -> list[tuple[int, bool | None, float, float]]:
-        """What the last search for this position's value knew of its moves when it stopped."""
+        """From the last search here: each action, its answer, and its proof and disproof number."""
         return []
 
-    # The kernel's plain steps, which trust their arguments.
+    # Helpers on packed positions. `_of` and `_after` do not check their arguments.
 
     @classmethod
     def _of(cls, packed: bytes) -> Self:
@@ -266,7 +272,7 @@ class State(ABC, Generic[MoveT]):
     def _stored_rows(cls, data: bytes, *, is_single: bool) -> bytes:
         """Stored positions are a line that names the game and the format, and then their rows.
 
-        A batch's format 2 adds its length to that line, so that no cut goes unseen.
+        A batch's format 2 adds its length to that line, so that truncation is detected.
         """
         if not isinstance(data, bytes | bytearray | memoryview):
             raise TypeError(f"expected bytes, not {type(data).__name__}")
@@ -287,7 +293,7 @@ class State(ABC, Generic[MoveT]):
         if not rows or len(rows) % size or (is_single and len(rows) > size):
             raise InvalidPositionError(f"{len(rows)} bytes are stored, but a position takes {size}")
         if (row := kernel.first_fault(rows, rows[:size])) is not None:
-            where = f"row {row - 1}: " if row else ""  # a batch stores its model first
+            where = f"row {row - 1}: " if row else ""  # a batch's first row only holds its options
             raise InvalidPositionError(f"{where}the stored position is damaged")
         return rows
 
@@ -335,6 +341,11 @@ class State(ABC, Generic[MoveT]):
         if packed is None:
             raise IllegalMoveError(self._reason(move), move=move)
         return action, packed
+
+    def _status_line(self, detail: str) -> str:
+        """The caption of a diagram: the status, the game's own `detail`, and any options."""
+        options = " ".join(self._option_words())
+        return self.status + detail + (f" ({options})" if options else "")
 
     def _reason(self, move: Move) -> str:
         return "the game is over" if self.is_over else self._why_illegal(move)

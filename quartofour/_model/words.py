@@ -6,11 +6,12 @@ import re
 from collections.abc import Sequence
 from enum import Enum
 
+from .._phrases import Phrase
 from ..errors import NotationError
 
 
 class Side(Enum):
-    """A player, as an explanation speaks to the one who made the move."""
+    """A player in an explanation, which addresses the one who made the move as "you"."""
 
     YOU = "you"
     OPPONENT = "your opponent"
@@ -19,10 +20,20 @@ class Side(Enum):
     def other(self) -> Side:
         return Side.OPPONENT if self is Side.YOU else Side.YOU
 
-    def does(self, verb: str) -> str:
-        if self is Side.OPPONENT:
-            verb = "has" if verb == "have" else verb + "s"
-        return f"{self.value} {verb}"
+    def does(self, verb: str) -> Phrase:
+        """This player as the subject of `verb`, as in "you have" and "your opponent has"."""
+        third = "has" if verb == "have" else verb + "s"
+        template = "you {verb}" if self is Side.YOU else "your opponent {third}"
+        return Phrase(template, "does", side=self, verb=verb, third=third)
+
+
+def player_name(player: int) -> Phrase:
+    return Phrase("player {player}", "player", player=player)
+
+
+def printable(text: str) -> str:
+    """The text with its control characters escaped, as in `\\x1b`, so that it is safe to print."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def listed(words: Sequence[str], joint: str = "and") -> str:
@@ -43,6 +54,7 @@ LONGEST_POSITION = 1000
 
 
 def words_of(text: str) -> list[str]:
+    """Split a position into words, ignoring spaces around "/", "," and "="."""
     if not isinstance(text, str):
         raise TypeError(f"expected a position as text, not {type(text).__name__}")
     if len(text) > LONGEST_POSITION:
@@ -54,7 +66,7 @@ def words_of(text: str) -> list[str]:
 
 
 def split_rows(words: list[str], is_more_rows: re.Pattern[str]) -> tuple[list[str], list[str]]:
-    """The rows, whether slashes or line ends part them, and the words after them."""
+    """The rows, which slashes or line ends separate, and the words after them."""
     count = 1
     while count < len(words) and is_more_rows.fullmatch(words[count]):
         count += 1

@@ -1,13 +1,14 @@
 """Quarto's moves, and how moves and positions are read from text and checked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from .._model.checks import quoted
 from .._model.state import Move
 from .._model.words import cell_name, split_rows, words_of
+from .._phrases import Phrase
 from ..errors import InvalidPositionError, NotationError
 from .kernel import ATTRIBUTES, PATTERNS, Parts, kernel, pack, rules_byte
 
@@ -49,12 +50,16 @@ def move_of(action: int) -> QuartoMove:
 
 
 def piece_named(name: str) -> int | None:
-    """A hex digit, or one letter of each pair."""
+    """The piece for a hex digit, or for a name with one letter of each pair. Otherwise None."""
     if len(name) == 1:
         return int(name, 16)
     if all(pair[0] in name or pair[1] in name for pair in LETTERS):
         return sum(8 >> place for place, pair in enumerate(LETTERS) if pair[0] in name)
     return None
+
+
+def cell_names(cells: Iterable[int]) -> str:
+    return " ".join(CELL_NAMES[cell] for cell in cells)
 
 
 def read_move(text: str) -> QuartoMove:
@@ -73,8 +78,11 @@ def read_move(text: str) -> QuartoMove:
     )
 
 
+CALLS = Phrase("'calls'", "calls")  # the option, as messages name it
+# With `calls`, a mark records what happened to the line that was completed last.
 MARKS = {"missed": kernel.MISSED, "called": kernel.CALLED, "claimed": kernel.CLAIMED}
 OPTIONS = (*PATTERNS, "attributes=", "calls", *MARKS)
+# A piece on cell 0, as four bitboards of 16 bits: one for each attribute.
 PLANES_OF = [sum((piece >> bit & 1) << 16 * bit for bit in range(4)) for piece in range(16)]
 MORE_ROWS = re.compile(r"[0-9a-fA-F./]{2,}|[^\s./]*[./]\S{2,}")
 
@@ -82,7 +90,7 @@ MORE_ROWS = re.compile(r"[0-9a-fA-F./]{2,}|[^\s./]*[./]\S{2,}")
 def checked_position(
     board: Sequence[int | None], hand: int | None, rules: int, calls: bool, mark: int
 ) -> bytes:
-    """Check a position, and give it the kernels' form."""
+    """Check a position against the rules, and pack it for the kernel."""
     cell_of: dict[int, int] = {}
     planes, empty = 0, 0xFFFF
     for cell, piece in enumerate(board):
@@ -106,24 +114,27 @@ def checked_position(
     elif lines and not calls:
         if hand is not None:
             cells = ", ".join(CELL_NAMES[cell] for cell in range(16) if lines[0][0] >> cell & 1)
-            raise InvalidPositionError(
-                f"play after a win: {cells} is a complete line, so no piece can be in hand; "
+            fault = (
+                "play after a win: {cells} is a complete line, so no piece can be in hand; "
                 "dead lines need the option 'calls'"
             )
+            raise InvalidPositionError(Phrase(fault, "dead line", cells=cells))
         return pack(parts._replace(mark=kernel.CALLED))
     return pack(parts)
 
 
 def check_mark(mark: int, *, calls: bool, has_line: bool, has_hand: bool) -> None:
-    name = list(MARKS)[mark - kernel.MISSED]
     if not calls:
-        raise InvalidPositionError(f"the mark '{name}' needs the option 'calls'")
-    if not has_line:
-        raise InvalidPositionError(f"the mark '{name}' needs a complete line")
-    if mark == kernel.MISSED and not has_hand:
-        raise InvalidPositionError("the mark 'missed' needs a piece in hand")
-    if mark != kernel.MISSED and has_hand:
-        raise InvalidPositionError(f"play after a win: '{name}' leaves no piece in hand")
+        key, fault = "mark needs calls", "the mark '{mark}' needs the option 'calls'"
+    elif not has_line:
+        key, fault = "mark needs a line", "the mark '{mark}' needs a complete line"
+    elif mark == kernel.MISSED and not has_hand:
+        key, fault = "mark needs a hand", "the mark '{mark}' needs a piece in hand"
+    elif mark != kernel.MISSED and has_hand:
+        key, fault = "mark ends the game", "play after a win: '{mark}' leaves no piece in hand"
+    else:
+        return
+    raise InvalidPositionError(Phrase(fault, key, mark=list(MARKS)[mark - kernel.MISSED]))
 
 
 def read_position(text: str) -> bytes:
@@ -133,8 +144,9 @@ def read_position(text: str) -> bytes:
     else:
         rows, rest = split_rows(words, MORE_ROWS)
     if len(rows) != 4:
+        fault = "expected four rows parted by '/', but {rows} has {count}"
         raise NotationError(
-            f"expected four rows parted by '/', but {quoted('/'.join(rows))} has {len(rows)}"
+            Phrase(fault, "row count", rows=quoted("/".join(rows)), count=len(rows))
         )
     for number, row in enumerate(rows, 1):
         if not re.fullmatch(r"[0-9a-fA-F.]{4}", row):

@@ -1,35 +1,36 @@
-"""Why a game of Quarto ended as it did, in a player's words. Every word follows from the rules."""
+"""Explains why a game of Quarto ended. It applies the rules only, and does not search."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from .._model.words import Side, listed
+from .._phrases import Phrase
 from .kernel import traits_of
-from .notation import CELL_NAMES, QuartoMove
+from .notation import CELL_NAMES, QuartoMove, cell_names
 
 if TYPE_CHECKING:
     from .state import Quarto
 
 
 def why_over(states: Sequence[Quarto], moves: Sequence[QuartoMove], mover: Side) -> list[str]:
-    """The moves lead through the states to the end of the game, and `mover` makes the first."""
+    """Sentences on how the last of the states ends the game. `mover` made the first move."""
     end, last = states[-1], moves[-1]
     winner = mover if end.winner == states[0].player else mover.other
     if end.winner is None:
         return ["The board is then full, and nobody has won."]
     if last.cell is None:
-        return [
-            f"The last placement completed a line without a call, so {winner.does('claim')} it."
-        ]
+        claim = "The last placement completed a line without a call, so {claims} it."
+        return [Phrase(claim, claims=winner.does("claim"))]
     lines = (
-        f"{names_of(cells)}, whose pieces are all {listed(traits)}"
+        f"{cell_names(cells)}, whose pieces are all {listed(traits)}"
         for cells, traits in end.winning_lines
         if last.cell in cells
     )
-    piece, cell = states[-2].hand, CELL_NAMES[last.cell]
-    win = f"Piece {piece:x} on {cell} completes {', and '.join(lines)}."
+    piece = Phrase("Piece {piece}", "Piece", piece=f"{states[-2].hand:x}")
+    cell, completed = CELL_NAMES[last.cell], ", and ".join(lines)
+    win = Phrase("{piece} on {cell} completes {lines}.", piece=piece, cell=cell, lines=completed)
     return (
         [*why_given(states[-3], states[-2], moves[-2], winner.other), win] if moves[1:] else [win]
     )
@@ -40,25 +41,29 @@ def why_given(before: Quarto, after: Quarto, move: QuartoMove, loser: Side) -> l
     gifts = sorted([*after.pieces_left, move.give or 0])
     unsafe = {trait for piece in gifts for trait in traits_of(piece, 15)}
     threats = (
-        f"{CELL_NAMES[cell]} completes {names_of(cells)} for a "
+        f"{CELL_NAMES[cell]} completes {cell_names(cells)} for a "
         f"{listed([trait for trait in traits if trait in unsafe], 'or')} piece"
         for cell, cells, traits in after.threats
     )
     when = "Here"
     if move.cell is not None:
-        when = f"Once {loser.does('place')} piece {before.hand:x} on {CELL_NAMES[move.cell]}"
-    sentences = [f"{when}, {listed(list(threats), ', and')}."]
+        places, hand, cell = loser.does("place"), f"{before.hand:x}", CELL_NAMES[move.cell]
+        when = Phrase(
+            "Once {places} piece {hand} on {cell}", "placing", places=places, hand=hand, cell=cell
+        )
+    sentences: list[str] = [
+        Phrase("{when}, {threats}.", when=when, threats=listed(list(threats), ", and"))
+    ]
     if after.safe_pieces:
         safe = listed([f"{piece:x}" for piece in after.safe_pieces], "or")
-        return [
-            *sentences,
-            f"Piece {move.give:x} is such a piece, but {safe} would complete no line.",
-        ]
+        choice = "Piece {given} is such a piece, but {safe} would complete no line."
+        return [*sentences, Phrase(choice, "safe piece", given=f"{move.give:x}", safe=safe)]
+    left = listed([f"{piece:x}" for piece in gifts])
     if len(gifts) == 1:
-        sentences.append(f"The only piece left to give, {move.give:x}, is such a piece.")
+        key, choice = "only piece", "The only piece left to give, {left}, is such a piece."
     else:
-        left = listed([f"{piece:x}" for piece in gifts])
-        sentences.append(f"Every piece left to give ({left}) has one of those traits.")
+        key, choice = "every piece", "Every piece left to give ({left}) has one of those traits."
+    sentences.append(Phrase(choice, key, left=left))
     if move.cell is not None and all(map(lets_win, map(before.play, before.legal_moves()))):
         sentences.append("No other cell leaves a safe piece either.")
     return sentences
@@ -66,7 +71,3 @@ def why_given(before: Quarto, after: Quarto, move: QuartoMove, loser: Side) -> l
 
 def lets_win(state: Quarto) -> bool:
     return any(state.play(move).winner is not None for move in state.legal_moves())
-
-
-def names_of(cells: Iterable[int]) -> str:
-    return " ".join(CELL_NAMES[cell] for cell in cells)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from .._model.state import State
+from .._phrases import Phrase
 from . import book
 from .boards import labels_for, read_board
 from .kernel import (
@@ -20,9 +21,11 @@ from .kernel import (
     words_for,
 )
 from .notation import (
+    CALLS,
     CELL_NAMES,
     MARKS,
     QuartoMove,
+    cell_names,
     checked_position,
     move_of,
     read_move,
@@ -31,7 +34,8 @@ from .notation import (
 from .picture import draw, paint
 from .reasons import why_over
 
-# A cell's four bits lie sixteen apart. To multiply by GATHER puts them side by side, from bit 48.
+# The four bitboards hold a cell's attributes 16 bits apart. EACH_PLANE masks those of cell 0, and
+# multiplying by GATHER moves them into bits 48 to 51, where they spell the piece.
 EACH_PLANE, GATHER = 0x0001_0001_0001_0001, 0x0001_0002_0004_0008
 
 
@@ -181,11 +185,11 @@ class Quarto(State[QuartoMove]):
             ((3, (0, 1, 2, 3), ('short', 'light')),)
         """
         board = self.board
-        at_large = {t for piece in range(16) if piece not in board for t in traits_of(piece, 15)}
+        available = {t for piece in range(16) if piece not in board for t in traits_of(piece, 15)}
         found = [
             (next(cell for cell in cells if board[cell] is None), cells, traits)
             for cells, traits in self._alike_lines(1)
-            if at_large.intersection(traits) and not self.is_over
+            if available.intersection(traits) and not self.is_over
         ]
         return tuple(sorted(found))
 
@@ -232,6 +236,7 @@ class Quarto(State[QuartoMove]):
         return "\n".join(["  a b c d", *rows, self._caption(), *self._reasons()])
 
     def _alike_lines(self, gaps: int) -> list[tuple[tuple[int, ...], tuple[str, ...]]]:
+        """Each line with `gaps` empty cells whose pieces share counted traits, with those."""
         board, found = self.board, []
         for line, shared in kernel.alike_lines(self._packed, gaps):
             cells = tuple(cell for cell in range(16) if line >> cell & 1)
@@ -243,20 +248,22 @@ class Quarto(State[QuartoMove]):
         return [digits[start : start + 4] for start in range(0, 16, 4)]
 
     def _option_words(self) -> list[str]:
-        marks = [word for word, mark in MARKS.items() if mark == unpack(self._packed).mark]
+        marks = [self._mark] if self._mark else []
         return words_for(self._packed[RULES_BYTE]) + ["calls", *marks] * self.calls
 
-    def _caption(self) -> str:
-        hand = "" if self.hand is None else f", holding {self.hand:x}"
-        return (
-            self.status
-            + hand
-            + (f" ({' '.join(self._option_words())})" if self._option_words() else "")
+    @property
+    def _mark(self) -> str | None:
+        """One of `MARKS`, or None. Without `calls`, every win is marked "called"."""
+        return next(
+            (word for word, mark in MARKS.items() if mark == unpack(self._packed).mark), None
         )
+
+    def _caption(self) -> str:
+        return self._status_line("" if self.hand is None else f", holding {self.hand:x}")
 
     def _reasons(self) -> list[str]:
         return [
-            f"{' '.join(CELL_NAMES[cell] for cell in cells)}: all {' and '.join(traits)}"
+            f"{cell_names(cells)}: all {' and '.join(traits)}"
             for cells, traits in self.winning_lines
         ]
 
@@ -264,7 +271,7 @@ class Quarto(State[QuartoMove]):
         first = kernel.ACTIONS_PER_CELL * (kernel.NO_CELL if move.cell is None else int(move.cell))
         if move.give is not None:
             return first + int(move.give)
-        # Without the option, every line is taken as called.
+        # Without `calls`, a line wins anyway, so d1! is the same action as d1.
         is_plain = not move.call or (not self.calls and self._completes_line(move.cell))
         return first + (kernel.NOTHING if is_plain else kernel.CALL)
 
@@ -276,23 +283,27 @@ class Quarto(State[QuartoMove]):
 
     def _why_illegal(self, move: QuartoMove) -> str:
         if move.cell is None and move.call:
-            return "there is no missed line to claim" + ("" if self.calls else " without 'calls'")
+            rule = "there is no missed line to claim" + ("" if self.calls else " without {calls}")
+            return Phrase(rule, calls=CALLS)
         if self.hand is None and (move.cell is not None or move.give is None):
-            return "no piece is in hand, so the move only gives one, as in :7"
+            return Phrase("no piece is in hand, so the move only gives one, as in :7", "give first")
         if self.hand is not None and move.cell is None:
-            return f"piece {self.hand:x} is in hand and must be placed first, as in b2:7"
+            rule = "piece {hand} is in hand and must be placed first, as in b2:7"
+            return Phrase(rule, "place first", hand=f"{self.hand:x}")
         name = "" if move.cell is None else CELL_NAMES[move.cell]
         if move.cell is not None and self.board[move.cell] is not None:
             return f"{name} is occupied"
         if self._completes_line(move.cell):
             if not self.calls:
-                return f"{name} wins, so play {name}; only 'calls' lets a line go uncalled"
+                rule = "{cell} wins, so play {cell}; only {calls} lets a line go uncalled"
+                return Phrase(rule, cell=name, calls=CALLS)
             if move.give is None:
                 return f"{name} completes a line, so call it with {name}! or give a piece"
         if move.call:
             return f"{name} completes no line, so there is nothing to call"
         if move.give is None:
-            return f"{name} does not end the game, so give a piece too, as in {name}:7"
+            rule = "{cell} does not end the game, so give a piece too, as in {cell}:7"
+            return Phrase(rule, "give too", cell=name)
         if move.give == self.hand:
             return f"piece {move.give:x} is in hand, so it cannot be given"
         where = CELL_NAMES[self.board.index(move.give)]

@@ -1,4 +1,4 @@
-"""Quarto in the terminal."""
+"""Quarto in the terminal. This module implements `TerminalGame` of _cli/screen.py."""
 
 from __future__ import annotations
 
@@ -6,17 +6,18 @@ from rich.text import Text
 
 from .._model.words import listed
 from .kernel import TRAITS, traits_of
-from .notation import CELL_NAMES, QuartoMove
+from .notation import CELL_NAMES, LETTERS, QuartoMove, cell_names
 from .state import Quarto
 
 MOVES_FILTER = "b2"
-LETTERS = {8: "sT", 4: "lD", 2: "rQ", 1: "fH"}
 KEY = "Tall/short, Dark/light, sQuare/round, Hollow/solid (f)"
 PIECES_IN_A_ROW = 8
 
 
 def letters_of(piece: int) -> str:
-    return "".join(pair[bool(piece & bit)] for bit, pair in LETTERS.items())
+    """A piece's name, such as sDQH. A capital stands for an attribute that it has."""
+    pairs = zip(TRAITS, LETTERS, strict=True)
+    return "".join(pair[0].upper() if piece & bit else pair[1] for bit, pair in pairs)
 
 
 def piece_text(piece: int | None) -> Text:
@@ -46,8 +47,7 @@ def draw(state: Quarto) -> list[Text]:
         words = ", ".join(traits_of(hand, 15))
         lines.append(Text.assemble("in hand: ", piece_text(hand), f" ({words})"))
     for cells, traits in state.winning_lines:
-        names = " ".join(CELL_NAMES[cell] for cell in cells)
-        lines.append(Text(f"line:    {names}, all {' and '.join(traits)}", "bold"))
+        lines.append(Text(f"line:    {cell_names(cells)}, all {' and '.join(traits)}", "bold"))
     return lines
 
 
@@ -61,7 +61,7 @@ def options_of(state: Quarto) -> list[str]:
     return [name for name, is_on in options.items() if is_on]
 
 
-def explain(state: Quarto) -> list[str]:
+def help_for(state: Quarto) -> list[str]:
     shared = listed(state.attributes, "or")
     lines = "row, column, diagonal or square of 2 by 2" if state.squares else "line"
     rules = [f"Four pieces in a {lines} win if they share their {shared}."]

@@ -12,7 +12,9 @@ from .._model.solution import VALUE_NAMES, Bounds, ReviewedMove, Solution, plain
 from .._model.state import AnyState, Move
 from .._model.words import Side
 
-LARGE_DROP = 0.4  # of the estimate: 20 points of the chance to win
+LARGE_DROP = 0.4  # in the estimate, which is 20 percentage points in the chance to win
+
+Solve = Callable[[AnyState], Solution]
 
 
 class Appraisal(NamedTuple):
@@ -24,27 +26,40 @@ class Appraisal(NamedTuple):
 
 
 def review_game(
-    start: AnyState, moves: str | Iterable[Move | str | int], solve: Callable[[AnyState], Solution]
+    start: AnyState,
+    moves: str | Iterable[Move | str | int],
+    solve: Solve,
+    on_result: Callable[[list[ReviewedMove]], object] | None = None,
 ) -> list[ReviewedMove]:
+    """Solve the positions from the last to the first, since each bounds the one before it.
+
+    After each, `on_result` receives the review of the moves from there to the end.
+    """
     states, played = play_through(start, moves)
     last = solve(states[-1])
     appraisals = [Appraisal(last.bounds, last.estimate, last.best_move)]
-    for state, move in zip(reversed(states[:-1]), reversed(played), strict=True):
-        appraisals.insert(0, appraisal_before(state, move, appraisals[0], solve))
+    for ply in reversed(range(len(played))):
+        appraisals.insert(0, appraisal_before(states[ply], played[ply], appraisals[0], solve))
+        if on_result:
+            on_result(judge_moves(states[ply:], played[ply:], appraisals))
+    return judge_moves(states, played, appraisals)
 
+
+def judge_moves(
+    states: list[AnyState], played: list[Move], appraisals: list[Appraisal]
+) -> list[ReviewedMove]:
+    """Go forwards, so that each position's upper bound also limits the move played in it."""
     reviewed, appraisal = [], appraisals[0]
     for state, move, following in zip(states[:-1], played, appraisals[1:], strict=True):
-        lowest = max(following.bounds[0], -appraisal.bounds[1])  # no move beats its position
+        lowest = max(following.bounds[0], -appraisal.bounds[1])
         following = following._replace(bounds=(lowest, following.bounds[1]))
         reviewed.append(judge_move(state, move, appraisal, following))
         appraisal = following
     return reviewed
 
 
-def appraisal_before(
-    state: AnyState, move: Move, following: Appraisal, solve: Callable[[AnyState], Solution]
-) -> Appraisal:
-    """A position is at least as good as the move that was played in it."""
+def appraisal_before(state: AnyState, move: Move, following: Appraisal, solve: Solve) -> Appraisal:
+    """The move played gives the position a lower bound. If that move wins, no search is needed."""
     lowest = -following.bounds[1]
     if lowest == 1:
         return Appraisal((1, 1), 1, move)
@@ -92,9 +107,6 @@ def estimate_of(appraisal: Appraisal) -> float | None:
     return appraisal.estimate if value is None else value
 
 
-Solve = Callable[[AnyState], Solution]
-
-
 @dataclass(frozen=True)
 class Explanation:
     """What `Solver.explain` finds about a move. Both solutions are for the player who makes it.
@@ -107,9 +119,9 @@ class Explanation:
     before: Solution
     """The position's solution."""
     after: Solution
-    """The move's, as in `Solver.analyse`: its distance and its `pv` count the move itself."""
+    """The move's solution, as in `Solver.analyse`: its distance and `pv` count the move."""
     line: tuple[Move, ...]
-    """Best play after the move. It reaches the end of the game, unless a limit struck first."""
+    """Best play after the move. It reaches the end of the game, unless the limit came first."""
 
     @property
     def text(self) -> str:
@@ -117,8 +129,7 @@ class Explanation:
 
         It speaks to the mover as "you". What is only estimated is marked as unproven.
         """
-        paragraphs = self._verdict(), self._play(), why_over(self.before.state, *self._moves)
-        return "\n".join(filter(None, map(" ".join, paragraphs)))
+        return "\n".join([" ".join(self._verdict()), *self._details()])
 
     def to_dict(self) -> dict[str, Any]:
         """As `explain --json` prints it: plain data, with positions and moves as their notation."""
@@ -147,6 +158,11 @@ class Explanation:
     @property
     def _is_mistake(self) -> bool:
         return self.after.bounds[1] < self.before.bounds[0]
+
+    def _details(self) -> list[str]:
+        """The paragraphs after the verdict."""
+        paragraphs = self._play(), why_over(self.before.state, *self._moves)
+        return [text for text in map(" ".join, paragraphs) if text]
 
     def _verdict(self) -> Iterator[str]:
         move, before, after, best = self.move, self.before, self.after, self.before.best_move
@@ -192,11 +208,13 @@ def outcome(solution: Solution) -> str:
 
 
 def why_over(state: AnyState, *moves: Move) -> list[str]:
+    """Sentences on why the moves end the game, or none if they do not."""
     states = replay(state, moves)
     return state._why_over(states, moves, Side.YOU) if states[-1].is_over else []
 
 
 def explain(state: AnyState, move: Move, solve: Solve) -> Explanation:
+    """Solve the positions before and after the move, and check that the two answers agree."""
     reply, before = solve(state.play(move)), solve(state)
     before._check_move(move, reply.bounds)
     if before.distance and reply.distance is not None and before.value == -reply.bounds[0]:
@@ -204,7 +222,7 @@ def explain(state: AnyState, move: Move, solve: Solve) -> Explanation:
         if gain > 0 or (gain and move == before.best_move):
             raise state._contradiction(f"its distance does not fit that of {move}")
     line = best_play(reply, solve)
-    # No move beats its position, and no position is worse than one of its moves.
+    # The position's value is the best of its moves' values, so each bounds the other.
     bounds = -reply.bounds[1], min(-reply.bounds[0], before.bounds[1])
     after = replace(
         within(reply, bounds),
@@ -224,7 +242,7 @@ def within(solution: Solution, bounds: Bounds) -> Solution:
 
 
 def best_play(solution: Solution, solve: Solve) -> tuple[Move, ...]:
-    """As far as it is proven. A draw's own line is one move, so that is solved again."""
+    """The best line, as far as it is proven. A draw's `pv` is one move, so it is extended."""
     if solution.value == 0 and solution.best_move:
         reply = solve(solution.state.play(solution.best_move))
         solution._check_move(solution.best_move, reply.bounds)

@@ -1,4 +1,4 @@
-"""Takes values of the expected type out of a request's JSON."""
+"""Reads the fields of a JSON request. A missing or mistyped one is a `ValueError`."""
 
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ KINDS = {
 
 
 def checked(value: object, kind: type[T], name: str) -> T:
-    if not isinstance(value, kind) or type(value) is not kind:  # a bool is no number here
+    if not isinstance(value, kind) or type(value) is not kind:  # True must not pass for an int
         raise ValueError(f"'{name}' must be {KINDS[kind]}")
     return value
 

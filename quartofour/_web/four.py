@@ -1,28 +1,36 @@
-"""FOUR for the page, on a table that stays still.
+"""FOUR for the page, in coordinates that stay fixed as the pieces spread.
 
 The library counts cells from the corner of the pieces' bounding box, which moves. The page counts
 them from the corner of a table that is large enough for any game from the start position.
 """
 
-import re
 from collections.abc import Iterable
 from typing import Self
 
-from quartofour import Four, FourMove, FourPiece, InvalidPositionError
-
+from .. import Four, FourMove, FourPiece, InvalidPositionError
+from .._four.notation import check_box, check_pieces, check_turns
+from .._four.packing import pack
+from .._four.pieces import Cell
+from .._four.reasons import SHAPE_NAMES
+from .._model.words import cell_name
+from .._phrases import Wording
 from .fields import Json, checked, field, items, number
-from .view import View
+from .view import PLAYER_WORDS, View
 
-Cell = tuple[int, int]
-
-CELL_NAMES = re.compile(r"\b([a-z])(-?[0-9]+)(?:,[a-z]-?[0-9]+)*\b")
-AFTER_A_MOVE = re.compile(r"^After \S+, ")
-NO_PIECES = "- -"  # the notation of the start, without options
-FARTHEST = 25  # of a row or column that the page may send: there is a letter for each
+FARTHEST = 25  # the last row or column that the page may send, so that each has a letter
 
 
 class FourView(View):
     NAME = "four"
+    WORDING = {
+        **PLAYER_WORDS,
+        "shape": lambda shape: SHAPE_NAMES[shape],
+        "shape not in play": "the {shape} is not in play",
+        "piece not in play": "the {shape} on {cells} is not in play",
+        "no shape": "those cells are no shape of the game",
+        "would outgrow": "the pieces would no longer fit in {size}×{size} cells",
+        "too large": "the pieces span {width}×{height} cells, but must fit in {size}×{size} cells",
+    }
     state: Four
 
     def __init__(self, state: Four, origin: Cell | None = None) -> None:
@@ -41,7 +49,14 @@ class FourView(View):
             return cls(start)
         if draft.get("last") is None:
             raise InvalidPositionError("say which piece was played last")
-        return cls(position_of(start, pieces, pieces[number(draft, "last", 0, len(pieces) - 1)]))
+        last = pieces[number(draft, "last", 0, len(pieces) - 1)]
+        try:
+            check_box([cell for piece in pieces for cell in piece.cells], start.size)
+            check_pieces(pieces, start.shapes)
+            check_turns(pieces, last)
+        except InvalidPositionError as error:  # its cells are those of the table already
+            raise InvalidPositionError("".join(cls(start, (0, 0)).say(error))) from None
+        return cls(Four._of(pack(start.size, start.shapes, pieces, last)))
 
     def after(self, move: FourMove) -> Self:
         state = self.state.play(move)
@@ -63,7 +78,7 @@ class FourView(View):
                 [{"colour": colour, "shape": shape} for colour, shape in state.pieces_left(player)]
                 for player in (0, 1)
             ],
-            # Each box is its first and last cell. The room is for all the pieces yet to come.
+            # Two boxes, by their corners: where the next piece may go, and any later one.
             "reach": self._on_table([(rows.start, columns.start), (rows[-1], columns[-1])]),
             "room": self._on_table([(bottom + 1 - size, right + 1 - size), (size - 1, size - 1)]),
         }
@@ -77,11 +92,12 @@ class FourView(View):
         cells = moved(cells_of(parts), -top, -left)
         return FourMove(colour=field(parts, "colour", str), cells=cells)
 
-    def reworded(self, message: str) -> str:
-        return relabelled(message, self._origin)
-
-    def retold(self, reason: str) -> str:
-        return AFTER_A_MOVE.sub("In the end, ", reason)
+    def board_wording(self) -> Wording:
+        """One cell of a piece is enough. The table's labels are capitals, unlike the notation's."""
+        return {
+            "cells": lambda names, first: cell_name(*self._on_table([first])[0]).upper(),
+            "last move": "In the end",
+        }
 
     def _on_table(self, cells: Iterable[Cell]) -> tuple[Cell, ...]:
         return moved(cells, *self._origin)
@@ -89,20 +105,6 @@ class FourView(View):
 
 def moved(cells: Iterable[Cell], down: int, right: int) -> tuple[Cell, ...]:
     return tuple((row + down, column + right) for row, column in cells)
-
-
-def label(row: int, column: int) -> str:
-    """The table's labels are capitals, so that nobody takes them for notation."""
-    return f"{chr(ord('A') + column)}{row + 1}"
-
-
-def relabelled(message: str, origin: Cell) -> str:
-    """Of each list of cells, the first is enough for one who sees the table."""
-
-    def on_table(name: re.Match[str]) -> str:
-        return label(origin[0] + int(name[2]) - 1, origin[1] + ord(name[1]) - ord("a"))
-
-    return CELL_NAMES.sub(on_table, message)
 
 
 def cells_of(parts: Json) -> tuple[Cell, ...]:
@@ -116,31 +118,3 @@ def cells_of(parts: Json) -> tuple[Cell, ...]:
 def piece_of(parts: Json) -> FourPiece:
     move = FourMove(colour=field(parts, "colour", str), cells=cells_of(parts))
     return FourPiece(player=number(parts, "player", 0, 1), colour=move.colour, cells=move.cells)
-
-
-def position_of(start: Four, pieces: list[FourPiece], last: FourPiece) -> Four:
-    """Write the pieces as notation, for the library to judge."""
-    owners: dict[Cell, FourPiece] = {}
-    for piece in pieces:
-        for cell in piece.cells:
-            if owners.setdefault(cell, piece) is not piece:
-                raise InvalidPositionError(f"two pieces lie on {label(*cell)}")
-    letters = {
-        cell: piece.colour.lower() if piece.player else piece.colour
-        for cell, piece in owners.items()
-    }
-    for (row, column), piece in owners.items():
-        for beside in (row + 1, column), (row, column + 1):
-            # Notation would join these two into one piece.
-            if letters.get(beside) == letters[row, column] and owners[beside] is not piece:
-                cells = f"{label(row, column)} and {label(*beside)}"
-                raise InvalidPositionError(f"two pieces of the same colour touch: {cells}")
-
-    rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*owners, strict=True))
-    text = "/".join("".join(letters.get((row, column), ".") for column in columns) for row in rows)
-    [last_cell] = moved(last.cells[:1], -rows.start, -columns.start)
-    try:
-        words = f"{text} {label(*last_cell).lower()}"
-        return Four.parse(start.notation().replace(NO_PIECES, words))
-    except InvalidPositionError as error:
-        raise InvalidPositionError(relabelled(str(error), (rows.start, columns.start))) from None

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import cache
 from threading import Event
 
-from quartofour import Solver
-
-from .api import QUESTIONS, SEARCHES
+from .. import Solver
 from .fields import Json
+from .questions import QUESTIONS, error_text
+from .searches import SEARCHES
 
 
 class Stop(Event):
-    """There is no other thread to set it, so it asks the browser."""
+    """A stop flag that polls the browser, since Pyodide has no other thread to set it."""
 
     def __init__(self, is_unwanted: Callable[[], bool]) -> None:
         super().__init__()
@@ -24,21 +24,21 @@ class Stop(Event):
 
 @cache
 def solver() -> Solver:
-    """A worker that only answers questions needs none."""
+    """Made on first use, so that a worker that never searches allocates no table."""
     return Solver(memory=64 * 2**20)
 
 
 def answer(
     route: str, body: str, is_unwanted: Callable[[], bool], report: Callable[[str], None]
 ) -> str:
-    """The last line that the server would send. A search reports its earlier lines."""
+    """The answer as JSON. A search sends its news to `report` first, as the server would."""
     try:
         request = json.loads(body)
         if route in QUESTIONS:
             return json.dumps(QUESTIONS[route](request))
         return json.dumps(search(route, request, Stop(is_unwanted), report))
     except Exception as error:
-        return json.dumps({"error": str(error) or type(error).__name__})
+        return json.dumps({"error": error_text(error)})
 
 
 def search(route: str, request: Json, stop: Stop, report: Callable[[str], None]) -> Json:

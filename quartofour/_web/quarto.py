@@ -1,29 +1,31 @@
 """Quarto for the page."""
 
-import re
 from typing import Self
 
-from quartofour import Quarto, QuartoMove
-
+from .. import Quarto, QuartoMove
+from .._phrases import Wording
+from .._quarto.notation import MARKS
 from .fields import Json, checked, field, items, number
-from .view import View
+from .view import PLAYER_WORDS, View
 
 SWITCHES = ("squares", "torus", "calls")
-MARKS = ("missed", "called", "claimed")
-EXAMPLE = re.compile(r", as in \S+$")
-PIECE_IN_HAND = re.compile("piece [0-9a-f](?= is in hand and)")
-RETELLINGS = {
-    re.compile(
-        r"Piece \w is (such a piece, but) (?:\w,? |or )+would"
-    ): r"The piece given is \1 another would",
-    re.compile(r"Piece \w on"): "The piece on",
-    re.compile(r"piece \w on"): "the piece on",
-    re.compile(r"left to give(, \w,| \([^()]*\))"): "left to give",
-}
 
 
 class QuartoView(View):
     NAME = "quarto"
+    WORDING = {
+        **PLAYER_WORDS,
+        "calls": "Calls",
+        "mark needs calls": "a line is only {mark} in a game with Calls",
+        "mark needs a line": "no line is complete, so none can have been {mark}",
+        "mark needs a hand": "after a missed line, a piece must be in hand",
+        "mark ends the game": "a line that is {mark} ends the game, so no piece can be in hand",
+        "dead line": (
+            "{cells} is a complete line, so no piece can be in hand "
+            "unless the game is played with Calls"
+        ),
+        "row count": "a board of Quarto has four rows, with / between them, and {rows} has {count}",
+    }
     state: Quarto
 
     def __init__(self, state: Quarto, placed: int | None = None) -> None:
@@ -56,21 +58,15 @@ class QuartoView(View):
             "board": state.board,
             "hand": state.hand,
             "left": state.pieces_left,
-            "missed": self._mark == "missed",
-            "mark": self._mark,
+            "missed": state._mark == "missed",
+            "mark": state._mark,
             **self._winning_lines(),
             "danger": danger_of(state),
             "dangers": self._dangers(),
         }
 
-    @property
-    def _mark(self) -> str | None:
-        """What became of the last line. Without `calls`, every line counts as called."""
-        word = self.state.notation().split()[-1]
-        return word if word in MARKS else None if self.state.winner is None else "called"
-
     def _winning_lines(self) -> Json:
-        """With `calls`, a line that was complete before the last placement is dead."""
+        """The lines through the last placement. With `calls`, older ones no longer win."""
         state = self.state
         lines = [line for line in state.winning_lines if self._placed in (None, *line[0])]
         flat = lines
@@ -84,7 +80,7 @@ class QuartoView(View):
         }
 
     def _dangers(self) -> dict[int, Json]:
-        """For each cell after which a piece is given, the danger once the piece stands there."""
+        """For each cell that the piece in hand may take, the threats and unsafe pieces then."""
         state, dangers = self.state, {}
         rules = {name: getattr(state, name) for name in ("squares", "torus", "attributes")}
         for cell in {move.cell for move in state.legal_moves() if move.give is not None}:
@@ -101,14 +97,18 @@ class QuartoView(View):
         cell, give = optional_index(parts, "cell"), optional_index(parts, "give")
         return QuartoMove(cell=cell, give=give, call=field(parts, "call", bool))
 
-    def reworded(self, message: str) -> str:
-        """The page shows neither notation nor the pieces' numbers."""
-        return PIECE_IN_HAND.sub("a piece", EXAMPLE.sub("", message))
-
-    def retold(self, reason: str) -> str:
-        for pattern, words in RETELLINGS.items():
-            reason = pattern.sub(words, reason)
-        return reason
+    def board_wording(self) -> Wording:
+        """The page draws the pieces, and never shows their numbers."""
+        return {
+            "give first": "no piece is in hand, so the move only gives one",
+            "place first": "a piece is in hand and must be placed first",
+            "give too": "{cell} does not end the game, so give a piece too",
+            "Piece": "The piece",
+            "placing": "Once {places} the piece on {cell}",
+            "safe piece": "The piece given is such a piece, but another would complete no line.",
+            "only piece": "The only piece left to give is such a piece.",
+            "every piece": "Every piece left to give has one of those traits.",
+        }
 
 
 def danger_of(state: Quarto) -> Json:

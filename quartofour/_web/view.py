@@ -1,17 +1,27 @@
-"""What the routes may ask of a game."""
+"""The interface through which the requests use either game."""
 
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Self
 
-from quartofour import IllegalMoveError, Move, State, write_game
-
+from .. import IllegalMoveError, Move, State
+from .._io.parse import short_notation
+from .._model.words import Side
+from .._phrases import Wording, reworded
 from .fields import Json
+
+PLAYER_WORDS: Wording = {
+    "player": lambda player: ("the first player", "the second player")[player],
+    # Only the page knows the players' names, so it gets this phrase as data.
+    "does": lambda side, verb, third: {"isMover": side is Side.YOU, "verb": verb, "third": third},
+}
 
 
 class View(ABC):
     """A position as the page draws it."""
 
     NAME: ClassVar[str]
+    WORDING: ClassVar[Wording]
+    """The page's words for this game's phrases, wherever they appear."""
     state: State[Any]
 
     @abstractmethod
@@ -20,7 +30,7 @@ class View(ABC):
     @classmethod
     @abstractmethod
     def set_up(cls, options: Json, draft: Json | None) -> Self:
-        """The position that was put together by hand, or without a draft the start."""
+        """The position that the user has set up in `draft`, or else the start with `options`."""
 
     @abstractmethod
     def after(self, move: Any) -> Self: ...
@@ -36,27 +46,23 @@ class View(ABC):
     def move_of(self, parts: Json) -> Move:
         """The move with these parts, whether it is legal or not."""
 
-    def reworded(self, message: str) -> str:
-        """The library's message, in the page's terms."""
-        return message
-
     @abstractmethod
-    def retold(self, reason: str) -> str:
-        """The library's reason for the end of a game, without notation."""
+    def board_wording(self) -> Wording:
+        """More of the page's words, for a phrase about the board on show. They use no notation."""
+
+    def say(self, phrase: object) -> list[Any]:
+        """The parts of a phrase about this board, in the page's words."""
+        return list(reworded(phrase, {**self.WORDING, **self.board_wording()}))
 
     def legal(self, attempt: str | Json) -> Move:
-        """The move, or an error that gives the rule against it and nothing else."""
+        """The legal move for a notation or its parts. An error gives only the rule it breaks."""
         try:
             move: Move = self.state.move(
                 attempt if isinstance(attempt, str) else self.move_of(attempt)
             )
         except IllegalMoveError as error:
-            raise IllegalMoveError(self.reworded(error.reason)) from None
+            raise IllegalMoveError("".join(self.say(error.reason))) from None
         return move
-
-    def short_notation(self) -> str:
-        """As in a game file, where a start has its name."""
-        return write_game(self.state, []).splitlines()[1]
 
     def move(self, move: Move) -> Json:
         return {"text": str(move), **self.move_parts(move)}
@@ -65,7 +71,7 @@ class View(ABC):
         state = self.state
         return {
             "game": self.NAME,
-            "notation": self.short_notation(),
+            "notation": short_notation(state),
             "player": state.player,
             "over": state.is_over,
             "winner": state.winner,

@@ -16,7 +16,9 @@ export const LEVELS = [1, 2, 3, 4, 5];
 const NAME_PARTS = ["first", "second"];
 const LONGEST_NAME = 40;
 const LONGEST_QUOTE = 40;
-const ENDINGS = ["resign", "timeout", "draw", "abandoned"];
+const ENDINGS = ["resign", "timeout", "draw", "abandoned", "forfeit"];
+const WITHOUT_WINNER = ["draw", "abandoned", "forfeit"]; // both players may forfeit
+const LONGEST_CAUSE = 300;
 
 /**
  * @typedef {object} Place All that decides what the page shows, saves and does next.
@@ -69,6 +71,7 @@ export function addressOf(place) {
     ...Object.fromEntries(NAME_PARTS.map((part, player) => [part, people[player]])),
     thinking: isMarked && isSolversTurn && isLive && "on",
     ended: ended?.ending && endedPart(ended.ending, root.written.indexOf(ended)),
+    cause: ended?.ending?.cause,
     analysis: place.isAnalysing && "on",
     threats: place.showsThreats && "on",
     review: reviewed && root.written.indexOf(reviewed),
@@ -117,6 +120,9 @@ export async function placeOf(address) {
   const written = broken ? [] : root.written; // after a bad move, the counts are wrong
   const ended = read("ended", (text) => endingIn(text, written));
   if (ended) ended.node.ending = ended.ending;
+  if (ended?.ending.how === "forfeit") {
+    ended.ending.cause = read("cause", (text) => text.slice(0, LONGEST_CAUSE)) ?? "";
+  }
   const reviewed = read("review", (text) => written[countIn(text) || -1] ?? null);
   const isThinking = read("thinking", switchIn) ?? false;
   const game = games[root.position.game];
@@ -157,7 +163,7 @@ function endingIn(text, written) {
   const [count, how, ...sides] = text.split(",");
   const node = written[countIn(count) ?? -1];
   const side = NAME_PARTS.indexOf(sides.join());
-  const fits = sides.length ? side >= 0 && how !== "draw" : ["draw", "abandoned"].includes(how);
+  const fits = sides.length ? side >= 0 && how !== "draw" : WITHOUT_WINNER.includes(how);
   if (!node || node.position.over || !ENDINGS.includes(how) || !fits) return null;
   return { node, ending: { how, winner: sides.length ? side : null } };
 }

@@ -33,9 +33,9 @@ export class App extends EventTarget {
   /** Null until the game in the address has arrived. @type {View | null} */
   view = null;
   #openings = 0;
-  /** The address that the game on show belongs to. It writes over no other. */
+  /** The address of the game on show. If the browser has moved to another, that is left alone. */
   #home = "";
-  /** What was last written there. */
+  /** The address as this page last wrote it. */
   #written = "";
   #timer = 0;
   /** The games that this tab has left, by address, for Back without a server. @type {Map<string, Place>} */
@@ -43,7 +43,7 @@ export class App extends EventTarget {
   /** The game that was left for the puzzles. A reload keeps it. @type {Interrupted | null} */
   #interrupted = null;
 
-  /** The player's own, which a puzzle's are not. @returns {Settings} */
+  /** The user's settings. During a puzzle, those of the game before it. @returns {Settings} */
   get settings() {
     const session = this.view?.session;
     if (!session || isPuzzle(session)) return this.#interrupted?.settings ?? FIRST_SETTINGS;
@@ -78,7 +78,7 @@ export class App extends EventTarget {
   /**
    * Starts another game. The browser's Back returns to the one before.
    * @param {Reading} game
-   * @param {{seats?: number[], isAnalysing?: boolean, waits?: boolean}} how With `waits`, the solver does.
+   * @param {{seats?: number[], isAnalysing?: boolean, waits?: boolean}} how With `waits`, the solver does not move yet.
    */
   open({ start, moves, names = [], ending }, { seats = [PERSON, PERSON], isAnalysing, waits }) {
     const parts = {
@@ -88,6 +88,7 @@ export class App extends EventTarget {
       first: names[0],
       second: names[1],
       ended: ending && endedPart(ending, moves.length),
+      cause: ending?.cause,
       analysis: isAnalysing && "on",
       threats: this.settings.showsThreats && "on",
     };

@@ -62,6 +62,7 @@ export const start = watched(server.start);
 export const play = watched(server.play);
 /** @type {(text: string, shown?: Line) => Promise<Reading>} */
 export const read = watched(server.read);
+export const decode = watched(server.decode);
 export const setUp = watched(server.setUp);
 export const analyse = watched(server.analyse);
 export const reply = watched(server.reply);

@@ -70,6 +70,14 @@ export const start = (start) => ask("start", { start, moves: [] });
 /** @type {(line: Line, attempts: Attempt[]) => Promise<{steps: Step[], refusal: string | null}>} */
 export const play = (line, attempts) => ask("play", { ...line, attempts });
 
+/** The text of a file, in any encoding that the library reads. @param {ArrayBuffer} file */
+export async function decode(file) {
+  const bytes = btoa(
+    Array.from(new Uint8Array(file), (byte) => String.fromCharCode(byte)).join(""),
+  );
+  return /** @type {string} */ ((await ask("decode", { bytes })).text);
+}
+
 /** Moves without a start go on from `shown`. @type {(text: string, shown?: Line) => Promise<Line>} */
 export const read = (text, shown) => ask("read", { text, shown });
 

@@ -20,7 +20,7 @@
  * @property {Proof} [proof] Of the solver's own move.
  *
  * @typedef {{value: number | null, distance: number | null}} Proof For the player who moved.
- * @typedef {{how: string, winner: number | null}} Ending Off the board, as by a resignation.
+ * @typedef {{how: string, winner: number | null, cause?: string}} Ending Off the board, as by a resignation. A forfeit has a cause.
  * @typedef {Line & {continues?: boolean, names?: string[], seats?: number[], ending?: Ending}} Reading Of some text.
  * @typedef {{board: string, options: any}} Draft A position that is being set up.
  *
@@ -38,13 +38,16 @@
  * @property {Move[]} line
  * @property {boolean} [done]
  *
+ * @typedef {(string | {isMover: boolean, verb: string, third: string})[]} Reason
+ *   Text, with a gap for each player who is the subject of a verb. `third` is its third person.
+ *
  * @typedef {object} Explanation Of a move, for its player.
  * @property {Value} before
  * @property {Value} after
  * @property {Move | null} best
  * @property {Step[]} steps Best play after the move, as far as it is proven.
- * @property {string} reason Why that ends the game. It calls the player "you".
- * @property {string} missed The same for a win at once, if the move missed one.
+ * @property {Reason} reason Why that ends the game.
+ * @property {Reason} missed The same for a win at once, if the move missed one.
  *
  * @typedef {object} Study A lesson, as the address holds it.
  * @property {"why" | "learn" | "puzzle"} kind

@@ -1,4 +1,6 @@
-// The players' names, and sentences made of the library's messages.
+// The players' names, and small parts of sentences.
+
+/** @import {Reason} from "./types.js" */
 
 const SIDES = ["First player", "Second player"];
 
@@ -30,11 +32,8 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count || "no"} ${noun}${count === 1 ? "" : "s"}`;
 
-/** The library numbers the players from 0. @type {(opening: string, message: string) => string} */
-export function sentence(opening, message) {
-  const named = message.replace(/\bplayer ([01])\b/g, (_, n) => `the ${SIDES[n].toLowerCase()}`);
-  return `${opening}: ${named}.`;
-}
+/** @type {(opening: string, message: string) => string} */
+export const sentence = (opening, message) => `${opening}: ${message}.`;
 
 /** A name within a sentence. @param {string} name */
 const within = (name) =>
@@ -42,9 +41,12 @@ const within = (name) =>
     ? `the ${name.toLowerCase()}`
     : name.replace(/^(You|The solver)$/, (own) => own.toLowerCase());
 
-/** The library's reasons call the mover "you". @type {(reason: string, mover: string, other: string) => string} */
+/** A reason as text, with the players' names. @type {(reason: Reason, mover: string, other: string) => string} */
 export const spokenOf = (reason, mover, other) =>
-  reason.replace(/\b(you|your opponent) (place|claim|ha)(?:s|ve)?\b/g, (_, who, stem) => {
-    const name = who === "you" ? mover : other;
-    return `${within(name)} ${stem}${name !== "You" ? "s" : stem === "ha" ? "ve" : ""}`;
-  });
+  reason
+    .map((part) => {
+      if (typeof part === "string") return part;
+      const name = part.isMover ? mover : other;
+      return `${within(name)} ${name === "You" ? part.verb : part.third}`;
+    })
+    .join("");

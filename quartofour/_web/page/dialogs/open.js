@@ -12,6 +12,7 @@ import { openDialog } from "./dialog.js";
 const EXAMPLE = "quarto squares\n:7 b2:c a1:3";
 const FAILURE = "That cannot be opened";
 const TOO_LONG = "it is too long to be a game";
+const LONGEST_FILE = 0.7 * MOST_BYTES; // so that it fits a request in Base64
 
 /** @type {(app: App, text: string) => Promise<void>} */
 export async function openText(app, text) {
@@ -29,8 +30,8 @@ export async function openText(app, text) {
     session.study(null);
     return session.play(reading.moves, { from: session.node.path[0] });
   }
-  // Unless it names the solver, a game with moves is one between other people.
-  const players = reading.seats ?? (reading.moves.length ? undefined : seats);
+  // Unless it names the solver, a game with moves or an ending is one between other people.
+  const players = reading.seats ?? (reading.moves.length || reading.ending ? undefined : seats);
   return app.open(reading, { seats: players, isAnalysing, waits: true });
 }
 
@@ -42,20 +43,12 @@ async function read(text, shown) {
 
 /** @type {(app: App, file: File) => Promise<void>} */
 export async function openFile(app, file) {
-  const text = decoded(new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer()));
+  const text = await requests.decode(await file.slice(0, LONGEST_FILE).arrayBuffer());
   if (file.type.startsWith("image/") || text.includes("\0")) {
     throw new Error("a game file holds text, and this is a picture or other data");
   }
-  if (file.size > MOST_BYTES) throw new Error(TOO_LONG);
+  if (file.size > LONGEST_FILE) throw new Error(TOO_LONG);
   return openText(app, text);
-}
-
-/** In the encodings that `read_game` takes. @param {Uint8Array} bytes */
-function decoded(bytes) {
-  if (bytes[0] === 0xfe || bytes[0] === 0) return new TextDecoder("utf-16be").decode(bytes);
-  if (bytes[0] === 0xff || bytes[1] === 0) return new TextDecoder("utf-16le").decode(bytes);
-  const text = new TextDecoder().decode(bytes);
-  return text.includes("\ufffd") ? new TextDecoder("windows-1252").decode(bytes) : text;
 }
 
 /** @param {App} app */

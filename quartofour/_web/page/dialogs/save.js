@@ -3,7 +3,6 @@
 import { addressOf, joined } from "../address.js";
 import { button, icon } from "../controls.js";
 import { html, update } from "../dom.js";
-import { sideName } from "../words.js";
 import { openDialog } from "./dialog.js";
 
 /** @import {Session} from "../session.js" */
@@ -38,19 +37,26 @@ function download(name, text) {
   URL.revokeObjectURL(link.href);
 }
 
-/** The line on show as a game file, with its players as comments. @param {Session} session */
+/**
+ * The line on show as a game file. The server has written the moves. The players can change while
+ * it is gone, so their comments are added here, exactly as `write_record` in Python writes them.
+ * @param {Session} session
+ */
 function recordOf({ node: { end }, people, seats }) {
-  const { how, winner } = end.ending ?? { how: "", winner: null };
-  const comments = [
-    ...people.map((name, player) => name && `${sideName(player).toLowerCase()}: ${name}`),
-    ...seats.map(
-      (level, player) =>
-        level && `solver for the ${sideName(player).toLowerCase()}: level ${level}`,
-    ),
-    winner !== null && `winner: ${sideName(winner).toLowerCase()}`,
+  const isDecided = end.position.over && people.some(Boolean);
+  const onBoard = { how: "", winner: isDecided ? end.position.winner : null, cause: "" };
+  const { how, winner, cause } = end.ending ?? onBoard;
+  const areNamed = people.every(Boolean) && people[0] !== people[1];
+  const notes = [
+    ...people.map((name, player) => name && `player ${player}: ${name}`),
+    ...seats.map((level, player) => level && `solver for player ${player}: level ${level}`),
+    isDecided && winner === null && "a draw",
+    winner !== null && `winner: ${areNamed ? people[winner] : `player ${winner}`}`,
+    how === "forfeit" && `forfeit: ${cause ?? ""}`.trim(),
   ];
-  const lines = comments.flatMap((comment) => (comment ? `# ${comment.replace(/\s/g, " ")}` : []));
-  return end.record + [how, ...lines].map((line) => line && `${line}\n`).join("");
+  const comments = notes.map((note) => note && `# ${note.replace(/\s/g, " ")}`);
+  const lines = [how !== "forfeit" && how, ...comments].filter(Boolean);
+  return end.record + lines.map((line) => `${line}\n`).join("");
 }
 
 /** @type {(view: View) => {position?: string, record?: string, hint: string}} */
@@ -68,7 +74,7 @@ function contentsOf({ session, setUp, node }) {
   return { position: node.position.notation, record: recordOf(session), hint };
 }
 
-/** Without the moves that give it away. @param {Session} session */
+/** A link to the puzzle, without the moves that solve it. @param {Session} session */
 function puzzleLink({ lesson, node, seats }) {
   if (lesson?.kind !== "puzzle" || !node.parent) return undefined;
   const players = seats.map((level) => level || "person").join();
@@ -76,7 +82,7 @@ function puzzleLink({ lesson, node, seats }) {
     .href;
 }
 
-/** It keeps up with the game, in which the solver may move meanwhile. @param {View} view */
+/** The dialog redraws as the game changes, since the solver may move meanwhile. @param {View} view */
 export function openSave(view) {
   const { session } = view;
   const { body, closed } = openDialog("Save and share");

@@ -8,7 +8,7 @@ import { GameNode } from "../tree.js";
 import { capitalised, spokenOf } from "../words.js";
 
 /** @import {Session} from "../session.js" */
-/** @import {Child, Explanation} from "../types.js" */
+/** @import {Child, Explanation, Reason} from "../types.js" */
 
 const CUT_SHORT = "The line is cut short, since the solver did not find the rest of it in time.";
 
@@ -26,7 +26,7 @@ export class Refutation {
     for (const step of explanation.steps) this.nodes.push(new GameNode(step, this.nodes.at(-1)));
   }
 
-  /** @type {(session: Session, reason: string) => string} */
+  /** @type {(session: Session, reason: Reason) => string} */
   spoken({ names }, reason) {
     return capitalised(spokenOf(reason, names[this.mover], names[1 - this.mover]));
   }

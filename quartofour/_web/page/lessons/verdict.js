@@ -11,7 +11,7 @@ const settled = (value, { value: known }) =>
     : { bounds: [known, known], distance: null, estimate: known };
 
 /**
- * A search of its own may prove less than the review has, or find another better move.
+ * Merges the review's results into an explanation, whose own search may have proven less.
  * @type {(explanation: Explanation, judgement: Judgement | null) => Explanation}
  */
 export function informed(explanation, judgement) {
@@ -26,7 +26,7 @@ export function informed(explanation, judgement) {
     before,
     after: { ...after, bounds: [after.bounds[0], highest] },
     best: better,
-    missed: better.text === explanation.best?.text ? explanation.missed : "",
+    missed: better.text === explanation.best?.text ? explanation.missed : [],
   };
 }
 

@@ -12,7 +12,7 @@ import { does, namesOf, whose } from "../words.js";
 export const playerMark = (player) =>
   html("span", { class: `mark player-${player}`, "aria-hidden": true }, String(player + 1));
 
-/** On the board, or else as the game's record says. @param {Session} session */
+/** The result: a recorded ending such as a resignation, or else the position's own. @param {Session} session */
 function resultOf({ node: { ending, position }, awaitsSolver }) {
   const { over, winner } = position;
   return ending && !awaitsSolver ? { ...ending, over: true } : { over, winner, how: "" };
@@ -21,11 +21,13 @@ function resultOf({ node: { ending, position }, awaitsSolver }) {
 /** @param {Session} session */
 function endingWords(session) {
   const { how, winner } = resultOf(session);
-  const loser = session.names[1 - (winner ?? 0)];
+  const loser = winner === null ? "Both players" : session.names[1 - winner];
+  const cause = session.node.ending?.cause;
   /** @type {Record<string, string>} */
   const words = {
     resign: `${loser} resigned.`,
     timeout: `${loser} ran out of time.`,
+    forfeit: `${loser} forfeited${cause ? `: ${cause}` : ""}.`,
     draw: "The players agreed to it.",
     abandoned: "The game was abandoned.",
   };
@@ -61,7 +63,7 @@ function headline(session) {
   const { node, names, awaitsSolver } = session;
   const { player } = node.position;
   const { over, winner, how } = resultOf(session);
-  if (how === "abandoned" && winner === null) return "No result";
+  if (how && how !== "draw" && winner === null) return "No result";
   if (over) return winner === null ? "A draw" : does(names[winner], "win", "wins");
   return awaitsSolver ? `${names[player]} is thinking` : `${whose(names[player])} turn`;
 }
