@@ -11,7 +11,8 @@ from zipfile import ZipFile, ZipInfo
 SCRATCH = Path("/scratch")
 WHEEL = SCRATCH / "wheel"
 LIBRARY = "/lib/python{}{}.zip".format(*sys.version_info)
-# What the page cannot come to need, by the start or the end of its name.
+PACKAGES = ("quartofour", "ftfy", "wcwidth")
+# Files that the page never needs, by the start or the end of their names.
 UNUSED_STARTS = (
     *("_pyrepl/", "doctest", "email/", "http/", "imaplib", "mailbox", "multiprocessing/", "pdb"),
     *("pydoc", "unittest/", "wsgiref/", "xml/", "xmlrpc/"),
@@ -44,5 +45,5 @@ import_module("quartofour._web.in_browser")
 
 with ZipFile(LIBRARY) as library:
     pack("library.zip", LIBRARY, {name: library.read(name) for name in library.namelist()})
-paths = filter(Path.is_file, WHEEL.glob("quartofour/**/*"))
+paths = [path for name in PACKAGES for path in WHEEL.glob(f"{name}/**/*") if path.is_file()]
 pack("quartofour.zip", WHEEL, {str(path.relative_to(WHEEL)): path.read_bytes() for path in paths})

@@ -1,4 +1,4 @@
-"""Puts the site together: the server's page, the files of page/ over it, and Python."""
+"""Builds the site: the server's page, then the files of page/ copied over it, then Pyodide."""
 
 import base64
 import gzip
@@ -6,6 +6,7 @@ import hashlib
 import json
 import re
 import shutil
+import sys
 import sysconfig
 import tempfile
 from pathlib import Path
@@ -17,6 +18,8 @@ from ..kernels import ROOT, BuildError, digest, run
 HERE = Path(__file__).parent
 PAGE = ROOT / "quartofour" / "_web" / "page"
 SERVICE_WORKER = "offline.js"
+# The package reads files with ftfy. That imports wcwidth, whose later versions are far larger.
+LIBRARIES = ("ftfy==6.3.1", "wcwidth==0.2.13")
 CREDIT = (
     '<p class="hint">Python runs here through '
     '<a href="python/NOTICE.txt" target="_blank">Pyodide</a>.</p>'
@@ -24,7 +27,7 @@ CREDIT = (
 
 
 def write_site(folder: Path) -> None:
-    """It replaces an earlier site's files, and no others."""
+    """Overwrite an earlier site in the folder, but refuse to overwrite any other file."""
     with tempfile.TemporaryDirectory() as name:
         scratch, site = Path(name), Path(name, "site")
         for source in PAGE, HERE / "page":
@@ -33,7 +36,7 @@ def write_site(folder: Path) -> None:
         wheels.require_tools()
         download = add_python(site / "python", scratch)
         add_loading_display(site / "index.html", download)
-        add_notice(site)
+        add_notice(site, scratch / "wheel")
         list_for_offline(site)
         shutil.copytree(site, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
 
@@ -51,11 +54,22 @@ def check_vacant(folder: Path, site: Path) -> None:
 
 
 def add_python(folder: Path, scratch: Path) -> int:
-    """Returns the bytes of the large files."""
+    """Add Pyodide and the package. Returns the size of the large files, for the progress bar."""
     options = ["--no-audit", "--no-fund", "--ignore-scripts", "--prefer-offline"]
     run(["npm", "install", "--prefix", str(scratch), *options, f"pyodide@{wheels.PYODIDE}"])
     pyodide = scratch / "node_modules" / "pyodide"
     shutil.unpack_archive(wheels.build_wheel("pyodide", scratch), scratch / "wheel", "zip")
+    run(
+        [
+            sys.executable,
+            "-m",
+            "pip",
+            "install",
+            "--no-compile",
+            f"--target={scratch / 'wheel'}",
+            *LIBRARIES,
+        ]
+    )
     for script in "pack.mjs", "pack.py":
         shutil.copy(HERE / script, scratch)
     run(["node", "pack.mjs"], cwd=scratch)
@@ -92,9 +106,13 @@ def add_loading_display(index: Path, download: int) -> None:
     replace_in(index, "<main", filled("loading.html", download=download, credit=CREDIT) + "<main")
 
 
-def add_notice(site: Path) -> None:
+def add_notice(site: Path, packages: Path) -> None:
     python = Path(sysconfig.get_path("stdlib"), "LICENSE.txt").read_text(encoding="utf-8")
     notice = filled("notice.txt", version=wheels.PYODIDE, python=python)
+    for library in LIBRARIES:
+        [licence] = packages.glob(f"{library.replace('==', '-')}.dist-info/**/LICENSE*")
+        notice += f"\n\nquartofour.bin holds {library}, unchanged. Its licence follows.\n\n"
+        notice += licence.read_text(encoding="utf-8")
     (site / "python" / "NOTICE.txt").write_text(notice, encoding="utf-8")
     index = site / "index.html"
     [help_text] = re.findall(r'(?s)(<template id="help">.*?)</template>', index.read_text("utf-8"))

@@ -9,7 +9,7 @@ const worker = self;
 const PREFIX = `quartofour ${worker.registration.scope} `; // a host may have several copies
 const CACHE = PREFIX + SITE.version;
 
-/** It keeps all or none. While a host is being written to, some file does not match its digest. */
+/** Caches every file or none. While a host is being written to, some file does not match its digest. */
 async function keepFiles() {
   // The host confirms each file that the browser has just fetched, and need not send it again.
   const requests = Object.entries(SITE.files).map(

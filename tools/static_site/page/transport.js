@@ -18,7 +18,7 @@ function forRules(files) {
 }
 
 /**
- * The one that last ran such a search has the most of it in its table.
+ * A free worker. The last one to run this route is preferred, for its warm table.
  * @type {(files: Files, route?: string) => Python}
  */
 function forSearch(files, route) {

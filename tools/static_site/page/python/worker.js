@@ -2,7 +2,7 @@
 
 import { startPython } from "./start.js";
 
-const MS_BETWEEN_CHECKS = 80; // of a lease, since each takes a trip to the browser
+const MS_BETWEEN_CHECKS = 80; // each check of a lease is a blocking request
 
 /** @type {Promise<(...request: unknown[]) => string>} */
 let answering;
