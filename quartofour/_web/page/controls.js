@@ -56,7 +56,7 @@ export function checkbox(label, checked, change, more = {}) {
 }
 
 /**
- * A checkbox for each choice. The last one that is ticked stays so.
+ * A checkbox for each choice. The last ticked one cannot be unticked.
  * @type {(legend: string, labels: [string, string][], chosen: string[], change: (chosen: string[]) => void) => Tag}
  */
 export function someOf(legend, labels, chosen, change) {
@@ -69,7 +69,7 @@ export function someOf(legend, labels, chosen, change) {
   return html("fieldset", {}, html("legend", {}, legend), html("div", { class: "row" }, boxes));
 }
 
-/** Keys on a closed menu choose each item that they pass. */
+/** Arrow keys on a closed menu fire a change for every item that they pass. */
 let isPassing = false;
 const PASSING = {
   onkeydown: (/** @type {KeyboardEvent} */ { key }) => (isPassing = !["Enter", " "].includes(key)),

@@ -1,4 +1,4 @@
-// Describes elements, and brings the page into line with a description. Elements that stay keep
+// A small virtual DOM: describes elements, and updates the page to match. Elements that stay keep
 // their focus, their scrolling and a click that is under way. Text only ever becomes a text node,
 // so nothing that a user or a file says can become markup.
 

@@ -31,7 +31,7 @@ export function keepFocusOff(event) {
   /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
 }
 
-/** Draws, and gives the focus a new home if that takes its element away. @param {() => void} draw */
+/** Draws, and moves the focus to a nearby element if the focused one is removed. @param {() => void} draw */
 export function keepingFocus(draw) {
   const held = document.activeElement;
   const [isByKeys, part] = [held?.matches(":focus-visible"), held?.closest("section")];

@@ -1,4 +1,4 @@
-// Tells a link from the words and the punctuation round it.
+// Extracts a link from the words and the punctuation around it.
 
 const LINK = /#start=[^\s"'<>`“”«»\]]+/;
 const PUNCTUATION = ".,;:?…)]}'’_";
@@ -7,7 +7,7 @@ const NOTATION = "!*"; // punctuation too, except at the end of moves or of a dr
 /** The first address in some text. @param {string} text */
 export const linkIn = (text) => text.match(LINK)?.[0];
 
-/** Without the punctuation of the sentence that it ended. @param {string} address */
+/** The address without any trailing punctuation of the sentence around it. @param {string} address */
 export function trimmed(address) {
   const endsInNotation = /^&(moves|setup)=/.test(address.slice(address.lastIndexOf("&")));
   const marks = endsInNotation ? PUNCTUATION : PUNCTUATION + NOTATION;

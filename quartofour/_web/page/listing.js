@@ -11,7 +11,7 @@ export class Listing {
   isOpen = false;
   /** BEST, a move's notation, or null. @type {string | null} */
   #pointed = null;
-  /** While the user is in the list of every move, it keeps its order. @type {string[] | null} */
+  /** The list's order, frozen while the user is in it, so that no move shifts away. @type {string[] | null} */
   #order = null;
 
   reset() {

@@ -13,7 +13,7 @@ const LONG_ANALYSIS_SECONDS = 300;
 const REVIEW_SECONDS = 1; // for each move
 const LONG_REVIEW_SECONDS = 10;
 const SETTLE_MS = 80; // stepping quickly through a game starts no search
-const LEAST_REPLY_MS = 450; // one sees one's own move before the answer
+const LEAST_REPLY_MS = 450; // so that the user sees their own move before the reply
 
 export class Searches {
   /** The reply or the analysis. @type {{node: GameNode, task: string, stop: AbortController} | null} */

@@ -1,5 +1,5 @@
-// The state of this tab. What lasts is its Place, which the address holds. The rest is of the
-// moment, and changes nothing that is saved or shared.
+// The state of this tab. Its Place persists in the address. The rest is
+// transient, and changes nothing that is saved or shared.
 
 import { PERSON } from "./address.js";
 import { games } from "./games.js";
@@ -22,7 +22,7 @@ export class Session extends EventTarget {
   restoreLine = null;
   /** Where undo came from, the latest last. @type {GameNode[]} */
   #undone = [];
-  /** The node that a move is on its way from. @type {GameNode | null} */
+  /** The node from which a move has been sent and not yet answered. @type {GameNode | null} */
   #leaving = null;
 
   /** @param {Place} place */
@@ -91,7 +91,7 @@ export class Session extends EventTarget {
   }
 
   /**
-   * Looking through a game wakes the solver only at its very end, unless that is recorded.
+   * Shows a node. By default the solver moves only at the end of an unfinished main line.
    * @param {GameNode | null | undefined} node
    */
   go(node, isLive = Boolean(node?.endsMainLine && !node.ending)) {
@@ -172,7 +172,7 @@ export class Session extends EventTarget {
 
   /**
    * @param {number[]} seats
-   * @param {boolean} isPassing Whether the choice may be only on the way to another.
+   * @param {boolean} isPassing Whether arrow keys made the choice, which may not be final.
    */
   seat(seats, isPassing) {
     const { node, people } = this;
@@ -208,7 +208,7 @@ export class Session extends EventTarget {
     };
   }
 
-  /** The review's word on the move that led to a node. @param {GameNode} node */
+  /** The review's judgement of the move that led to a node. @param {GameNode} node */
   judgementOf(node) {
     return this.reviewed?.path.includes(node) ? node.judgement : null;
   }

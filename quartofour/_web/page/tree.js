@@ -10,7 +10,7 @@ export class GameNode {
   analysis = null;
   /** The limit of the longest analysis that has finished here. */
   analysedSeconds = 0;
-  /** Of the move that led here. @type {Judgement | null} */
+  /** The review of the move that led here. @type {Judgement | null} */
   judgement = null;
   /** What the solver had proven of that move, if it made it. @type {Proof | null} */
   proof = null;
@@ -29,7 +29,7 @@ export class GameNode {
   }
 
   /**
-   * Where some steps lead. A move that was not played before gets a new node.
+   * The node that these steps lead to. A move that was not played before gets a new node.
    * @param {Step[]} steps
    * @returns {GameNode}
    */

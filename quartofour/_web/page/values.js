@@ -16,7 +16,7 @@ export const provenCount = ({ values }) => values.filter((value) => proven(value
 export const isUnproven = (judgement) =>
   !judgement || judgement.before.value === null || judgement.after.value === null;
 
-/** Whether a review has yet to finish with a move. @param {Judgement | null} judgement */
+/** Whether a move lacks a value, and no finished review has covered it. @param {Judgement | null} judgement */
 export const isUnjudged = (judgement) =>
   isUnproven(judgement) && (judgement?.isRough ?? !judgement);
 

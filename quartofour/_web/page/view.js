@@ -41,7 +41,7 @@ function drawParts(mode, parts) {
   markOverflow();
 }
 
-/** In place of a game that the address holds, and that only the server can read. */
+/** Shown while the server is gone, since only it can read the game in the address. */
 export const drawWaiting = () =>
   drawParts("waiting", {
     status: plainStatus("Waiting for the server", "This game appears as soon as it is back."),
@@ -105,7 +105,7 @@ export class View {
       .catch((error) => signal.aborted || this.session.fail("There is no puzzle", error));
   }
 
-  /** A draft lies over a lesson. */
+  /** The lesson on show. There is none while a position is being set up. */
   get lesson() {
     return this.session.draft ? null : this.#lesson;
   }

@@ -38,7 +38,7 @@ function areaOf(box, margin = 0) {
 export function board(layout) {
   const { view, pieces, lifted, spots, ghost } = layout;
   const [rows, columns] = [0, 1].map((axis) => range(view[0][axis], view[1][axis]));
-  // The labels are of one size at any zoom, and take more of a small board.
+  // The labels keep their size at any zoom, so a small board needs a wider margin.
   const margin = (small.matches ? 2.6 : 1.9) * rows.length + 3;
   const fontSize = (small.matches ? 0.66 : 0.46) * margin;
   const slab = areaOf(view, margin);

@@ -24,7 +24,7 @@ export function textOf(pieces) {
   return words.join(" ") || NO_PIECES;
 }
 
-/** Its shape is "" if the word is no piece. @type {(word: string) => FourPiece} */
+/** Reads one piece of a draft. Its shape is "" if the word is no piece. @type {(word: string) => FourPiece} */
 function pieceIn(word) {
   const names = word.slice(2).replace(/\*$/, "").split(",");
   /** @type {Cell[]} */
@@ -44,7 +44,7 @@ export const piecesIn = (text) => (text === NO_PIECES ? [] : text.split(" ").map
 /** @param {string} text */
 export const isDraft = (text) => piecesIn(text).every(({ shape }) => shape);
 
-/** With its pieces in the middle of the table. @param {FourPosition} position */
+/** A position as a draft, with its pieces in the middle of the table. @param {FourPosition} position */
 export function draftOf({ pieces }) {
   const box = boxOf(pieces.flatMap(({ cells }) => cells));
   const [down, right] = extentOf(box).map((extent, axis) => ((SIDE - extent) >> 1) - box[0][axis]);

@@ -15,7 +15,7 @@ import { isSameKind, pieceName } from "./pieces.js";
 
 export class FourEditor {
   empty = NO_PIECES;
-  /** Those of the draft on show. @type {FourPiece[]} */
+  /** The pieces of the draft on show. @type {FourPiece[]} */
   #pieces = [];
   /** The cell at which the piece that is held was lifted. @type {Cell | null} */
   #liftedAt = null;
@@ -72,7 +72,7 @@ export class FourEditor {
     return { piece: { ...piece, cells }, isRefused: Boolean(taken), taken };
   }
 
-  /** Until it is turned, a lifted piece hangs by the cell that it was lifted by. @type {(held: FourPiece) => Cell | undefined} */
+  /** The cell of the held piece that follows the pointer: the one clicked, until it is turned. @type {(held: FourPiece) => Cell | undefined} */
   #handle(held) {
     const [lifted, cell] = [this.#lifted, this.#liftedAt];
     if (!lifted || !cell || !isSameForm(lifted.cells, held.cells)) return undefined;
@@ -94,7 +94,7 @@ export class FourEditor {
     grip.point(cell);
   }
 
-  /** A new piece is the one played last. One that is only moved stays what it was. @param {FourPiece} held */
+  /** A new piece is the one played last. Moving a piece does not change which is last. @param {FourPiece} held */
   #lay(held) {
     const [pieces, lifted] = [this.#pieces, this.#lifted];
     if (lifted) this.change(pieces.with(pieces.indexOf(lifted), { ...lifted, cells: held.cells }));

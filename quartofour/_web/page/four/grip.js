@@ -19,7 +19,7 @@ export const isTouching = () => lastPointer !== "mouse";
 export const isTap = (click) => isTouching() && !isFromKeyboard(click);
 
 export class Grip {
-  /** Its cells are its form. @type {FourPiece | null} */
+  /** The held piece. Its cells start at 0, so they give only its shape and rotation. @type {FourPiece | null} */
   piece = null;
   /** The cell that it is over. @type {Cell | null} */
   cell = null;

@@ -1,4 +1,4 @@
-// Playing FOUR: take a piece, turn it, and lay it on one of its spots.
+// Playing FOUR: take a piece, turn it, and lay it on a spot, which is a legal placement.
 
 import { button, icon } from "../controls.js";
 import { html } from "../dom.js";
@@ -39,7 +39,7 @@ export class FourTable {
   /** The part of the table on show, while it is zoomed in. @type {Box | null} */
   #view = null;
   #isZoomed = false;
-  /** Whether the user wants it zoomed in, once they have said. @type {boolean | null} */
+  /** Whether the user has chosen to zoom in, or null before any choice. @type {boolean | null} */
   #wish = null;
   /** The cell that was chosen last. @type {Cell | null} */
   #chosen = null;
@@ -90,7 +90,7 @@ export class FourTable {
 
   /**
    * The view takes in all the room that the game began with, so no move ever shifts it. Zoomed in,
-   * it gives way when the next piece could lie outside.
+   * it moves when the next piece could lie outside.
    * @param {FourTurn} turn
    */
   #settleView({ position: { reach, options }, start, isStudied }) {
@@ -159,7 +159,7 @@ export class FourTable {
     const isOnShown = shown?.move && covers(shown.cells, cell) && !meansOther;
     const isConfirmed = isTap(click) && shown && isOnShown;
     const { cells, move } = isConfirmed ? shown : this.#landing(position, view, cell);
-    // The server gives the reason against a place that is no spot.
+    // An illegal placement is sent too, so that the server says why it is illegal.
     if (!move || isConfirmed || !isTap(click)) this.host.play({ colour: piece.colour, cells });
     if (move && isFromKeyboard(click)) this.host.focus("#tray [tabindex='0']");
     this.grip.point(isConfirmed ? null : cell);

@@ -19,12 +19,12 @@ import { informed, verdictOf } from "./verdict.js";
  */
 
 export class Exercise extends Lesson {
-  /** The try that stands on the board. @type {GameNode | null} */
+  /** The attempted move that the board shows. @type {GameNode | null} */
   tried = null;
-  /** A first hint points the way, and a second shows the move. @type {{move: Move, isShown: boolean} | null} */
+  /** The first hint gives part of the move, and the second all of it. @type {{move: Move, isShown: boolean} | null} */
   #hint = null;
 
-  /** Null if there is nothing to find. @returns {Task | null} */
+  /** The position to solve, or null if there is no move to find. @returns {Task | null} */
   get task() {
     return null;
   }

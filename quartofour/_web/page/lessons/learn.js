@@ -10,7 +10,7 @@ import { Exercise } from "./exercise.js";
 
 const UNKNOWN = { value: null, estimate: null };
 
-/** Those that the review has proven against a person. @param {Session} session */
+/** The moves by a person that the review has proven to be mistakes. @param {Session} session */
 export const ownMistakes = ({ reviewed, seats }) =>
   (reviewed?.path ?? []).filter(
     ({ judgement, parent }) =>

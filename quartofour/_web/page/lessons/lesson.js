@@ -8,9 +8,9 @@ import { html } from "../dom.js";
 /** @import {Refutation} from "./refutation.js" */
 
 export class Lesson {
-  /** What is being stepped through. @type {Refutation | null} */
+  /** The line of best play that the user is stepping through, if any. @type {Refutation | null} */
   refutation = null;
-  /** The last word on how it goes. */
+  /** The latest message on the user's progress. */
   feedback = "";
   /** Whether it waits for the solver. */
   isBusy = false;

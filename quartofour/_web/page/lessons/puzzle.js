@@ -8,7 +8,7 @@ import { Exercise } from "./exercise.js";
 /** @import {GameNode} from "../tree.js" */
 /** @import {Explanation} from "../types.js" */
 
-const REPLY_MS = 600; // one sees one's own move before the answer
+const REPLY_MS = 600; // so that the user sees their own move before the reply
 export const DEFENDER = 5; // the level that plays on if the user leaves the puzzle
 
 export class Puzzle extends Exercise {

@@ -11,7 +11,7 @@ import { informed, isMistake, verdictOf } from "./verdict.js";
 /** @import {Move} from "../types.js" */
 
 export class Why extends Lesson {
-  /** By their first move. One that has not arrived is null. @type {Map<string | undefined, Refutation | null>} */
+  /** The explained lines, by their first move. Null while one is being fetched. @type {Map<string | undefined, Refutation | null>} */
   #lines = new Map();
 
   get step() {

@@ -104,7 +104,7 @@ function everyMove(view, values) {
 }
 
 /**
- * A button that plays some moves, and bears the last of them. The board shows what it `points` at.
+ * A button that plays some moves, labelled with the last. On hover, the board previews `points`.
  * @type {(view: View, moves: Move[], points: string | null, label?: string, value?: Tag) => Tag}
  */
 function choice({ session, listing }, moves, points, label, value) {

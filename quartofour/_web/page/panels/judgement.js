@@ -10,7 +10,7 @@ export function outlookWords({ value, estimate }) {
   return estimate === null ? "an unproven position" : `about ${percent(estimate)}% to win`;
 }
 
-/** Of a move that is at fault. A win may be proven gone before the rest is known. @param {Judgement} judgement */
+/** What a mistake lost. It may be proven to lose the win while its own value is unknown. @param {Judgement} judgement */
 export function slipWords({ before, after, better }) {
   const left = better && after.value === null ? "at most a draw" : outlookWords(after);
   return `turned ${outlookWords(before)} into ${left}`;

@@ -21,7 +21,7 @@ function pointOf(session, node, next) {
   return { height, isProven: typeof outlook?.value === "number" };
 }
 
-/** Moves that came after the review take their room, and have no value. @type {(session: Session, reviewed: GameNode) => Tag} */
+/** Moves played after the review get room on the axis, but no value. @type {(session: Session, reviewed: GameNode) => Tag} */
 export function plot(session, reviewed) {
   const { path } = reviewed.end;
   const step = (WIDTH - 2 * EDGE) / (path.length - 1);

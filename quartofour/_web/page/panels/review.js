@@ -106,7 +106,7 @@ function coverage(reviewed, shown) {
   return moves || line ? `Reviewed ${[moves, line].filter(Boolean).join(" ")}.` : "";
 }
 
-/** On the move that is on show, if it was at fault. @param {Session} session */
+/** The comment on the move on show, if it was a mistake. @param {Session} session */
 function remark(session) {
   const { node } = session;
   const judgement = session.judgementOf(node);

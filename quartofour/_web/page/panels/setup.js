@@ -1,4 +1,4 @@
-// The options of a position that is being set up, and the word on whether it can be used.
+// The options of a position that is being set up, and whether it can be used.
 
 import { button, iconButton } from "../controls.js";
 import { classes, html } from "../dom.js";

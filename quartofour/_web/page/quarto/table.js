@@ -27,7 +27,7 @@ function whyWon({ lines, mark, wraps, mayBeDead }) {
   return words.filter(Boolean).join(" ");
 }
 
-/** Once the piece in hand stands on a cell, or else as the board stands. @type {(turn: QuartoTurn, cell: number | null) => Danger} */
+/** The threats once the piece in hand is on a cell, or without a cell the present ones. @type {(turn: QuartoTurn, cell: number | null) => Danger} */
 function dangerAfter({ position, showsThreats }, cell) {
   if (!showsThreats) return { threats: [], unsafe: [] };
   return position.dangers[cell ?? -1] ?? position.danger;
@@ -171,7 +171,7 @@ export class QuartoTable {
     }
   }
 
-  /** The buttons look the same whether a line is there or not. @param {QuartoTurn} turn */
+  /** The buttons to call and claim. They look the same with no line, so they give no hint. @param {QuartoTurn} turn */
   #calls({ position, open }) {
     const cell = this.#placed;
     /** @type {(call: boolean) => () => void} */
