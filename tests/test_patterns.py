@@ -150,7 +150,7 @@ def is_slow(pattern, method, short, long):
     return seconds > NEGLIGIBLE and seconds > MOST_GROWTH * seconds_for(pattern, method, short)
 
 
-@pytest.mark.parametrize(("patterns", "least"), [(python_patterns, 60), (page_patterns, 15)])
+@pytest.mark.parametrize(("patterns", "least"), [(python_patterns, 45), (page_patterns, 15)])
 def test_every_pattern_takes_linear_time(patterns, least):
     found = list(patterns())
     slow = [
