@@ -41,7 +41,7 @@ SYSTEMS = {
     ),
 }
 # pip reads markers as this machine would, so it would miss that pytest needs colorama on Windows.
-LIBRARIES = ["numpy", "rich", "pytest", "pytest-xdist", "hypothesis", "colorama"]
+LIBRARIES = ["ftfy", "numpy", "rich", "pytest", "pytest-xdist", "hypothesis", "colorama"]
 
 
 def install_emulator(system: System) -> None:
