@@ -105,7 +105,7 @@ class Model:
     def probe(self, meter: Meter, state: Four, target: int, nodes: float) -> Probe:
         truth = self._truths[state]
         if (spent := meter.spend(min(truth.nodes + 1, nodes))) >= truth.nodes:
-            return Probe(truth.is_won, -1, [], spent)
+            return Probe(truth.is_won, state._actions()[0] if truth.is_won else -1, [], spent)
         self._random.seed(b"%d" % self._seed + state._packed)  # so every run meets the same tree
         children = list(state._distinct_children().items())
         self._random.shuffle(children)

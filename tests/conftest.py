@@ -30,6 +30,24 @@ if os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
     del Pool.__del__
 
 
+# What a plain `pytest` runs. These files need nothing beyond the extra `test`.
+QUICK = {
+    *("rules", "variants", "symmetry", "notation", "boards", "counts", "stored_bytes"),
+    *("solver", "exactness", "four_grounds", "history", "contradictions", "labels", "threads"),
+    *("proofs", "players", "cli", "terminal", "game_files"),
+}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run every test; needs the extra test-all")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """pytest never asks about a file that is named on the command line."""
+    is_left_out = collection_path.stem.removeprefix("test_") not in QUICK
+    return (collection_path.suffix == ".py" and is_left_out and not config.option.all) or None
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "served: a test of the page that needs the real server")
 

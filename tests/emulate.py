@@ -95,7 +95,7 @@ def passes(name: str, pytest_arguments: list[str]) -> bool:
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "QUARTO"))}
     environment |= {"WINEPREFIX": str(home / "wine"), "WINEDEBUG": "-all"}
     environment["WINEDLLOVERRIDES"] = "ucrtbase=n,b"  # Wine's own C library lacks what NumPy needs
-    command = [*launcher(system, prefix), "-m", "pytest", *pytest_arguments]
+    command = [*launcher(system, prefix), "-m", "pytest", "--all", *pytest_arguments]
     command.append("--ignore=tests/test_vectors.py")  # it would call this machine's compiler
     # Python under Wine cannot start unless its three streams are pipes or a terminal.
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

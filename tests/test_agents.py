@@ -71,6 +71,11 @@ def is_gone(pid):
     return False
 
 
+def seconds_for(fault):
+    """Only an agent that never answers may run out of time, however slow the machine is."""
+    return 2 if fault == "no bestmove" else 120
+
+
 def first_move(state):
     return state.legal_moves()[0]
 
@@ -126,7 +131,7 @@ def test_a_stop_reaches_an_outside_engine():
 def test_a_faulty_engine_is_ended_with_all_that_it_started(fault, message, tmp_path):
     command = [sys.executable, "-c", FAULTY_ENGINE, tmp_path / "pids", fault]
     with pytest.raises(AgentError, match=message):
-        ExternalPlayer(command, limit=Limit(seconds=0.5)).choose(WIN_AT_D1)
+        ExternalPlayer(command, limit=Limit(seconds=seconds_for(message))).choose(WIN_AT_D1)
     assert all(map(is_gone, (tmp_path / "pids").read_text().split()))
 
 
@@ -261,8 +266,8 @@ def test_the_command_survives_a_class_of_bad_agents(tmp_path):
         **{"my class.py:absent": "has no absent", "broken.py:agent": "SyntaxError"},
     }
     for word, reason in reasons.items():
-        arguments = [WON_QUARTO, word, "level:2", "--games", 1, "--seconds", 0.5, "--json"]
-        printed = json.loads(run("tournament", *arguments, cwd=tmp_path).stdout)
+        arguments = [WON_QUARTO, word, "level:2", "--games", 1, "--seconds", seconds_for(reason)]
+        printed = json.loads(run("tournament", *arguments, "--json", cwd=tmp_path).stdout)
         assert reason in printed["games"][0]["forfeit"]
         assert [line["forfeits"] for line in printed["standings"].values()] == [0, 1]
     assert len(pids()) == 5 and all(map(is_gone, pids()))

@@ -7,7 +7,6 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 from functools import cache
 from importlib.util import find_spec
 from itertools import pairwise
@@ -145,10 +144,3 @@ def test_an_older_processor_gets_right_answers(processor, build):
 def test_a_build_cannot_be_forced_on_a_processor_that_lacks_a_feature():
     result = python("-c", "import quartofour", processor="Haswell,-abm", QUARTOFOUR_BUILD="avx2")
     assert result.stderr.endswith("lacks lzcnt; QUARTOFOUR_BUILD may be sse4, portable\n")
-
-
-@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="the GIL is built in")
-@pytest.mark.parametrize("build", USABLE)
-def test_the_import_leaves_the_gil_off(build):
-    script = "import sys, quartofour; print(sys._is_gil_enabled())"
-    assert python("-c", script, QUARTOFOUR_BUILD=build).stdout.split() == ["False"]

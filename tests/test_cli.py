@@ -44,7 +44,7 @@ def test_solve(objects, capsys):
     assert lost["value"] == -1
     assert objects("solve", WON_QUARTO, "--value-only")[0]["distance"] is None
     assert objects("solve", "- -", "--nodes", 10)[0]["value"] is None
-    assert objects("solve", "quarto", "--no-book", "--seconds", 0.01)[0]["value"] is None
+    assert objects("solve", "quarto", "--no-book", "--seconds", 0)[0]["value"] is None
     assert main(["solve", WON_QUARTO]) == 0
     assert "win in 9" in capsys.readouterr().out
 

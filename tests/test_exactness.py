@@ -9,6 +9,7 @@ from functools import cache
 
 import pytest
 
+from benchmarks import sets
 from quartofour import Four, Quarto, Solver, parse, random_positions
 from quartofour._four import kernel as four
 from quartofour._kernels.search import Search, Table
@@ -171,3 +172,10 @@ def test_positions_that_differ_only_in_what_touches_have_different_keys():
     )
     assert won_rest == lost_rest  # the numbering, the open spots and the hands
     assert won_key != lost_key
+
+
+def test_stored_proofs_stay_apart_when_their_ring_wraps():
+    """In so little memory, a bucket often points to a proof that has been replaced."""
+    for position, value in list(sets.load("four9-14").expected.items())[:3]:
+        cramped = Solver(memory=2**20, book=False)
+        assert cramped.solve(parse(position), distance=False).value == value

@@ -265,7 +265,11 @@ def test_a_pickled_environment_goes_on_alike():
     assert np.array_equal(pickle.loads(pickle.dumps(env)).step(288)[0], env.step(288)[0])
 
 
-def test_the_training_example(capsys):
+def test_the_training_example():
+    """A forfeit would mean that the masks, the actions or the arrays do not fit the model."""
     pytest.importorskip("sb3_contrib")
-    runpy.run_path(str(ROOT / "examples/train_ppo.py"))["main"](1, 4)
-    assert "PPO" in capsys.readouterr().out
+    main, results = runpy.run_path(str(ROOT / "examples/train_ppo.py"))["main"], []
+    main.__globals__["print"] = lambda result, **_: results.append(result)
+    main(1, 4)
+    assert [len(result.games) for result in results] == [4, 4]
+    assert not any(result.standings["PPO"].forfeits for result in results)

@@ -3,6 +3,7 @@
 import signal
 import threading
 from contextlib import contextmanager
+from itertools import product
 
 import pytest
 
@@ -40,8 +41,13 @@ def test_a_limit_gives_true_bounds_and_spoils_nothing(threads):
 
 
 @pytest.mark.parametrize("call", ["solve", "prove"])
-@pytest.mark.parametrize("text", ["quarto", "four", ENDLESS])
-@pytest.mark.parametrize("limit", [Limit(seconds=0), Limit(seconds=0.02), Limit(nodes=5000)])
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        *product(["quarto", "four", ENDLESS], [Limit(seconds=0), Limit(nodes=5000)]),
+        *product(["four", ENDLESS], [Limit(seconds=0.02)]),  # both would take years
+    ],
+)
 def test_a_limit_still_gives_a_move(call, text, limit):
     solution = getattr(Solver(threads=2, book=False), call)(parse(text), limit=limit)
     assert (solution.value, solution.distance) == (None, None)

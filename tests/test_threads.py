@@ -95,13 +95,21 @@ def stopped_soon(seconds=0.1):
 
 
 @pytest.mark.parametrize("call", CALLS)
-@pytest.mark.parametrize(("text", "threads"), [("four", 1), (ENDLESS, 2), ("quarto", 2)])
+@pytest.mark.parametrize(("text", "threads"), [("four", 1), (ENDLESS, 2)])
 def test_another_thread_stops_a_search(call, text, threads):
     solver = Solver(threads=threads, book=False)
     for solution in CALLS[call](solver, parse(text), limit=stopped_soon()):
         assert solution.value is None
         check_line(solution)
     assert solver.solve(parse(WON_QUARTO)).distance == 9
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_a_stop_that_is_set_already_leaves_quarto_unsolved(call):
+    (stop := threading.Event()).set()
+    for solution in CALLS[call](Solver(threads=2, book=False), Quarto(), limit=Limit(stop=stop)):
+        assert solution.value is None
+        check_line(solution)
 
 
 def test_a_review_reports_and_stops():
@@ -159,7 +167,7 @@ def test_a_cancelled_task_of_asyncio_ends_its_thread():
             stop.set()
 
     with pytest.raises(TimeoutError):  # `run` waits for the thread
-        asyncio.run(asyncio.wait_for(solve(Quarto()), 0.1))
+        asyncio.run(asyncio.wait_for(solve(Four()), 0.1))
 
 
 @pytest.mark.parametrize("stop", [True, "soon", threading.Lock()])

@@ -27,7 +27,7 @@ BOARD_MARKS = re.compile("[0-9a-fA-FRGYrgy./]")
 DATE = re.compile(r"([0-9]+/){1,2}[0-9]+\W*")
 OTHER_POSITION = re.compile(r"(quarto|four|four-beginner|- -) +\w+=\S+|[RGBYrgby.]+ [a-z][0-9]")
 VERDICT = re.compile(r"(win|loss)( in [0-9]+)?|draw|unproven.*|about .*")
-CODE_FENCE = re.compile(r"\s*(```|~~~)\w*\s*")  # of a list that was pasted from a chat
+CODE_FENCE = re.compile(r"(```|~~~)\w*")  # of a list that was pasted from a chat
 POSITION_IN_JSON = re.compile(r'\s*\{.*?"position": *("[^"\\]*(?:\\.[^"\\]*)*")')
 
 Line = tuple[int, str | None]  # None for one that is too long
@@ -129,7 +129,7 @@ def entries_of(lines: Lines) -> Iterator[ListedPosition]:
         (number, line), length = numbered, 1
         if line is None:
             yield ListedPosition(number, None, f"longer than {LONGEST_LINE:,} characters")
-        elif CODE_FENCE.fullmatch(line):
+        elif CODE_FENCE.fullmatch(line.strip()):
             pass
         elif header is None:
             if not is_blank(line) and not is_comment(line):

@@ -102,7 +102,7 @@ class Prover:
         return 0 if root.is_settled else root.size if root.children and root.size else None
 
     def replay(self, checkpoint: Checkpoint, *, needs_tree: bool) -> None:
-        checkpoint.replay(self.tree.learn, self.tree.update, is_value_enough=not needs_tree)
+        checkpoint.replay(self.tree.relearn, self.tree.update, is_value_enough=not needs_tree)
         self.nodes, self._earlier_seconds = checkpoint.nodes, checkpoint.seconds
         self._started = perf_counter()
 
@@ -259,9 +259,10 @@ class Prover:
         tree = self.tree
         if self._checkpoint and findings:
             unsplit = [state for state in tree.unsplit if not tree.is_split(state)]
-            self._checkpoint.add(tree.derived + findings, unsplit, self.nodes, self.seconds)
+            news = [*tree.derived.values(), *findings]
+            self._checkpoint.add(news, unsplit, self.nodes, self.seconds)
         if findings:
-            tree.derived, tree.unsplit = [], []
+            tree.derived, tree.unsplit = {}, []
 
     def _keep_verdict(self) -> None:
         """A finished checkpoint ends with the root's value, so that it opens without a replay."""

@@ -132,7 +132,7 @@ class Tree:
         self._changed: set[Node] = set()
         # What a checkpoint has yet to hear of: findings that followed from others, and the
         # positions whose splits it need not keep once it has those.
-        self.derived: list[Finding] = []
+        self.derived: dict[tuple[AnyState, int, int], Finding] = {}  # by position and bounds
         self.unsplit: list[AnyState] = []
 
     def fact_of(self, canonical: AnyState) -> Fact:
@@ -170,6 +170,11 @@ class Tree:
             self._narrow(node, finding)
         self._changed.add(node)
 
+    def relearn(self, finding: Finding) -> None:
+        """Learn a finding from a checkpoint, which therefore need not hear of it again."""
+        self.learn(finding)
+        self.derived.pop(finding[:3], None)
+
     def update(self) -> None:
         """Carry what was learnt up to the root, and forget the subtrees that it has settled."""
         while self._changed:
@@ -179,8 +184,9 @@ class Tree:
                     node.sum_up()
                 if node.children and node.is_settled and node is not self.root:
                     action = node.best_action() if node.lowest > -1 else NO_ACTION
-                    self.derived.append(Finding(node.state, node.lowest, node.lowest, action, []))
-                    self._narrow(node, self.derived[-1])
+                    finding = Finding(node.state, node.lowest, node.lowest, action, [])
+                    self.derived[finding[:3]] = finding
+                    self._narrow(node, finding)
                 self._changed.update(node.parents)
 
     def open_groups(self, taken: Container[Node], size: float) -> Iterator[tuple[list[Node], int]]:
@@ -280,5 +286,5 @@ class Tree:
 
     def _derive(self, finding: Finding) -> None:
         if self.is_news(finding):
-            self.derived.append(finding)
+            self.derived[finding[:3]] = finding
         self.learn(finding)
