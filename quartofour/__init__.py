@@ -10,8 +10,8 @@ from typing import Any as _Any
 
 from . import _kernels
 from ._batch.batch import Batch, positions
-from ._batch.counting import count_positions, divide, perft
 from ._batch.labels import Labels
+from ._counting import count_positions, divide, perft
 from ._four import Four, FourMove, FourPiece
 from ._io.game_files import read_game, write_game
 from ._io.lists import ListedPosition, read_positions
@@ -25,12 +25,12 @@ from ._model.state import Move, State
 from ._playing.agents import RandomPlayer, ask
 from ._playing.external import ExternalPlayer
 from ._playing.player import Player
-from ._playing.puzzles import Puzzle, puzzles
 from ._playing.standings import Standing, Tournament, TournamentGame
 from ._playing.tournament import tournament
 from ._proofs.prove import ProofSize
 from ._proofs.prover import ProofSolution
 from ._proofs.verify import Verification
+from ._puzzles import Puzzle, puzzles
 from ._quarto import Quarto, QuartoMove
 from ._solver import Solver
 from ._solving.analysis import Analysis

@@ -21,9 +21,10 @@ LAYERS = [  # from the bottom; each may import those of the lines above it here
     {"_model"},
     {"_quarto", "_four", "_solving"},
     {"_io", "_parallel"},
+    {"_counting"},
     {"_batch", "_proofs"},
     {"_solver"},
-    {"_playing"},
+    {"_playing", "_puzzles"},
 ]
 BELOW = {name: set().union(*LAYERS[:height]) for height, line in enumerate(LAYERS) for name in line}
 

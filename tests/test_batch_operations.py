@@ -19,12 +19,12 @@ from quartofour import (
     Player,
     Quarto,
     Solver,
+    _counting as counting,
     _machine,
     count_positions,
     parse,
     positions,
 )
-from quartofour._batch import counting
 
 from . import twin
 from .helpers import ENDLESS, WON_QUARTO

@@ -5,8 +5,7 @@ import random
 
 import pytest
 
-from quartofour import Four, Quarto, divide, parse, perft, random_positions
-from quartofour._batch import counting
+from quartofour import Four, Quarto, _counting as counting, divide, parse, perft, random_positions
 from quartofour._cli import main
 from quartofour._parallel import threads
 from quartofour._solving import sampling

@@ -7,7 +7,7 @@ from threading import Event
 import pytest
 
 from quartofour import Four, Limit, Quarto, Solver, parse, puzzles, replay
-from quartofour._playing.puzzles import Patience
+from quartofour._puzzles import Patience
 
 from . import twin
 from .helpers import WON_QUARTO, run

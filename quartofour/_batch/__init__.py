@@ -1,1 +1,1 @@
-"""Many positions at once: batches, their labels, enumeration and perft."""
+"""Many positions at once: `Batch`, its NumPy arguments, and `Solver.label`."""

@@ -6,6 +6,7 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Literal, NoReturn, SupportsIndex, TypeVar, overload
 
+from .._counting import SLOT_BYTES, level_at_depth
 from .._machine import check_room
 from .._model.checks import Seed, whole_number
 from .._model.replay import MOST_FAILED_GAMES
@@ -21,7 +22,6 @@ from .arrays import (
     truth_values,
     whole_numbers,
 )
-from .counting import SLOT_BYTES, level_at_depth
 
 if TYPE_CHECKING:
     import numpy as np

@@ -4,7 +4,7 @@ from argparse import ArgumentTypeError, Namespace
 from time import perf_counter
 
 from .. import BUILD, Solver, parse, random_positions
-from .._batch.counting import MoveCounter
+from .._counting import MoveCounter
 from .arguments import read_position, whole
 from .output import StatusLine, print_json, work_of
 

@@ -12,16 +12,16 @@ from math import isqrt, log
 from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .._kernels.search import Search, Table
-from .._machine import spare_memory
-from .._model.checks import check_function, whole_number
-from .._model.limit import Limit
-from .._model.state import AnyState, MoveT, State, check_state
-from .._parallel.threads import in_threads
-from .._solving.sampling import LONG_SECONDS, warn_of
+from ._kernels.search import Search, Table
+from ._machine import spare_memory
+from ._model.checks import check_function, whole_number
+from ._model.limit import Limit
+from ._model.state import AnyState, MoveT, State, check_state
+from ._parallel.threads import in_threads
+from ._solving.sampling import LONG_SECONDS, warn_of
 
 if TYPE_CHECKING:
-    from .._kernels.units import Level
+    from ._kernels.units import Level
 
 MOST_CLASSES = 2**30  # the kernel's hash set counts in 32 bits
 SLOT_BYTES = 16  # for each member of that set, at worst

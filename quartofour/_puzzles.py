@@ -10,13 +10,13 @@ from random import Random
 from time import monotonic
 from typing import Any
 
-from .._kernels.search import Search
-from .._model.checks import Seed, seed_number, whole_number
-from .._model.limit import Limit, check_limit, stopped_by
-from .._model.replay import replay
-from .._model.solution import DRAW, plain_fields
-from .._model.state import AnyState, Move, check_state
-from .._solver import Solver
+from ._kernels.search import Search
+from ._model.checks import Seed, seed_number, whole_number
+from ._model.limit import Limit, check_limit, stopped_by
+from ._model.replay import replay
+from ._model.solution import DRAW, plain_fields
+from ._model.state import AnyState, Move, check_state
+from ._solver import Solver
 
 # Without a new puzzle in so many games, or without a limit in so many seconds, the search ends.
 MOST_GAMES, MOST_SECONDS = 50_000, 20
