@@ -1,4 +1,4 @@
-"""The few shapes that the pictures use: as SVG, and as pixels, which are rows of RGB bytes."""
+"""Drawing primitives: SVG and HTML for files and notebooks, and RGB arrays for environments."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def box(x: float, y: float, width: float, height: float, fill: str, **more: obje
 def label(
     x: float, y: float, text: str, size: float = 14, anchor: str = "middle", fill: str = INK
 ) -> str:
-    """Text whose middle height is at y."""
+    """Return an SVG text element that is centred vertically on y."""
     baseline = round(y + 0.35 * size, 1)
     return element(
         "text", escape(text), x=x, y=baseline, font_size=size, text_anchor=anchor, fill=fill
@@ -48,6 +48,13 @@ def document(width: float, height: float, title: str, parts: Iterable[str]) -> s
         font_family="sans-serif",
         role="img",
     )
+
+
+def html_table(head: Iterable[str], *body: Iterable[str]) -> str:
+    def row(tag: str, cells: Iterable[str]) -> str:
+        return element("tr", "".join(f"<{tag}>{escape(text)}</{tag}>" for text in cells))
+
+    return element("table", row("th", head) + "".join(row("td", cells) for cells in body))
 
 
 def new_picture(width: int, height: int) -> NDArray[Any]:

@@ -1,4 +1,4 @@
-"""The solver's public face. It checks the arguments, and hands the work on."""
+"""The public `Solver`, whose methods check their arguments and call the layers below."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from ._proofs.files import read_proof
 from ._proofs.prove import ProofSize, dry_run, prove
 from ._proofs.prover import ProofSolution
 from ._proofs.verify import OtherSolver, Verification, verify
-from ._solving.analysis import Analyser, Analysis
+from ._solving.analysis import Analysis, analyse
 from ._solving.engine import Engine
 from ._solving.review import Explanation, explain, review_game
 
@@ -33,7 +33,7 @@ class Solver:
     One table serves all games and options, until `clear`. Several Python threads may use one solver
     at once, and a stack of 256 KiB is enough for each. A solver pickles as its settings, and
     arrives with an empty table. Ctrl-C, or an exception in a `progress` function, stops a search
-    and reaches the caller, and the solver stays fit for the next call.
+    and reaches the caller, and the solver can still be used afterwards.
 
     Args:
         threads: How many threads a call may use.
@@ -110,7 +110,7 @@ class Solver:
             distance: Also find each move's distance, which counts the move itself, and its line.
             limit: For the whole call. In FOUR, the likely moves get more of it.
             progress: Receives the position's solution so far, a few times a second.
-            on_result: Receives the whole analysis so far, as often.
+            on_result: Receives the whole analysis so far, a few times a second.
 
         Returns:
             A dict from each move to its solution, best first. It is empty if the game is over.
@@ -122,8 +122,10 @@ class Solver:
         if state.is_over:
             return Analysis(state=state)
         with self._engine.search(limit) as search:
-            distance = self._engine.foresee(search, state, limit, distance, every_move=True)
-            return Analyser(state, search, with_distance=distance).run(progress, on_result)
+            distance = self._engine.prepare_long_search(
+                search, state, limit, distance, every_move=True
+            )
+            return analyse(search, state, distance, progress, on_result)
 
     def solve_many(
         self,
@@ -168,8 +170,8 @@ class Solver:
         """Solve many positions, and return their values and best actions as arrays.
 
         Args:
-            batch: A `Batch`, or positions that would make one.
-            actions: Also find every action's value. As in `analyse`, the position's own is first.
+            batch: A `Batch`, or positions of one game with the same options.
+            actions: Also find every action's value, after the position's own, as `analyse` does.
             distance: Also find each position's distance.
             limit: Its seconds and nodes hold for each position. Its `stop` ends the whole call,
                 and leaves the positions that would still take a search `Labels.UNPROVEN`.
@@ -250,7 +252,7 @@ class Solver:
         checkpoint: str | PathLike[str] | None = None,
         known: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
     ) -> ProofSize:
-        """Foresee what `prove` will cost, by random walks down the proof, on one thread.
+        """Estimate what `prove` will cost, by random walks down the proof, on one thread.
 
         Args:
             state: The position.
@@ -285,9 +287,10 @@ class Solver:
         """Check a proof file's inner rows by the rules, and solve its leaves again, with no book.
 
         Args:
-            path: The file. If there is none, "four-beginner" and "four size=7" are the shipped two.
-            sample: Solve only so many of the leaves that the root rests on, chosen at random.
-            seed: Repeats that choice.
+            path: The file. "four-beginner" and "four size=7" name the two proofs that the package
+                ships, unless a file has that name.
+            sample: Solve only this many of the leaves that the root depends on, chosen at random.
+            seed: The same seed gives the same sample.
             progress: Receives how many leaves are solved, and how many will be.
             engine: An `ExternalPlayer`, whose program solves the leaves in place of our search,
                 once for each thread. A leaf that it does not prove within its limit is unchecked.
@@ -361,3 +364,10 @@ class Solver:
     def clear(self) -> None:
         """Forget everything in the table."""
         self._engine.table.clear()
+
+
+def solver_or_new(solver: Solver | None) -> Solver:
+    """Check an optional `solver` argument, and make a solver if there is none."""
+    if solver is not None and not isinstance(solver, Solver):
+        raise TypeError(f"solver must be a Solver, not {type(solver).__name__}")
+    return solver or Solver()

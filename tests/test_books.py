@@ -9,7 +9,7 @@ from benchmarks.strength import play_game
 from quartofour import Four, Limit, Player, Quarto, Solver, parse, random_positions, replay
 from quartofour._four import book
 from quartofour._four.book import proof_of
-from quartofour._four.packing import count_placed, pack
+from quartofour._four.pieces import count_placed, pack
 from quartofour._proofs.files import read_proof
 from quartofour._quarto.book import BOOKS, Book, path_of, write_book
 from quartofour._quarto.kernel import RULES_BYTE

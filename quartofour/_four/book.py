@@ -16,7 +16,7 @@ from .._kernels.search import NO_ACTION
 from .._model.solution import DRAW
 from .kernel import kernel
 from .notation import likeness, read_position
-from .packing import SIZE, count_placed, last_of, options_of, pack, pieces_of, shapes_of
+from .pieces import SIZE, count_placed, last_of, options_of, pack, pieces_of, shapes_of
 
 NAMES = {"four-beginner": "four-beginner", "four size=7": "four-7"}  # each start, and its files
 NAMES_BY_OPTIONS = {options_of(read_position(name)): name for name in NAMES}

@@ -12,7 +12,6 @@ from .._model.state import Move
 from .._model.words import split_rows, words_of
 from ..errors import IllegalMoveError, InvalidPositionError, NotationError
 from .kernel import kernel
-from .packing import pack, slot_of
 from .pieces import (
     CELL_PATTERN,
     COLOUR_NAMES,
@@ -26,8 +25,10 @@ from .pieces import (
     corner_of,
     extent_of,
     form_of,
+    pack,
     read_cell,
     run_from,
+    slot_of,
 )
 
 if TYPE_CHECKING:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from itertools import product
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from .._kernels.search import Search
 from .._model.state import State
 from . import book
+from .estimates import FourEstimator
 from .kernel import kernel
 from .notation import FixedFrame, checked_shapes, checked_size, likeness, read_position
-from .packing import SIZE, count_placed, last_of, options_of, pack, pieces_of, shapes_of
 from .picture import draw, paint
 from .pieces import (
     COLOUR_NAMES,
@@ -20,21 +20,24 @@ from .pieces import (
     FRAME,
     MARGIN,
     SHAPES,
+    SIZE,
     FourMove,
     FourPiece,
     beside,
     cell_names,
     corner_of,
+    count_placed,
     extent_of,
     form_of,
+    last_of,
     move_of,
+    options_of,
+    pack,
+    pieces_of,
     read_move,
+    shapes_of,
 )
 from .reasons import why_over
-
-if TYPE_CHECKING:
-    from .._kernels.units import LookAhead
-
 
 kernel.set_book(book.look_up, book.MOST_PIECES)
 
@@ -200,10 +203,8 @@ class Four(State[FourMove]):
     def _nodes_to_prove(self) -> float:
         return kernel.nodes_to_prove(self._packed)
 
-    def _look_ahead(self, *, for_every_move: bool) -> LookAhead:
-        has_twins = count_placed(self._packed) <= kernel.MOST_PIECES_WITH_SYMMETRY
-        actions = self._distinct_children().values() if has_twins else self._actions()
-        return kernel.LookAhead(self._packed, list(actions), for_every_move)
+    def _estimator(self, *, for_every_move: bool) -> FourEstimator:
+        return FourEstimator(self, for_every_move)
 
     def _leads(self, search: Search) -> list[tuple[int, bool | None, float, float]]:
         return kernel.leads(search, self._packed)

@@ -6,7 +6,7 @@ import operator
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Protocol, Self, TypeVar
 
 from ..errors import ContradictionError, IllegalMoveError, InvalidPositionError
 from .checks import whole_number
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from .._kernels.search import Search
-    from .._kernels.units import LookAhead, Unit
+    from .._kernels.units import Inquiry, MoveInquiry, Unit
 
 
 class Move:
@@ -30,6 +30,15 @@ class Move:
 
 
 MoveT = TypeVar("MoveT", bound=Move, covariant=True)
+
+
+class Estimator(Protocol):
+    """Estimates each action's value. Its `find_` methods stand in for the inquiry's own under a
+    limit, which they divide between the proof and better estimates."""
+
+    def estimates(self) -> dict[int, float]: ...
+    def find_value(self, search: Search, inquiry: Inquiry) -> None: ...
+    def find_values(self, search: Search, inquiry: MoveInquiry) -> None: ...
 
 
 class State(ABC, Generic[MoveT]):
@@ -240,7 +249,7 @@ class State(ABC, Generic[MoveT]):
     def _nodes_to_prove(self) -> float | None:
         return None
 
-    def _look_ahead(self, *, for_every_move: bool) -> LookAhead | None:
+    def _estimator(self, *, for_every_move: bool) -> Estimator | None:
         """Without `for_every_move`, it only cares which move is best."""
         return None
 

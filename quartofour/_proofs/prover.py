@@ -17,7 +17,7 @@ from .._model.limit import Limit, is_stopped
 from .._model.solution import Solution, tightened, value_of
 from .._model.state import AnyState
 from .._parallel.workers import Workers
-from .._solving.engine import Engine, best_guess
+from .._solving.engine import Engine
 from .._solving.sampling import LONG_SECONDS, PROBE_NODES, Lead, probe, warn_of
 from ..errors import ProofError, WorkerError
 from .checkpoint import Checkpoint
@@ -88,8 +88,8 @@ class Prover:
 
     @cached_property
     def _estimate(self) -> float | None:
-        look_ahead = self.state._look_ahead(for_every_move=False)
-        return None if look_ahead is None else best_guess(look_ahead)[1]
+        estimator = self.state._estimator(for_every_move=False)
+        return None if estimator is None else max(estimator.estimates().values())
 
     @property
     def _speed(self) -> float:

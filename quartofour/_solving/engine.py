@@ -1,6 +1,4 @@
-"""A transposition table with its searches, which is what a `Solver` is made of, and how they solve
-one position. Under a limit, the proof shares the work with a search for estimates.
-"""
+"""Solving one position, and the transposition table and searches that a `Solver` owns."""
 
 from __future__ import annotations
 
@@ -18,20 +16,15 @@ from .._model.state import AnyState
 from .sampling import NODES_TO_TELL, is_distance_out_of_reach, warn_if_long
 
 if TYPE_CHECKING:
-    from .._kernels.units import Facts, LookAhead
+    from .._kernels.units import Facts
 
-# The proof's share of a limit, by how many times the limit it is expected to take. That guess can
-# be far off, so the proof always has some.
-PROOF_SHARES = ((2, 0.85), (20, 0.6), (500, 0.25))
-LEAST_PROOF_SHARE = 0.04
-LONG_PROOF = 10**7  # nodes; a shorter one is tried before any look-ahead
-LOOK_BEFORE_A_PROOF = 1 / 500  # of its expected nodes, at most
-ALMOST_CERTAIN = 0.999  # the estimate of a win that the book knows, until its move is found
+ALMOST_CERTAIN = 0.999  # the estimate for a win that the book knows, until a winning move is found
 
 
 def solution_of(
     state: AnyState, facts: Facts, with_distance: bool, estimate: float | None = None
 ) -> Solution:
+    """Turn a kernel's result into a `Solution`."""
     lowest, highest, distance, line, nodes, seconds = facts
     value, distance = lowest if lowest == highest else None, distance if with_distance else None
     best_move = state._move_of(line[0]) if line else None
@@ -41,22 +34,24 @@ def solution_of(
     )
 
 
-def best_guess(look_ahead: LookAhead) -> tuple[int, float]:
-    """The action that looks best, and its estimate."""
-    return max(look_ahead.estimates().items(), key=lambda pair: pair[1])
+def book_value(search: Search, state: AnyState) -> int | None:
+    return state._book_value() if search.uses_book else None
 
 
 class PositionSolver:
+    """Solves one position in a way that has a result at any moment, for limits and progress."""
+
     def __init__(self, state: AnyState, search: Search) -> None:
         self._state, self._search = state, search
         self.inquiry = state._kernel.Inquiry(search, state._packed)
+        self._estimator = state._estimator(for_every_move=False)
 
     def solve(self, with_distance: bool, progress: Progress | None) -> Solution:
         search, inquiry = self._search, self.inquiry
         if progress:
             search.on_progress = lambda: progress(self.solution(with_distance))
-        if search.is_limited and inquiry.lacks_value and not self._is_in_book:
-            self._share_the_limit()
+        if self._estimator and search.is_limited and inquiry.lacks_value and not self._is_in_book:
+            self._estimator.find_value(search, inquiry)
         else:
             inquiry.find_value()
         if with_distance:
@@ -64,13 +59,14 @@ class PositionSolver:
         return self.solution(with_distance)
 
     def solution(self, with_distance: bool) -> Solution:
-        """So far. An unproven position has the move that looks best."""
+        """Return what is proven so far. Until the value is, the move is the best-looking one."""
         facts, estimate = self.inquiry.facts(), None
         if self.inquiry.lacks_value:
             action = self.inquiry.guess
-            if self._look_ahead:
-                liked, estimate = best_guess(self._look_ahead)
-                action = liked if self._search.is_limited or action == NO_ACTION else action
+            if self._estimator:
+                best, estimate = max(self._estimator.estimates().items(), key=lambda pair: pair[1])
+                # Without a limit the estimates get no search, so the proof's move is more reliable.
+                action = best if self._search.is_limited or action == NO_ACTION else action
                 estimate = ALMOST_CERTAIN if self._is_in_book else estimate
             if action != NO_ACTION:
                 facts = (*facts[:3], [action], *facts[4:])
@@ -78,39 +74,14 @@ class PositionSolver:
 
     @cached_property
     def _is_in_book(self) -> bool:
-        return self._search.uses_book and self._state._book_value() is not None
-
-    @cached_property
-    def _look_ahead(self) -> LookAhead | None:
-        return self._state._look_ahead(for_every_move=False)
-
-    def _share_the_limit(self) -> None:
-        """A long proof comes between two looks, so that there is an estimate while it runs."""
-        search, inquiry, cost = self._search, self.inquiry, self._state._nodes_to_prove()
-        if cost is not None:
-            fitting = (share for times, share in PROOF_SHARES if cost <= times * search.nodes_left)
-            share = next(fitting, LEAST_PROOF_SHARE)
-            first_look = (1 - share) / 2 if cost > LONG_PROOF else 0
-            if first_look:
-                self._look(first_look, LOOK_BEFORE_A_PROOF * cost)
-            search.allow(share=share / (1 - first_look))
-            if not inquiry.find_value() and self._look_ahead:
-                for action, opponent_wins, _, _ in self._state._leads(search):
-                    if opponent_wins:
-                        self._look_ahead.settle(action, False)
-                self._look(1)
-            search.allow()
-        if cost is None or not search.is_spent:  # the look-ahead may have had no more to learn
-            inquiry.find_value()
-
-    def _look(self, share: float, nodes: float = float("inf")) -> None:
-        if self._look_ahead:
-            self._search.allow(nodes, share)
-            self._look_ahead.grow(self._search)
+        return book_value(self._search, self._state) is not None
 
 
 class Engine:
-    """It trusts its arguments. Several Python threads may use one engine at once."""
+    """A transposition table and a pool of searches that share it. It checks no arguments.
+
+    Each call takes an idle search from the pool, so several Python threads may call at once.
+    """
 
     def __init__(self, threads: int, memory: int, book: bool) -> None:
         self.threads, self.memory, self.book = threads, memory, book
@@ -134,8 +105,8 @@ class Engine:
         try:
             search.begin(limit, self.book)
             if state._HAS_LONG_SEARCHES:
-                distance = self.foresee(search, state, limit, distance)
-            if limit is None and progress is None:  # then there is nothing to estimate
+                distance = self.prepare_long_search(search, state, limit, distance)
+            if limit is None and progress is None:  # nobody will see an unfinished result
                 facts = state._kernel.solve(search, state._packed, distance)
                 return solution_of(state, facts, distance)
             return PositionSolver(state, search).solve(distance, progress)
@@ -143,7 +114,7 @@ class Engine:
             search.end()
             self._idle_searches.append(search)
 
-    def foresee(
+    def prepare_long_search(
         self,
         search: Search,
         state: AnyState,
@@ -152,15 +123,19 @@ class Engine:
         *,
         every_move: bool = False,
     ) -> bool:
-        """Have a long search warn of its time. Returns whether to seek the distance."""
-        if distance and self.book and search.nodes_left > 20 * NODES_TO_TELL:  # it takes a moment
+        """Make the search log a warning if it will take hours. Returns whether to seek a distance.
+
+        The distance is given up where the book knows the value, but the search would take too long.
+        That test costs NODES_TO_TELL nodes, so it is skipped under a small limit.
+        """
+        if distance and self.book and search.nodes_left > 20 * NODES_TO_TELL:
             distance = not is_distance_out_of_reach(state)
         search.on_slow = partial(warn_if_long, state, self.threads, limit, distance, every_move)
         return distance
 
     @contextmanager
     def search(self, limit: Limit | None, *, book: bool = True) -> Iterator[Search]:
-        """A search of the caller's own, for as long as the context lasts."""
+        """Lend the caller a search, with the limit started, until the context ends."""
         search = self._take_search()
         try:
             search.begin(limit, book and self.book)
@@ -170,12 +145,15 @@ class Engine:
             self._idle_searches.append(search)
 
     def one_thread(self, side_by_side: int = 1) -> Engine:
-        """An engine with the same table, for so many searches at a time. They share the memory."""
+        """Return a copy that shares this table, and whose searches have one thread each.
+
+        The memory outside the table is divided among `side_by_side` searches that run at once.
+        """
         if side_by_side > 1:
             self._idle_searches.clear()
-        twin = copy(self)
-        twin.threads, twin._side_by_side, twin._idle_searches = 1, side_by_side, []
-        return twin
+        other = copy(self)
+        other.threads, other._side_by_side, other._idle_searches = 1, side_by_side, []
+        return other
 
     def _take_search(self) -> Search:
         try:
