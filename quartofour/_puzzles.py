@@ -1,8 +1,9 @@
-"""Positions to win in so many moves, with one way to do it."""
+"""Finding puzzles: positions with a forced win of a given length, and only one way to win."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from math import inf
@@ -16,12 +17,14 @@ from ._model.limit import Limit, check_limit, stopped_by
 from ._model.replay import replay
 from ._model.solution import DRAW, plain_fields
 from ._model.state import AnyState, Move, check_state
-from ._solver import Solver
+from ._solver import Solver, solver_or_new
 
-# Without a new puzzle in so many games, or without a limit in so many seconds, the search ends.
+# The search gives up after this many games without a new puzzle, or this many seconds if it has no
+# limit of its own.
 MOST_GAMES, MOST_SECONDS = 50_000, 20
-LONGEST_DETOUR = 4  # the moves by which a game may outlast the puzzle that is taken from it
-ENDINGS_OF_AN_OPENING = 16  # or until one gives a puzzle; FOUR's opening moves are the slow ones
+LONGEST_DETOUR = 4  # the most moves by which a game may outlast the puzzle that is taken from it
+# FOUR's opening moves are slow to play, so up to this many games share an opening.
+GAMES_PER_OPENING = 16
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ def puzzles(
 ) -> Iterator[Puzzle]:
     """Yield puzzles lazily, no two of them equal up to symmetry.
 
-    Each is from another game between players who take a win in one move, and avoid giving one.
+    Each is from a different random game, whose players take a win in one and avoid giving one.
 
     Args:
         start: Where those games begin, which also sets the rules.
@@ -80,18 +83,16 @@ def puzzles(
     check_state(start)
     check_limit(limit)
     win_in, count = whole_number("win_in", win_in, 1), whole_number("count", count, 0)
-    if solver is not None and not isinstance(solver, Solver):
-        raise TypeError(f"solver must be a Solver, not {type(solver).__name__}")
+    solver = solver_or_new(solver)
     if win_in % 2 == 0:
         raise ValueError(f"win_in counts both players' moves, so it must be odd, not {win_in}")
     if win_in > (most := 0 if start.is_over else start._most_moves_left):
         raise ValueError(f"there is no win in {win_in}: the game has at most {most} moves left")
-    random = Random(seed_number(seed))
-    return find_puzzles(start, win_in, count, random, solver or Solver(), limit)
+    return find_puzzles(start, win_in, count, Random(seed_number(seed)), solver, limit)
 
 
 class Patience:
-    """A flag that sets itself some seconds after it was last renewed."""
+    """A stop flag that sets itself if it is not renewed for `seconds`, or for MOST_GAMES games."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
@@ -104,90 +105,89 @@ class Patience:
         return monotonic() > self._end or not self.games_left
 
 
-class Spent(Exception):
-    """The search has reached its limit."""
+class LimitReached(Exception):
+    """Unwinds the search for puzzles when its limit or its patience runs out."""
 
 
 def find_puzzles(
     start: AnyState, win_in: int, count: int, random: Random, solver: Solver, limit: Limit | None
 ) -> Iterator[Puzzle]:
     is_bounded = limit is not None and (limit.seconds, limit.nodes) != (None, None)
-    patience, seen = Patience(inf if is_bounded else MOST_SECONDS), set[AnyState]()
-    with solver._engine.search(stopped_by(patience, limit)) as search:
-        composer, stem = Composer(search), start
-        try:
-            while len(seen) < count:
-                if search.is_spent or patience.is_set():
-                    raise Spent
-                patience.games_left -= 1
-                ending = composer.plausible_game(stem, random)[-win_in - LONGEST_DETOUR :]
-                stem = ending[0] if patience.games_left % ENDINGS_OF_AN_OPENING else start
-                for state in reversed(ending):
-                    line = composer.only_line(state, win_in)
-                    if line and state.canonical() not in seen:
-                        seen.add(state.canonical())
-                        yield Puzzle(state, line)
-                        patience.renew()
-                        stem = start
-                        break
-        except Spent:
-            if patience.is_set() and not is_bounded:
-                raise ValueError(
-                    f"found {len(seen):,} of {count:,} puzzles, and then no new win in {win_in} in "
-                    f"{MOST_GAMES - patience.games_left:,} games; such puzzles are rare here, or "
-                    "there are no more"
-                ) from None
+    patience, seen, opening = Patience(inf if is_bounded else MOST_SECONDS), set[AnyState](), start
+    with solver._engine.search(stopped_by(patience, limit)) as search, suppress(LimitReached):
+        while len(seen) < count and not search.is_spent and not patience.is_set():
+            patience.games_left -= 1
+            ending = plausible_game(search, opening, random)[-win_in - LONGEST_DETOUR :]
+            opening = ending[0] if patience.games_left % GAMES_PER_OPENING else start
+            for state in reversed(ending):
+                line = puzzle_line(search, state, win_in)
+                if line and state.canonical() not in seen:
+                    seen.add(state.canonical())
+                    yield Puzzle(state, line)
+                    patience.renew()
+                    opening = start
+                    break
+    if len(seen) < count and patience.is_set() and not is_bounded:
+        raise ValueError(
+            f"found {len(seen):,} of {count:,} puzzles, and then no new win in {win_in} in "
+            f"{MOST_GAMES - patience.games_left:,} games; such puzzles are rare here, or "
+            "there are no more"
+        )
 
 
-class Composer:
-    """It uses only the search's yes and no, which do not depend on what the table holds."""
+def plausible_game(search: Search, state: AnyState, random: Random) -> list[AnyState]:
+    """Play random moves that allow no win in one, while any exist. Returns the unfinished
+    positions."""
+    states, can_win = [state], succeeds(search, state, 1)
+    while not can_win:
+        actions, can_win = states[-1]._actions(), True
+        while actions and can_win:
+            state = states[-1]._after(actions.pop(int(random.random() * len(actions))))
+            can_win = succeeds(search, state, 1)
+        if state.is_over:
+            break
+        states.append(state)
+    return states
 
-    def __init__(self, search: Search) -> None:
-        self._search = search
 
-    def plausible_game(self, state: AnyState, random: Random) -> list[AnyState]:
-        """Its unfinished positions."""
-        states, can_win = [state], self._reaches(state, 1)
-        while not can_win:
-            actions, can_win = states[-1]._actions(), True
-            while actions and can_win:
-                state = states[-1]._after(actions.pop(int(random.random() * len(actions))))
-                can_win = self._reaches(state, 1)
-            if state.is_over:
-                break
-            states.append(state)
-        return states
-
-    def only_line(self, state: AnyState, plies: int) -> tuple[Move, ...]:
-        """The solution, if the position is a puzzle of this length."""
-        # FOUR's wins of this length lie where the evaluation expects so small a proof.
-        if (state._nodes_to_prove() or 0) > min(max(10 ** (plies / 2), 300), 1e6):
-            return ()
-        if not self._reaches(state, plies) or (plies > 1 and self._reaches(state, plies - 2)):
-            return ()
-        return self._forced_line(state, plies)
-
-    def _forced_line(self, state: AnyState, plies: int) -> tuple[Move, ...]:
-        """Of a win in exactly so many. Any longest defence will do that leaves one way to win."""
-        horizon, wanted = (DRAW, 2) if plies > 1 else (0, 1)
-        winning = (a for a in state._actions() if not self._reaches(state._after(a), horizon))
-        if not (found := list(islice(winning, wanted))):
-            raise state._contradiction("it is won, but none of its moves wins")
-        action, *others = found
-        if others or plies == 1:
-            return () if others else (state._move_of(action),)
-        lost = state._after(action)
-        for reply in lost._actions():
-            won = lost._after(reply)
-            if not self._reaches(won, plies - 4) and (rest := self._forced_line(won, plies - 2)):
-                return state._move_of(action), lost._move_of(reply), *rest
+def puzzle_line(search: Search, state: AnyState, plies: int) -> tuple[Move, ...]:
+    """Return the solution if the position is a puzzle of exactly this length, and otherwise ()."""
+    # Skip positions whose expected proof is larger than is usual for FOUR's wins of this length.
+    if (state._nodes_to_prove() or 0) > min(max(10 ** (plies / 2), 300), 1e6):
         return ()
+    if not succeeds(search, state, plies) or (plies > 1 and succeeds(search, state, plies - 2)):
+        return ()
+    return forced_line(search, state, plies)
 
-    def _reaches(self, state: AnyState, plies: int) -> bool:
-        """Whether the mover wins within odd plies, or survives even ones."""
-        if state.is_over or plies < 1:
-            return state.winner is None and plies % 2 == 0
-        answer = state._kernel.answer(self._search, state._packed, plies)[0]
-        if answer is None:
-            raise Spent
-        return answer
+
+def forced_line(search: Search, state: AnyState, plies: int) -> tuple[Move, ...]:
+    """Given a win in exactly `plies`, return a line in which the winner has no choice, or ().
+
+    The loser may play any of the longest defences. The last move need not be the only one.
+    """
+    horizon, wanted = (DRAW, 2) if plies > 1 else (0, 1)
+    winning = (a for a in state._actions() if not succeeds(search, state._after(a), horizon))
+    if not (found := list(islice(winning, wanted))):
+        raise state._contradiction("it is won, but none of its moves wins")
+    action, *others = found
+    if others or plies == 1:
+        return () if others else (state._move_of(action),)
+    lost = state._after(action)
+    for reply in lost._actions():
+        won = lost._after(reply)
+        if not succeeds(search, won, plies - 4) and (rest := forced_line(search, won, plies - 2)):
+            return state._move_of(action), lost._move_of(reply), *rest
+    return ()
+
+
+def succeeds(search: Search, state: AnyState, plies: int) -> bool:
+    """Return whether the mover wins within odd `plies`, or survives even ones.
+
+    Puzzles use only this answer and never the search's move, which depends on what the table holds.
+    That is why a seed gives the same puzzles with any solver.
+    """
+    if state.is_over or plies < 1:
+        return state.winner is None and plies % 2 == 0
+    if (answer := state._kernel.answer(search, state._packed, plies)[0]) is None:
+        raise LimitReached
+    return answer

@@ -1,26 +1,32 @@
-"""NumPy's arrays, such as other programs' boards, on their way to and from the kernels."""
+"""Checks and converts the array arguments of `Batch`, and allocates the arrays that kernels fill.
+
+NumPy is imported inside functions, since it is slow to load and solving does not need it.
+"""
 
 from __future__ import annotations
 
 import operator
+from collections.abc import Callable
+from functools import partial
 from math import prod
 from typing import TYPE_CHECKING, Any
 
 from .._machine import check_room
 from .._model.checks import seed_number
 from .._quarto import Quarto
-from .._quarto.boards import is_blank, labels_for, piece_of_bits, plain
+from .._quarto.boards import NOT_A_PIECE, labels_for, plain, read_piece
 from .._quarto.kernel import kernel
 from ..errors import InvalidPositionError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-BEYOND_ANY = 2**62  # stands for a number that 64 bits cannot hold
+LARGEST = 2**62  # larger numbers are clipped to this, so they fit int64 and stay out of range
+ROWS_AT_ONCE = 4096  # boards are converted in chunks, to keep the temporary arrays small
 
 
 def new_array(shape: tuple[int, ...], dtype: str, what: str) -> NDArray[Any]:
-    """An unfilled array with a row for each position."""
+    """Allocate an array with a row for each position. `what` names it in a `MemoryError`."""
     import numpy as np
 
     check_room(prod(shape) * np.dtype(dtype).itemsize, what + " of {} positions", shape[0])
@@ -56,7 +62,7 @@ def truth_values(name: str, values: Any, count: int) -> NDArray[Any]:
 
 
 def whole_numbers(name: str, values: Any, count: int | None) -> NDArray[Any]:
-    """A contiguous copy, as int64. With no count, any length will do."""
+    """Return the values as a new int64 array, whose length must be `count` unless that is None."""
     import numpy as np
 
     array = as_array(name, values)
@@ -66,18 +72,18 @@ def whole_numbers(name: str, values: Any, count: int | None) -> NDArray[Any]:
     if array.dtype.kind == "O":
         array = np.array([whole_entry(name, *entry) for entry in enumerate(array)])
     elif array.dtype.kind == "u" and array.dtype.itemsize == 8:
-        array = np.minimum(array, np.uint64(BEYOND_ANY))
+        array = np.minimum(array, np.uint64(LARGEST))
     return array.astype(np.int64)
 
 
 def whole_entry(name: str, row: int, value: Any) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"row {row}: {name} must be whole numbers, not {type(value).__name__}")
-    return max(-BEYOND_ANY, min(operator.index(value), BEYOND_ANY))
+    return max(-LARGEST, min(operator.index(value), LARGEST))
 
 
 def numbers_below(name: str, values: Any, count: int, end: int) -> NDArray[Any]:
-    """A number from 0 to `end` - 1 for each position. One number alone serves them all."""
+    """Return a number from 0 to `end` - 1 for each position. A single number is used for all."""
     import numpy as np
 
     given = as_array(name, values)
@@ -90,7 +96,7 @@ def numbers_below(name: str, values: Any, count: int, end: int) -> NDArray[Any]:
 
 
 def random_seed(seed: Any) -> int:
-    """64 bits from None, a whole number or a NumPy Generator, which moves on."""
+    """Draw a kernel's 64-bit seed from the user's seed. A NumPy Generator is advanced."""
     import numpy as np
 
     seed = seed if isinstance(seed, np.random.Generator) else seed_number(seed)
@@ -99,12 +105,8 @@ def random_seed(seed: Any) -> int:
     return (int(draw()) << 32 ^ int(draw())) % 2**64
 
 
-NOT_A_PIECE = 16
-ROWS_AT_ONCE = 4096
-
-
 def read_boards(boards: Any, hands: Any, options: dict[str, Any]) -> tuple[Quarto, bytes]:
-    """A position with the options, and the rows."""
+    """Read `Batch.from_boards`'s arguments. Returns a position with the options, and the rows."""
     import numpy as np
 
     model = Quarto.from_board([None] * 16, **options)
@@ -119,19 +121,20 @@ def read_boards(boards: Any, hands: Any, options: dict[str, Any]) -> tuple[Quart
     pieces[:, 16] = kernel.NO_PIECE
     if hands is not None and (hands := cells_of("hands", hands)).shape != (len(boards), 4):
         check_length("hands", hands, len(boards))
-    reader = Reader(options.get("empty", -1), options.get("pieces"))
+    empty = options.get("empty", -1)
+    read = partial(read_piece, labels_for(empty, options.get("pieces")), plain(empty))
     for start in range(0, len(boards), ROWS_AT_ONCE):
         part = slice(start, start + ROWS_AT_ONCE)
-        pieces[part, :16] = reader.pieces_in(boards[part], has_bits).reshape(-1, 16)
+        pieces[part, :16] = pieces_in(boards[part], has_bits, read).reshape(-1, 16)
         if hands is not None:
-            pieces[part, 16] = reader.pieces_in(hands[part], hands.ndim == 2)
+            pieces[part, 16] = pieces_in(hands[part], hands.ndim == 2, read)
         if np.any(pieces[part] == NOT_A_PIECE):
             pieces = pieces[: part.stop]
             break
     rows = kernel.rows_of_boards(model._packed, len(pieces), pieces)
     if (row := kernel.first_fault(rows, model._packed)) is None:
         return model, rows
-    try:
+    try:  # read the bad row alone, for an error that says what is wrong with it
         hand = None if hands is None else hands[row : row + 1].tolist()[0]
         Quarto.from_board(boards[row], hand, **options)
     except InvalidPositionError as error:
@@ -147,45 +150,30 @@ def cells_of(name: str, given: Any) -> NDArray[Any]:
     except ValueError:
         raise ValueError(f"{name} must be a regular array, with rows of one length") from None
     if cells.dtype.kind in "US" and not isinstance(given, np.ndarray):
-        return np.array(given, object)  # or any numbers among the text would become text
+        return np.array(given, object)  # otherwise NumPy turns numbers among strings into strings
     if cells.dtype.kind not in "biufUSO":
         raise TypeError(f"{name} must hold numbers or names, not {cells.dtype}")
     return cells
 
 
-class Reader:
-    def __init__(self, empty: Any, pieces: Any) -> None:
-        self._labels, self._empty = labels_for(empty, pieces), plain(empty)
+def pieces_in(cells: NDArray[Any], has_bits: bool, read: Callable[[Any], int]) -> NDArray[Any]:
+    """Apply `read` to each cell, once for each distinct value if NumPy can sort them.
 
-    def pieces_in(self, cells: NDArray[Any], has_bits: bool) -> NDArray[Any]:
-        """Each distinct value is read once. A masked cell is empty."""
-        import numpy as np
+    A masked cell is empty.
+    """
+    import numpy as np
 
-        if has_bits:
-            return self._pieces_of_bits(cells.reshape(-1, 4))
-        values = np.asarray(cells)
-        if values.dtype.kind == "O":
-            pieces = np.frompyfunc(self._piece_of, 1, 1)(values).astype(np.int8)
-        else:
-            distinct = np.unique(values)
-            pieces = np.array(list(map(self._piece_of, distinct)), np.int8)
-            pieces = pieces[np.searchsorted(distinct, values)]
-        return np.where(np.ma.getmask(cells), kernel.NO_PIECE, pieces)
-
-    def _pieces_of_bits(self, bits: NDArray[Any]) -> NDArray[Any]:
-        import numpy as np
-
+    if has_bits:
+        bits = cells.reshape(-1, 4)
         if bits.dtype.kind == "O" or np.ma.is_masked(bits):
-            return np.array(list(map(self._piece_of, bits.tolist())), np.int8)
+            return np.array(list(map(read, bits.tolist())), np.int8)
         keys = np.ascontiguousarray(bits).view(f"V{4 * bits.itemsize}").ravel()
         _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-        return np.array(list(map(self._piece_of, bits[firsts].tolist())), np.int8)[places]
-
-    def _piece_of(self, given: Any) -> int:
-        value = plain(given)
-        if value in self._labels:
-            return self._labels[value]
-        if is_blank(value, self._empty):
-            return kernel.NO_PIECE
-        piece = piece_of_bits(value)
-        return NOT_A_PIECE if piece is None else piece
+        return np.array(list(map(read, bits[firsts].tolist())), np.int8)[places]
+    values = np.asarray(cells)
+    if values.dtype.kind == "O":
+        pieces = np.frompyfunc(read, 1, 1)(values).astype(np.int8)
+    else:
+        distinct = np.unique(values)
+        pieces = np.array(list(map(read, distinct)), np.int8)[np.searchsorted(distinct, values)]
+    return np.where(np.ma.getmask(cells), kernel.NO_PIECE, pieces)

@@ -244,6 +244,16 @@ class State(ABC, Generic[MoveT]):
         """A function that takes one game's positions and moves in turn, and gives legal moves."""
         return type(self).move
 
+    @staticmethod
+    def _random_actions(batch: Any, generator: np.random.Generator) -> Any:
+        """`RandomPlayer`'s action for each row of a batch. By default all are equally likely."""
+        return batch.random_actions(int(generator.integers(2**63)))
+
+    @staticmethod
+    def _repaired(move: Any) -> Any:
+        """The move that an agent may have meant by an illegal one. It need not be legal either."""
+        return move
+
     # A game with an evaluation also answers these, for an unfinished position.
 
     def _nodes_to_prove(self) -> float | None:

@@ -1,1 +1,1 @@
-"""Players."""
+"""The built-in players, other people's agents and engines, and tournaments between them."""

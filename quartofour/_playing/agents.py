@@ -1,4 +1,4 @@
-"""The one idea of an agent, for tournaments, engines and environments, and the random baseline."""
+"""`RandomPlayer`, and how tournaments, the UGI engine and environments call any agent."""
 
 from __future__ import annotations
 
@@ -6,37 +6,34 @@ import operator
 import os
 import traceback
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Protocol, SupportsIndex
 
 from .._batch.batch import Batch
 from .._model.checks import Seed, seed_number
 from .._model.limit import Limit
-from .._model.state import AnyState, Move, MoveT, State, check_state
-from .._quarto import Quarto, QuartoMove
-from .._quarto.kernel import kernel
+from .._model.state import Move, MoveT, State
 from ..errors import AgentError, IllegalMoveError, NotationError
-from .player import ONE_SECOND, Player
+from .player import ONE_SECOND, Player, check_unfinished
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-Answer = Move | str | SupportsIndex
 LONGEST_REASON = 300  # characters
 
 
 class Chooses(Protocol):
-    def choose(self, state: Any, /) -> Answer: ...
+    def choose(self, state: Any, /) -> Move | str | SupportsIndex: ...
 
 
-Agent = Chooses | Callable[[Any], Answer]
+Agent = Chooses | Callable[[Any], Move | str | SupportsIndex]
 
 
 class RandomPlayer:
-    """The baseline of courses: in Quarto a random cell, and then a random piece.
+    """An agent that plays at random, like the usual first opponent in a course on game AI.
 
-    It calls a line that it happens to complete. In FOUR, every legal move is equally likely.
+    In Quarto it picks a random cell and then a random piece, and calls any line that it happens to
+    complete. In FOUR, every legal move is equally likely.
 
     Args:
         seed: The same seed gives the same choices.
@@ -58,22 +55,13 @@ class RandomPlayer:
 
     def choose_actions(self, batch: Batch[Any]) -> NDArray[np.int16]:
         """An action for each row of `batch`, or -1 where the game is over."""
-        import numpy as np
-
         batch = Batch(batch)
-        if not isinstance(batch._model, Quarto):
-            return batch.random_actions(seed=int(self._random.integers(2**63))).astype(np.int16)
-        legal = batch.action_mask().reshape(-1, kernel.NO_CELL + 1, kernel.ACTIONS_PER_CELL)
-        cells = (self._random.random(legal.shape[:2]) + legal.any(axis=2)).argmax(axis=1)
-        endings = legal[np.arange(len(legal)), cells]
-        scores = self._random.random(endings.shape) + endings
-        scores[:, kernel.CALL] += endings[:, kernel.CALL]
-        actions = kernel.ACTIONS_PER_CELL * cells + scores.argmax(axis=1)
-        return np.where(endings.any(axis=1), actions, -1).astype(np.int16)
+        actions: NDArray[np.int64] = batch._model._random_actions(batch, self._random)
+        return actions.astype("int16")
 
 
 def agent_of(given: Agent | int | str, seed: Seed = None, limit: Limit = ONE_SECOND) -> Agent:
-    """A level or "random" stands for that player, with the seed."""
+    """Make the built-in player for a level or for "random". Check and return any other agent."""
     if isinstance(given, str) and given == "random":
         return RandomPlayer(seed=seed)
     if isinstance(given, SupportsIndex):
@@ -110,6 +98,7 @@ def begin_game(agent: Agent) -> None:
 
 
 def call_agent(method: Any, *arguments: object) -> object:
+    """Call the user's code, and turn any error or exit but Ctrl-C into an `AgentError`."""
     try:
         return method(*arguments)
     except (AgentError, KeyboardInterrupt):
@@ -122,20 +111,15 @@ def call_agent(method: Any, *arguments: object) -> object:
 
 
 def move_meant(state: State[MoveT], answer: Any) -> MoveT:
+    """Return the legal move for an agent's answer, or raise `AgentError`."""
     try:
         return state.move(answer)
     except IllegalMoveError as error:
         move = state._read_move(answer) if isinstance(answer, str) else answer
         if not isinstance(move, Move) and operator.index(move) in range(state.ACTION_COUNT):
             move = state._move_of(operator.index(move))
-        if isinstance(move, QuartoMove) and replace(move, give=None) in state.legal_moves():
-            return state.move(replace(move, give=None))
+        if isinstance(move, state._MOVE_TYPE) and state._repaired(move) in state.legal_moves():
+            return state.move(state._repaired(move))
         raise AgentError(str(error)) from None
     except (NotationError, TypeError) as error:
         raise AgentError(str(error)) from None
-
-
-def check_unfinished(state: AnyState) -> None:
-    check_state(state)
-    if state.is_over:
-        raise ValueError(f"there is no move to choose: the game is over, {state.status}")

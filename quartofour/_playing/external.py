@@ -20,30 +20,30 @@ from typing import IO, Self
 from .._model.limit import Limit, check_limit, is_stopped
 from .._model.state import AnyState, MoveT, State
 from ..errors import AgentError
-from .agents import LONGEST_REASON, check_unfinished, move_meant
-from .player import ONE_SECOND
+from .agents import LONGEST_REASON, move_meant
+from .player import ONE_SECOND, check_unfinished
 
 SECONDS_TO_START, SECONDS_TO_STOP, SECONDS_TO_QUIT = 15.0, 1.0, 0.2
-SECONDS_OF_GRACE = 0.25  # a busy machine may hold up a process for a good part of this
+SECONDS_OF_GRACE = 0.25  # allowed beyond the limit, since a busy machine can delay a process
 MOST_FAILED_STARTS = 3  # in a row; then the program is not tried again
 LONGEST_LINE = 4096  # characters; the rest of a line counts as another
 ANSWER = re.compile(r"(ugiok|readyok|bestmove|option name ownbook|info string value)\b", re.I)
-SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)  # no fault of the program's
+SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)  # not the program's fault
 COMPLAINT = "info string error:"
 
-Holder = tuple[int, int, bool]  # a process, its thread, and whether the program may use its book
+ProgramKey = tuple[int, int, bool]  # our process and thread, and whether the book is allowed
 
 
 class ExternalPlayer:
     """A program that speaks UGI, as an agent. It runs with your rights.
 
     The program starts at the first request, once for each thread that asks, and again after a
-    fault. `close`, the end of a `with` block or Python's exit ends it, and all that it started.
+    fault. `close`, the end of a `with` block or Python's exit ends it and its child processes.
 
     Args:
         command: The program and its arguments, as a list of words. No shell runs it.
-        limit: For each move. The program has a quarter of a second beyond its `seconds`, and one
-            after its `stop`. Without those it may take any time. With None, it gets a bare `go`.
+        limit: For each move. The program may overrun `seconds` by a quarter of a second, and `stop`
+            by one second. Without those it may take any time. With None, it gets a bare `go`.
     """
 
     def __init__(
@@ -55,7 +55,7 @@ class ExternalPlayer:
             raise ValueError("command must name a program")
         check_limit(limit)
         self._command, self._limit = [os.fspath(word) for word in command], limit
-        self._programs: dict[Holder, Program] = {}
+        self._programs: dict[ProgramKey, Program] = {}
         self._idle: list[Program] = []
         self._failed_starts: list[str] = []
         self._is_closed = False
@@ -103,7 +103,7 @@ class ExternalPlayer:
         self._end_programs()
 
     def _value(self, state: AnyState) -> int | None:
-        """What the program proves without its book, or None if its limit comes first."""
+        """Return the value that the program proves without its book, or None at its limit."""
         with self._program(with_book=False) as program:
             for line in program.search(state, self._limit):
                 if value := re.fullmatch(r"info string value (-1|0|\+?1)", line):
@@ -113,7 +113,7 @@ class ExternalPlayer:
         return None
 
     def _end_game(self) -> None:
-        """Any thread may now take this one's program."""
+        """Release this thread's program, so that another thread's next game can reuse it."""
         if program := self._programs.pop((os.getpid(), get_ident(), True), None):
             self._idle.append(program)
 
@@ -129,12 +129,12 @@ class ExternalPlayer:
         key = os.getpid(), get_ident(), with_book
         try:
             yield self._programs.get(key) or self._start(key)
-        except BaseException:  # also Ctrl-C, after which its answer would meet the next question
+        except BaseException:  # even after Ctrl-C, a late answer would be taken for the next one
             if program := self._programs.pop(key, None):
                 program.end()
             raise
 
-    def _start(self, key: Holder) -> Program:
+    def _start(self, key: ProgramKey) -> Program:
         with suppress(IndexError):
             return self._programs.setdefault(key, self._idle.pop())
         if len(self._failed_starts) >= MOST_FAILED_STARTS:
@@ -143,7 +143,7 @@ class ExternalPlayer:
             program = self._programs[key] = Program(self._command)
             program.greet(self._limit, with_book=key[-1])
         except AgentError as error:
-            if key in self._programs:  # or else it never ran, or we ended it
+            if key in self._programs:  # only count a program that ran, and that we did not end
                 self._failed_starts.append(str(error))
             raise
         self._failed_starts.clear()
@@ -170,24 +170,23 @@ class Program:
             raise AgentError(f"cannot start {command[0]}: {error.strerror}") from None
         self._is_in_new_game = False
         self.end = weakref.finalize(self, end_process, process, os.getpid())
-        answers: SimpleQueue[str] = SimpleQueue()
-        complaint, last_words = [""], [""]
-        self._answers, self._complaint, self._last_words = answers, complaint, last_words
+        # The readers must not refer to `self`, or it would never be collected and ended.
+        answers = self._answers = SimpleQueue[str]()
+        last = self._last = {"complaint": "", "stderr": ""}
 
         def take_output(line: str) -> None:
             if line.startswith(COMPLAINT):
-                complaint[0] = line.removeprefix(COMPLAINT).strip()
+                last["complaint"] = line.removeprefix(COMPLAINT).strip()
             elif ANSWER.match(line) and answers.qsize() < LONGEST_LINE:
                 answers.put(line)
 
         read_lines(process.stdout, take_output)
-        self._error_reader = read_lines(
-            process.stderr, lambda line: last_words.__setitem__(0, line)
-        )
+        self._error_reader = read_lines(process.stderr, lambda line: last.update(stderr=line))
 
     @property
     def complaint(self) -> str:
-        return self._complaint[0][:LONGEST_REASON]
+        """The last error that the program reported since this search began."""
+        return self._last["complaint"][:LONGEST_REASON]
 
     def greet(self, limit: Limit | None, *, with_book: bool) -> None:
         options = self._ask("ugi", "ugiok", time_to_start(limit), "it did not start")
@@ -202,12 +201,12 @@ class Program:
         self._is_in_new_game = True
 
     def search(self, state: AnyState, limit: Limit | None) -> list[str]:
-        """Its answers, of which `bestmove` is the last."""
-        limit, self._complaint[0], self._is_in_new_game = limit or Limit(), "", False
+        """Search a position, and return the program's answers, of which `bestmove` is the last."""
+        limit, self._last["complaint"], self._is_in_new_game = limit or Limit(), "", False
         go = "go" if limit.nodes is None else f"go nodes {limit.nodes}"
         if limit._seconds < 1e9:
             go += f" movetime {max(ceil(1000 * limit._seconds), 1)}"
-        # Whatever it says before it is ready again is no answer to this position.
+        # Waiting for `readyok` discards any output that is left over from an earlier search.
         started, position = monotonic(), f"position fen {state.notation()}"
         self._ask(f"{position}\nisready", "readyok", limit, "it was late", started)
         return self._ask(go, "bestmove", limit, "it was late", started)
@@ -215,6 +214,7 @@ class Program:
     def _ask(
         self, request: str, ending: str, limit: Limit, fault: str, started: float | None = None
     ) -> list[str]:
+        """Send a request, and return the answers up to one that starts with `ending`."""
         send(self._process, request)
         lines: list[str] = []
         started, has_stopped = started or monotonic(), False
@@ -223,7 +223,7 @@ class Program:
             if not has_stopped and is_stopped(limit):
                 deadline, has_stopped = min(deadline, monotonic() + SECONDS_TO_STOP), True
                 send(self._process, "stop")
-            # An answer that is waiting counts: it may be this process that was held up.
+            # Read queued answers even after the deadline, since the delay may have been ours.
             if monotonic() > deadline and (self._answers.empty() or len(lines) > LONGEST_LINE):
                 raise AgentError(f"{fault}: no {ending} came in {monotonic() - started:.2f} s")
             try:
@@ -236,7 +236,7 @@ class Program:
         if (status := self._process.poll()) is not None:
             self._error_reader.join(SECONDS_TO_QUIT)
             if self._answers.empty():
-                cause = self.complaint or self._last_words[0][:LONGEST_REASON]
+                cause = self.complaint or self._last["stderr"][:LONGEST_REASON]
                 raise AgentError(f"it exited with status {status}{cause and ': '}{cause}")
 
 
@@ -258,12 +258,12 @@ def read_lines(stream: IO[str] | None, take: Callable[[str], None]) -> Thread:
 
 
 def send(process: subprocess.Popen[str], text: str) -> None:
-    with suppress(OSError, ValueError):  # it has ended, as the wait for its answer will show
+    with suppress(OSError, ValueError):  # a dead program is reported by the wait for its answer
         print(text, file=process.stdin, flush=True)
 
 
 def end_process(process: subprocess.Popen[str], owner: int) -> None:
-    if os.getpid() != owner:  # a fork has only inherited it
+    if os.getpid() != owner:  # a forked child must not end its parent's program
         return
     try:
         send(process, "quit")

@@ -1,15 +1,15 @@
-"""What a tournament finds: its games, and the table that follows from them."""
+"""The results of a tournament: its games, and the standings that are computed from them."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
-from html import escape
 from itertools import zip_longest
 from math import sqrt
 from statistics import fmean, stdev
 from typing import Any
 
+from .._drawing import html_table
 from .._model.solution import ReviewedMove, plain_fields
 from .._model.state import AnyState, Move
 
@@ -29,7 +29,7 @@ class TournamentGame:
     forfeit: str | None = None
     """Why the loser forfeited, or None if the game was played to its end."""
     review: tuple[ReviewedMove, ...] = field(default=(), repr=False)
-    """The judge's view of each move. It is empty until the game is judged."""
+    """Each move as `Solver.review` judges it. It is empty until the game is judged."""
     choices: tuple[int, int] = field(default=(0, 0), repr=False)
     """For each player, the turns at which some move is proven to lose value."""
     slowest: tuple[float, float] = field(default=(0, 0), repr=False, compare=False)
@@ -94,7 +94,7 @@ class Tournament:
     planned: int
     """How many games the whole tournament has."""
     games: list[TournamentGame] = field(default_factory=list, repr=False)
-    """The finished games: round by round at the end, and until then as they have ended."""
+    """The finished games: in the order that they ended, and in the schedule's once all have."""
 
     @property
     def standings(self) -> dict[str, Standing]:
@@ -115,7 +115,7 @@ class Tournament:
         """
         if name not in self.names:
             raise ValueError(f"no agent is named {name!r}; the names are {list(self.names)}")
-        return sorted((move for move in self._moves_of(name) if move.better), key=mildness)
+        return sorted((move for move in self._moves_of(name) if move.better), key=worst_first)
 
     def to_dict(self) -> dict[str, Any]:
         """As `tournament --json` prints it: plain data, with positions and moves as notation."""
@@ -136,30 +136,24 @@ class Tournament:
         )
 
     def _repr_html_(self) -> str:
-        head, *rows = ("</td><td>".join(map(escape, row)) for row in self._table())
-        head = head.replace("</td><td>", "</th><th>")
-        body = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
-        return f"<table><tr><th>{head}</th></tr>{body}</table>"
+        return html_table(*self._table())
 
     def _table(self) -> list[tuple[str, ...]]:
         counts = ("wins", "draws", "losses", "forfeits", "choices", "mistakes")
-        rows: list[tuple[str, ...]] = [
-            ("agent", "score", "share", *counts, "rate", "unjudged", "distinct", "slowest")
-        ]
-        for name, line in self.standings.items():
-            rows.append(
-                (
-                    name if name.isprintable() else repr(name),
-                    f"{line.score:.1f}",
-                    f"{line.share:.0%} ± {line.error:.0%}",
-                    *(f"{getattr(line, count)}" for count in counts),
-                    "-" if line.rate is None else f"{line.rate:.1%}",
-                    f"{line.unjudged}",
-                    f"{line.distinct_games}",
-                    f"{line.slowest_move:.2f}s",
-                )
+        head = ("agent", "score", "share", *counts, "rate", "unjudged", "distinct", "slowest")
+        return [head] + [
+            (
+                name if name.isprintable() else repr(name),
+                f"{line.score:.1f}",
+                f"{line.share:.0%} ± {line.error:.0%}",
+                *(f"{getattr(line, count)}" for count in counts),
+                "-" if line.rate is None else f"{line.rate:.1%}",
+                f"{line.unjudged}",
+                f"{line.distinct_games}",
+                f"{line.slowest_move:.2f}s",
             )
-        return rows
+            for name, line in self.standings.items()
+        ]
 
     def _moves_of(self, name: str) -> list[ReviewedMove]:
         games = (game for game in self.games if name in game.players)
@@ -175,7 +169,7 @@ class Tournament:
         return Standing(
             score=sum(points, 0.0),
             share=sum(points) / max(len(points), 1),
-            error=error_of(name, games),
+            error=standard_error(name, games),
             wins=points.count(1),
             draws=points.count(0.5),
             losses=points.count(0),
@@ -188,8 +182,12 @@ class Tournament:
         )
 
 
-def error_of(name: str, games: list[TournamentGame]) -> float:
-    """An opening's two games are one sample, and samples that repeat weigh as one heavier one."""
+def standard_error(name: str, games: list[TournamentGame]) -> float:
+    """Return the standard error of an agent's share of the points.
+
+    The two games of an opening are one sample. Identical samples merge into one with more weight,
+    and Kish's formula turns the weights into an effective number of samples.
+    """
     sides: dict[object, list[list[TournamentGame]]] = defaultdict(lambda: [[], []])
     for game in games:
         sides[game.start, frozenset(game.players)][game.players.index(name)].append(game)
@@ -204,8 +202,8 @@ def error_of(name: str, games: list[TournamentGame]) -> float:
     return stdev([*shares, 0.0, 1.0]) / sqrt(independent + 2)
 
 
-def mildness(mistake: ReviewedMove) -> tuple[int, int]:
-    """A late mistake is the easiest to see, and so to learn from."""
+def worst_first(mistake: ReviewedMove) -> tuple[int, int]:
+    """A sort key: the largest loss of value, and then the latest, which is easiest to follow."""
     assert mistake.state and mistake.before is not None
     lost = 1 if mistake.after is None else mistake.before - mistake.after
     return -lost, mistake.state._most_moves_left

@@ -18,25 +18,19 @@ from .._model.state import AnyState, Move
 from .._parallel.threads import in_threads
 from .._solver import Solver
 from ..errors import AgentError
-from .agents import Agent, agent_of, ask, begin_game, check_unfinished
+from .agents import Agent, agent_of, ask, begin_game
 from .external import ExternalPlayer
-from .player import ONE_SECOND
+from .player import ONE_SECOND, check_unfinished
 from .standings import Tournament, TournamentGame
 
 JUDGES_LIMIT, NO_SEARCH = Limit(seconds=0.5), Limit(nodes=0)
 
 
 class BuiltIn(NamedTuple):
-    """A level or "random". It is made anew for each game, so that the game's seed decides."""
+    """A level or "random". Each game makes its own player from this, with that game's seed."""
 
     given: int | str
     limit: Limit = ONE_SECOND
-
-
-class Fixture(NamedTuple):
-    start: AnyState
-    players: tuple[str, str]
-    seed: int
 
 
 Entrants = Mapping[str, Agent | BuiltIn | int | str]
@@ -66,12 +60,12 @@ def tournament(
             "random" stands for that player.
         against: Fixed opponents, in the same form. Each agent then plays only these, and they do
             not play each other. One agent is enough.
-        games: For each pair, who change sides after each.
+        games: How many games each pair plays. They change sides after each game.
         openings: How many random moves begin a game. An opening never leaves a win at once. Each
             is played from both sides, and all pairs play the same ones.
         seed: Repeats the openings, and the moves of the levels and of "random", on any number of
-            threads. A level that runs out of its second may still play otherwise.
-        limit: For the judge, in each position. What it leaves unproven is no mistake.
+            threads. A level that reaches its limit of one second may still play differently.
+        limit: For judging each position. A move counts as a mistake only if that is proven.
         progress: Receives the result as each game ends. It is one object that grows, so it still
             holds the finished games after Ctrl-C.
         threads: How many games run at a time. With more than one, the agents and `progress` are
@@ -86,19 +80,44 @@ def tournament(
     check_limit(limit)
     check_function("progress", progress)
     games, threads = whole_number("games", games, 1), whole_number("threads", threads, 1)
-    entrants, opponents = checked("agents", agents), checked("against", against or {})
-    pairs = pairs_of(list(entrants), list(opponents))
+    ours, opponents = checked("agents", agents), checked("against", against or {})
+    entrants, pairs = ours | opponents, pairs_of(list(ours), list(opponents))
     random, rounds = Random(seed_number(seed)), (games + 1) // 2
     starts: Sequence[AnyState] = [start] * rounds
     if plies := whole_number("openings", openings, 0):
         starts = Batch.random(start, plies, rounds, seed=random.getrandbits(64), quiet=True)
     schedule = [
-        Fixture(opening, players, random.getrandbits(64))
+        (opening, players, random.getrandbits(64))
         for number, opening in enumerate(starts)
         for pair in pairs
         for players in (pair, pair[::-1])[: games - 2 * number]
     ]
-    return Referee(entrants | opponents, schedule, limit, progress).run(threads)
+    result, judge, lock = Tournament(tuple(entrants), len(schedule)), Judge(), Lock()
+
+    def play_and_judge(
+        opening: AnyState, players: tuple[str, str], seed: int, stop: Event
+    ) -> TournamentGame:
+        both = [agent_for(entrants[name], seed + n, stop) for n, name in enumerate(players)]
+        game = play_game(opening, players, both, stop)
+        with lock:
+            index = len(result.games)
+            result.games.append(game)
+            if progress:
+                progress(result)
+        result.games[index] = judge.judged(game, stopped_by(stop, limit))
+        return result.games[index]
+
+    def end_programs() -> None:
+        for agent in entrants.values():
+            if isinstance(agent, ExternalPlayer):  # a thread may be waiting for its move
+                agent._end_programs()
+
+    tasks = [partial(play_and_judge, *game) for game in schedule]
+    if threads == 1:  # some agents only work on the caller's thread
+        result.games[:] = [task(Event()) for task in tasks]
+    else:
+        result.games[:] = list(in_threads(threads, tasks, on_end=end_programs))
+    return result
 
 
 def checked(argument: str, agents: Entrants) -> dict[str, Agent | BuiltIn]:
@@ -113,7 +132,7 @@ def checked(argument: str, agents: Entrants) -> dict[str, Agent | BuiltIn]:
 
 
 def pairs_of(names: list[str], opponents: list[str]) -> list[tuple[str, str]]:
-    """Each agent's games are spread out, so that few of them run at the same time."""
+    """List the pairs in an order that spreads out each agent's games, so that few run at once."""
     if shared := set(names) & set(opponents):
         raise ValueError(f"{min(shared)!r} names both an agent and an opponent")
     if len(names) < 2 - bool(opponents):
@@ -123,110 +142,74 @@ def pairs_of(names: list[str], opponents: list[str]) -> list[tuple[str, str]]:
     return [pair for gap in range(1, len(names)) for pair in zip(names, names[gap:], strict=False)]
 
 
-class Referee:
-    def __init__(
-        self,
-        agents: dict[str, Agent | BuiltIn],
-        schedule: list[Fixture],
-        limit: Limit | None,
-        progress: Callable[[Tournament], object] | None,
-    ) -> None:
-        self._agents, self._schedule, self._progress = agents, schedule, progress
-        self._result = Tournament(tuple(agents), len(schedule))
-        self._is_ended, self._lock = Event(), Lock()
-        self._judge = Judge(stopped_by(self._is_ended, limit))
+def agent_for(entrant: Agent | BuiltIn, seed: int, stop: Event) -> Agent:
+    if isinstance(entrant, BuiltIn):
+        return agent_of(entrant.given, seed, stopped_by(stop, entrant.limit))
+    return entrant
 
-    def run(self, threads: int) -> Tournament:
-        """With one thread, the agents run on the caller's own."""
-        tasks = [partial(self._hold, fixture) for fixture in self._schedule]
-        if threads == 1:
-            self._result.games[:] = [task(self._is_ended) for task in tasks]
-        else:
-            self._result.games[:] = list(in_threads(threads, tasks, on_end=self._end))
-        return self._result
 
-    def _end(self) -> None:
-        self._is_ended.set()
-        for agent in self._agents.values():
-            if isinstance(agent, ExternalPlayer):  # a thread may be waiting for it
-                agent._end_programs()
+def play_game(
+    start: AnyState, players: tuple[str, str], agents: list[Agent], stop: Event
+) -> TournamentGame:
+    """Play one game, or raise `InterruptedError` once `stop` is set.
 
-    def _hold(self, fixture: Fixture, _: Event) -> TournamentGame:
-        agents = [self._agent(name, fixture.seed + n) for n, name in enumerate(fixture.players)]
-        game, games = self._play(fixture.start, fixture.players, agents), self._result.games
-        self._check_wanted()  # the end of the tournament may have spoilt the game
-        for agent in agents:
-            if isinstance(agent, ExternalPlayer):
-                agent._end_game()
-        with self._lock:
-            games.append(game)
-            index = len(games) - 1
-            if self._progress:
-                self._progress(self._result)
-        games[index] = self._judge.judged(game)
-        return games[index]
+    An `ExternalPlayer` is called directly, and not through `ask`. It raises `AgentError` for its
+    program's faults, so any other error from it is ours, and must not count as a forfeit.
+    """
 
-    def _agent(self, name: str, seed: int) -> Agent:
-        if isinstance(agent := self._agents[name], BuiltIn):
-            return agent_of(agent.given, seed, stopped_by(self._is_ended, agent.limit))
-        return agent
-
-    def _play(
-        self, start: AnyState, players: tuple[str, str], agents: list[Agent]
-    ) -> TournamentGame:
-        """An outside program's faults are AgentErrors already, and any other error is our own."""
-        faults = {}
-        for name, agent in zip(players, agents, strict=True):
-            self._check_wanted()
-            try:
-                agent.new_game() if isinstance(agent, ExternalPlayer) else begin_game(agent)
-            except AgentError as error:
-                faults[name] = str(error)
-        state, moves, slowest = start, tuple[Move, ...](), [0.0, 0.0]
-        while not state.is_over and not faults:
-            self._check_wanted()
-            player, started = state.player, perf_counter()
-            try:
-                agent = agents[player]
-                move = (
-                    agent.choose(state) if isinstance(agent, ExternalPlayer) else ask(agent, state)
-                )
-                state, moves = state.play(move), (*moves, move)
-            except AgentError as error:
-                faults[players[player]] = str(error)
-            slowest[player] = max(slowest[player], perf_counter() - started)
-        winner = None if state.winner is None else players[state.winner]
-        forfeit = "; ".join(f"{name}: {fault}" for name, fault in faults.items()) or None
-        if len(faults) == 1:
-            [winner], [forfeit] = set(players) - faults.keys(), faults.values()
-        return TournamentGame(
-            start, moves, players, winner, forfeit, slowest=(slowest[0], slowest[1])
-        )
-
-    def _check_wanted(self) -> None:
-        if self._is_ended.is_set():
+    def check_stop() -> None:
+        if stop.is_set():
             raise InterruptedError
+
+    faults = {}
+    for name, agent in zip(players, agents, strict=True):
+        check_stop()
+        try:
+            agent.new_game() if isinstance(agent, ExternalPlayer) else begin_game(agent)
+        except AgentError as error:
+            faults[name] = str(error)
+    state, moves, slowest = start, tuple[Move, ...](), [0.0, 0.0]
+    while not state.is_over and not faults:
+        check_stop()
+        player, agent, started = state.player, agents[state.player], perf_counter()
+        try:
+            move = agent.choose(state) if isinstance(agent, ExternalPlayer) else ask(agent, state)
+            state, moves = state.play(move), (*moves, move)
+        except AgentError as error:
+            faults[players[player]] = str(error)
+        slowest[player] = max(slowest[player], perf_counter() - started)
+    check_stop()  # a stop kills the programs, which would look like a forfeit
+    for agent in agents:
+        if isinstance(agent, ExternalPlayer):
+            agent._end_game()
+    winner = None if state.winner is None else players[state.winner]
+    forfeit = "; ".join(f"{name}: {fault}" for name, fault in faults.items()) or None
+    if len(faults) == 1:
+        [winner], [forfeit] = set(players) - faults.keys(), faults.values()
+    return TournamentGame(start, moves, players, winner, forfeit, slowest=(slowest[0], slowest[1]))
 
 
 class Judge:
-    def __init__(self, limit: Limit) -> None:
-        self._solver, self._limit = Solver(), limit
-        self._has_choice: dict[AnyState, bool] = {}
+    """Reviews games, and counts the turns at which a player could have made a mistake."""
 
-    def judged(self, game: TournamentGame) -> TournamentGame:
-        review = tuple(self._solver.review(game.start, game.moves, limit=self._limit))
-        players = [move.player for move in review if self._was_choice(move)]
+    def __init__(self) -> None:
+        self._solver, self._has_choice = Solver(), dict[AnyState, bool]()
+
+    def judged(self, game: TournamentGame, limit: Limit) -> TournamentGame:
+        review = tuple(self._solver.review(game.start, game.moves, limit=limit))
+        players = [move.player for move in review if self._was_choice(move, limit)]
         return replace(game, review=review, choices=(players.count(0), players.count(1)))
 
-    def _was_choice(self, move: ReviewedMove) -> bool:
+    def _was_choice(self, move: ReviewedMove, limit: Limit) -> bool:
+        """Return whether any move of this turn is proven to lose value."""
         state, value = move.state, move.before
         if move.better or not state or value in (None, -1):
             return move.better is not None
         if (key := state.canonical()) not in self._has_choice:
-            # Mostly some move loses at once, which shows without a search.
+            # Usually some move loses at once, so first try without a search.
             self._has_choice[key] = any(
                 solution.bounds[1] < (value or 0)
-                for limit in (NO_SEARCH, self._limit)
-                for solution in self._solver.analyse(state, distance=False, limit=limit).values()
+                for each in (NO_SEARCH, limit)
+                for solution in self._solver.analyse(state, distance=False, limit=each).values()
             )
         return self._has_choice[key]

@@ -1,34 +1,49 @@
-"""Other programs' boards: pieces as numbers, as bits, or under names of their own."""
+"""The conventions of other Quarto programs: how they write a board, and how their agents move.
+
+They give a piece as a number, as four bits, or under a name of their own, which is its label here.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
 from .._model.checks import quoted
 from ..errors import InvalidPositionError
-from .notation import CELL_NAMES
+from .kernel import kernel
+from .notation import CELL_NAMES, QuartoMove
 
-Labels = dict[Any, int]  # each label's piece; the first sixteen are those to write, in order
+# Maps each label to its piece. The first sixteen keys are the labels to write, in order.
+PieceLabels = dict[Any, int]
+NOT_A_PIECE = 16
+
+
+def read_piece(labels: PieceLabels, empty: Any, given: Any) -> int:
+    """Return the piece in a cell, or NO_PIECE if it is empty, or NOT_A_PIECE if it is unknown."""
+    value = plain(given)
+    if value in labels:
+        return labels[value]
+    if is_blank(value, empty):
+        return kernel.NO_PIECE
+    digits = ("0", "1") if isinstance(value, str) else (0, 1)
+    if isinstance(value, str | tuple) and len(value) == 4 and all(bit in digits for bit in value):
+        return sum(int(bit) << 3 - place for place, bit in enumerate(value))  # height comes first
+    return NOT_A_PIECE
 
 
 def read_board(
     board: Any, hand: Any, empty: Any, pieces: Any
 ) -> tuple[list[int | None], int | None]:
-    """The pieces on the cells and in hand, in our numbers."""
+    """Return the piece on each cell and the piece in hand, as our numbers."""
     labels, empty = labels_for(empty, pieces), plain(empty)
 
     def piece_of(given: Any, where: str) -> int | None:
-        value = plain(given)
-        if value in labels:
-            return labels[value]
-        if is_blank(value, empty):
-            return None
-        if (piece := piece_of_bits(value)) is not None:
-            return piece
-        fault = why_unknown(value, labels, pieces)
-        raise InvalidPositionError(f"{where} holds {quoted(str(given))}, {fault}")
+        if (piece := read_piece(labels, empty, given)) == NOT_A_PIECE:
+            fault = why_unknown(plain(given), labels, pieces)
+            raise InvalidPositionError(f"{where} holds {quoted(str(given))}, {fault}")
+        return None if piece == kernel.NO_PIECE else piece
 
     placed = [piece_of(*pair) for pair in zip(flatten(board), CELL_NAMES, strict=True)]
     held = piece_of(hand, "the hand")
@@ -40,8 +55,8 @@ def read_board(
     return placed, held
 
 
-def labels_for(empty: Any, pieces: Any) -> Labels:
-    """The piece that each number or name stands for, under `from_board`'s options."""
+def labels_for(empty: Any, pieces: Any) -> PieceLabels:
+    """Check `from_board`'s options `empty` and `pieces`, and return the labels that they define."""
     empty = plain(empty)
     if pieces is None:
         if empty in range(1, 16):
@@ -66,8 +81,9 @@ def labels_for(empty: Any, pieces: Any) -> Labels:
     return labels
 
 
-def names_of_letters(pairs: list[str]) -> Labels:
-    """Letters in any order and either case, as long as that leaves no doubt."""
+def names_of_letters(pairs: list[str]) -> PieceLabels:
+    """Name each piece by one letter from each pair. Another order or case of the letters is also
+    accepted, unless it could name two pieces."""
     if any(pair[0] == pair[1] for pair in pairs):
         raise ValueError("each pair in pieces needs two different letters")
     names = [
@@ -84,8 +100,8 @@ def names_of_letters(pairs: list[str]) -> Labels:
 
 
 def plain(value: Any) -> Any:
-    """A value that can be looked up: NumPy's types become Python's, and sequences tuples."""
-    if type(value).__name__ == "NAType":  # the blank of pandas, which cannot be compared
+    """Make a value usable as a key: NumPy's types become Python's, and sequences become tuples."""
+    if type(value).__name__ == "NAType":  # pandas.NA, which cannot be compared
         return None
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, bytes):
@@ -99,15 +115,7 @@ def is_blank(value: Any, empty: Any) -> bool:
     return value is None or value != value or value == empty
 
 
-def piece_of_bits(value: Any) -> int | None:
-    """Four bits, in the order tall, dark, square, hollow."""
-    digits = ("0", "1") if isinstance(value, str) else (0, 1)
-    if isinstance(value, str | tuple) and len(value) == 4 and all(bit in digits for bit in value):
-        return sum(int(bit) << 3 - place for place, bit in enumerate(value))
-    return None
-
-
-def why_unknown(value: Any, labels: Labels, pieces: Any) -> str:
+def why_unknown(value: Any, labels: PieceLabels, pieces: Any) -> str:
     if isinstance(value, tuple):
         return "but a piece's bits are four 0s or 1s, and an empty cell's four -1s or NaNs"
     if pieces is not None:
@@ -126,7 +134,7 @@ def is_sequence(value: Any) -> bool:
 def flatten(board: Any) -> list[Any]:
     if not (is_sequence(board) or isinstance(board, bytes)) or isinstance(board, Mapping | set):
         raise TypeError(f"expected a board of 4×4 or 16 numbers, not {type(board).__name__}")
-    if hasattr(board, "to_numpy"):  # to iterate over a table gives the names of its columns
+    if hasattr(board, "to_numpy"):  # iterating over a DataFrame would give its column names
         board = board.to_numpy()
     cells = list(board.tolist() if hasattr(board, "tolist") else board)
     if len(cells) == 4 and all(map(is_sequence, cells)):
@@ -136,3 +144,24 @@ def flatten(board: Any) -> list[Any]:
     elif len(cells) == 16:
         return cells
     raise InvalidPositionError("a board has 4 rows of 4 cells, or 16 cells in one row")
+
+
+def without_gift(move: QuartoMove) -> QuartoMove:
+    """Drop the piece that many agents give even when their placement ends the game."""
+    return replace(move, give=None)
+
+
+def random_actions(batch: Any, generator: Any) -> Any:
+    """Choose a random cell and then a random piece for each row, as the agents of courses do.
+
+    A legal choice scores from 1 to 2, an illegal one below 1, and a legal call above them all.
+    """
+    import numpy as np
+
+    legal = batch.action_mask().reshape(-1, kernel.NO_CELL + 1, kernel.ACTIONS_PER_CELL)
+    cells = (generator.random(legal.shape[:2]) + legal.any(axis=2)).argmax(axis=1)
+    follow_ups = legal[np.arange(len(legal)), cells]
+    scores = generator.random(follow_ups.shape) + follow_ups
+    scores[:, kernel.CALL] += follow_ups[:, kernel.CALL]
+    actions = kernel.ACTIONS_PER_CELL * cells + scores.argmax(axis=1)
+    return np.where(follow_ups.any(axis=1), actions, -1)

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from .._model.state import State
 from . import book
-from .boards import labels_for, read_board
+from .boards import labels_for, random_actions, read_board, without_gift
 from .kernel import (
     ATTRIBUTES,
     RULES_BYTE,
@@ -58,6 +58,8 @@ class Quarto(State[QuartoMove]):
     _move_of = staticmethod(move_of)
     _read_move = staticmethod(read_move)
     _why_over = staticmethod(why_over)
+    _random_actions = staticmethod(random_actions)
+    _repaired = staticmethod(without_gift)
     _draw = draw
     _paint = paint
 
