@@ -1,6 +1,8 @@
-"""Counts of positions and of move sequences.
+"""Counting positions, and counting move sequences (perft).
 
-Both merge equal positions level by level. Below the last level, perft walks every sequence.
+Both work breadth first. A level holds the distinct positions of one depth, up to symmetry, each
+with the number of sequences that lead to it. Perft builds levels while that saves time and they fit
+in memory, and then walks every sequence from the last level depth first.
 """
 
 from __future__ import annotations
@@ -24,10 +26,10 @@ if TYPE_CHECKING:
     from ._kernels.units import Level
 
 MOST_CLASSES = 2**30  # the kernel's hash set counts in 32 bits
-SLOT_BYTES = 16  # for each member of that set, at worst
-BYTES_BESIDE_A_ROW = SLOT_BYTES + 16  # a level also keeps a weight
-SMALL_LEVEL = 2000  # the level after it always fits
-EXPECTED_REPEATS = 64
+SLOT_BYTES = 16  # the most that the hash set takes for each member
+BYTES_BESIDE_A_ROW = SLOT_BYTES + 16  # a level also keeps each position's count of sequences
+SMALL_LEVEL = 2000  # the children of this many positions always fit in memory
+EXPECTED_REPEATS = 64  # sets the size of the sample in `first_crowded_depth`
 
 
 def count_positions(state: AnyState, depth: int) -> int:
@@ -40,7 +42,7 @@ def count_positions(state: AnyState, depth: int) -> int:
 
 
 def level_at_depth(state: AnyState, depth: int) -> Level:
-    """The unfinished canonical positions after exactly so many moves."""
+    """Collect the unfinished canonical positions after exactly `depth` moves."""
     check_state(state)
     depth, kernel = whole_number("depth", depth, 0), state._kernel
     level, most, is_sampled = kernel.Level(1, 1), MOST_CLASSES, False
@@ -49,7 +51,7 @@ def level_at_depth(state: AnyState, depth: int) -> Level:
     level.start_with(state._packed)
     for done in range(depth):
         if len(level) > SMALL_LEVEL:
-            # A level is in memory twice as it leaves the kernel.
+            # Each row counts twice, since the rows are copied when they leave the kernel.
             most = min(spare_memory() // (2 * kernel.ROW_BYTES + BYTES_BESIDE_A_ROW), MOST_CLASSES)
             if not is_sampled and (crowded := first_crowded_depth(state, depth, most)):
                 raise too_many(crowded, most)
@@ -61,10 +63,11 @@ def level_at_depth(state: AnyState, depth: int) -> Level:
 
 
 def first_crowded_depth(state: AnyState, depth: int, most: int) -> int | None:
-    """The first depth where random games show that there are more than `most` positions.
+    """Return the first depth at which random games show that there are over `most` positions.
 
-    Among n positions drawn from `most`, about n² / (2 * most) repeat an earlier one, and more if
-    the draw is uneven. Half as many repeats are four standard deviations too few.
+    This is a birthday test. Among n positions drawn from `most`, about n² / (2 * most) repeat an
+    earlier one, and more if the draw is uneven. Finding only half that many is four standard
+    deviations too few, so there must be more positions.
     """
     kernel = state._kernel
     rows = state._packed * isqrt(2 * EXPECTED_REPEATS * most)
@@ -79,7 +82,7 @@ def first_crowded_depth(state: AnyState, depth: int, most: int) -> int | None:
         unfinished = is_over.count(0)
         expected = unfinished**2 / (2 * most)
         if expected < EXPECTED_REPEATS / 2:
-            break  # too few games go on to tell
+            break  # too few games are unfinished for a reliable test
         # Games that end early are often alike. They must not count, so they all become the start.
         distinct = kernel.unique_rows(kernel.replace_rows(rows, is_over, state._packed), None)
         repeats = unfinished + (1 in is_over) - len(distinct) // kernel.ROW_BYTES
@@ -95,12 +98,12 @@ def too_many(depth: int, most: int) -> MemoryError:
     )
 
 
-# Costs are in nodes of the plain walk, which are the positions before its last move.
+# Costs are in nodes of the depth-first walk, which counts the last moves without playing them.
 MERGE_COST = 40  # of adding a position to a level
-SURE_MERGE = 50 * MERGE_COST  # above so costly a walk, a merge that finds nothing costs only 2%
-SMALL_WALK = 100_000  # it does not repay levels or threads
+SURE_MERGE = 50 * MERGE_COST  # with this much below each position, merging wastes 2% at worst
+SMALL_WALK = 100_000  # a smaller walk is not worth levels or threads
 MEMORY = 2**30  # for two levels
-LARGE_LEVEL = 50_000  # from this size on, a level's growth foretells that of the next ones
+LARGE_LEVEL = 50_000  # from this size on, a level's growth predicts that of the next ones
 PARTS_PER_THREAD, MOVES_PER_THREAD, SHARDS, MOST_PATHS = 50, 8, 256, 256
 
 T = TypeVar("T")
@@ -115,7 +118,7 @@ def perft(state: AnyState, depth: int, *, threads: int = 1, merge: bool = True) 
         state: The position.
         depth: The number of moves.
         threads: How many threads share the work.
-        merge: Count only once below positions that are equal up to symmetry, in at most 1 GiB.
+        merge: Count the subtrees of equal or symmetric positions only once, using at most 1 GiB.
             Without it every sequence is walked, which tests and times the move generator.
 
     Example:
@@ -135,7 +138,7 @@ def divide(
     merge: bool = True,
     progress: Callable[[int, int], object] | None = None,
 ) -> dict[MoveT, int]:
-    """The count of `perft` for `state` and `depth`, divided by the first move, as a dict.
+    """The `perft` count for `state` and `depth`, as a dict with an entry for each first move.
 
     `threads` and `merge` are as in `perft`. `progress` receives about how many moves are counted,
     and how many there are, a few times a second.
@@ -155,7 +158,7 @@ def new_search(stop: Event | None = None, nodes: int | None = None) -> Search:
 
 
 class MoveCounter:
-    """One call's counts. `report` receives the share that is done."""
+    """The state of one `perft` or `divide`. `report` receives the share of the work done."""
 
     def __init__(
         self,
@@ -166,9 +169,10 @@ class MoveCounter:
         memory: int = MEMORY,
     ) -> None:
         self._threads, self._merge, self._report, self._stop = threads, merge, report, stop
-        self._memory, self._span = memory, (0.0, 1.0)  # where the count in hand lies in the whole
+        self._memory = memory
+        self._span = 0.0, 1.0  # the current count's start and length, as shares of all the work
         self._parts = 1 if threads == 1 and not report else PARTS_PER_THREAD * threads
-        self._times = 1.0  # how many such counts each thread has to do; 0 once a warning is out
+        self._repeats = 1.0  # counts like the current one per thread; 0 after a warning
 
     def total(self, state: AnyState, depth: int) -> int:
         if depth == 0:
@@ -177,45 +181,45 @@ class MoveCounter:
             return 0
         if depth > 3 and (nodes := walk_nodes(state, depth)) > SMALL_WALK:
             if self._merge:
-                return self._merged(state, depth, nodes)
+                return self._count_by_levels(state, depth, nodes)
             if self._parts > 1:
                 return sum(self.by_move(state, depth).values())
             self._warn_if_long(state, depth, nodes)
         return state._kernel.perft(new_search(self._stop), state._packed, depth)
 
     def by_move(self, state: State[MoveT], depth: int) -> dict[MoveT, int]:
-        """Threads take a move each if there are many, and otherwise share each move's count."""
+        """Count below each move. With many moves, threads take one each, or else share each one."""
         children = {move: state.play(move) for move in state.legal_moves()} if depth else {}
         if merges := self._merge and depth > 3:
             children = {move: child.canonical() for move, child in children.items()}
         distinct, counts = list(dict.fromkeys(children.values())), []
         if self._parts > 1 and (not merges or len(distinct) > MOVES_PER_THREAD * self._threads):
-            tasks = [  # only the first may warn, and for all
-                partial(self._alone, child, depth - 1, 0 if index else len(distinct))
+            tasks = [  # only the first task may warn of a long count, on behalf of them all
+                partial(self._count_alone, child, depth - 1, 0 if index else len(distinct))
                 for index, child in enumerate(distinct)
             ]
             counts = self._run(tasks, is_reported=True)
         else:
             for index, child in enumerate(distinct):
                 self._span = index / len(distinct), 1 / len(distinct)
-                self._times = self._times and len(distinct) - index
+                self._repeats = self._repeats and len(distinct) - index
                 counts.append(self.total(child, depth - 1))
         count_of = dict(zip(distinct, counts, strict=True))
         return {move: count_of[child] for move, child in children.items()}
 
-    def _alone(self, state: AnyState, depth: int, times: int, stop: Event) -> int:
-        """On one of the threads, with its share of the memory."""
+    def _count_alone(self, state: AnyState, depth: int, times: int, stop: Event) -> int:
+        """Count on a single thread, with that thread's share of the memory."""
         counter = MoveCounter(1, self._merge, None, stop, self._memory // self._threads)
-        counter._times = times / self._threads
+        counter._repeats = times / self._threads
         return counter.total(state, depth)
 
-    def _merged(self, state: AnyState, depth: int, nodes: float) -> int:
-        """`nodes` is what the walk from the level in hand is expected to take."""
+    def _count_by_levels(self, state: AnyState, depth: int, nodes: float) -> int:
+        """Build levels while that pays, and then walk from the last. `nodes` estimates the walk."""
         kernel = state._kernel
         memory = self._memory if nodes < 1e7 else min(self._memory, spare_memory() // 2)
         most = max(memory // (kernel.ROW_BYTES + BYTES_BESIDE_A_ROW), 2)
         level, left = kernel.Level(1, 1), depth
-        gain = growth = 1.0  # how far the last merge shrank the children, and grew the level
+        gain = growth = 1.0  # at the last level: children per distinct position, and size ratio
         level.start_with(state._packed)
         while size := len(level):
             paths = paths_for(nodes, left)
@@ -223,7 +227,7 @@ class MoveCounter:
             nodes, below_a_child = size * sum(widths), sum(widths[1:]) / max(widths[0], 1)
             pays = below_a_child > SURE_MERGE or below_a_child * (1 - 1 / gain) > MERGE_COST
             goes_on = pays and size * (1 + growth / 2) < most
-            if size > LARGE_LEVEL or not goes_on:
+            if size > LARGE_LEVEL or not goes_on:  # predict the walk after `more` further levels
                 more = min(int(log(most / size, max(growth, 2))), left - 2) if goes_on else 0
                 last_walk = sum(widths[more:]) / max([1, *widths][more], 1)
                 self._warn_if_long(state, depth, size * growth**more * last_walk / self._threads)
@@ -233,7 +237,7 @@ class MoveCounter:
             is_shared = self._threads > 1 and cost > self._parts * SMALL_WALK
             later = kernel.Level(SHARDS if is_shared else 1, most - size)
             added = self._in_parts(later.add_children, level, cost, False)
-            if None in added:
+            if None in added:  # the new level did not fit
                 break
             gain, growth = max(sum(added) / max(len(later), 1), 1), len(later) / size
             level, left, nodes = later, left - 1, nodes / gain
@@ -259,20 +263,22 @@ class MoveCounter:
         return list(in_threads(self._threads, tasks, on_wait=report))
 
     def _warn_if_long(self, state: AnyState, depth: int, nodes: float) -> None:
-        if self._times * nodes > LONG_SECONDS * 1e6:  # no machine walks fewer nodes a second
+        """Log a warning if a short trial shows that the walk would take over an hour."""
+        if self._repeats * nodes > LONG_SECONDS * 1e6:  # any machine walks a million nodes a second
             search = new_search(nodes=2_000_000)
             state._kernel.perft(search, state._packed, depth)
-            if (seconds := self._times * nodes * search.seconds / search.nodes) > LONG_SECONDS:
-                self._times = 0
+            if (seconds := self._repeats * nodes * search.seconds / search.nodes) > LONG_SECONDS:
+                self._repeats = 0
                 warn_of(seconds, "this count", "Ctrl-C")
 
 
 def paths_for(nodes: float, depth: int) -> int:
-    """So many random paths cost a hundredth of the walk that they measure."""
+    """Return how many random paths may estimate a walk's size, at 1% of the cost of the walk."""
     return min(int(nodes / (100 * MERGE_COST * depth)) + 1, MOST_PATHS)
 
 
 def walk_nodes(state: AnyState, depth: int) -> float:
+    """Estimate the walk's nodes by Knuth's method: from one path, and from more if it is large."""
     nodes = sum(state._kernel.tree_widths(state._packed, depth - 1, 1))
     if (paths := paths_for(nodes, depth)) > 1:
         return sum(state._kernel.tree_widths(state._packed, depth - 1, paths))

@@ -1,6 +1,7 @@
 """The cores and the memory that this process may use.
 
-What cannot fit is refused, before the system would end the process for it.
+Callers check large allocations first, so that they raise `MemoryError` and the system does not kill
+the process.
 """
 
 import os
@@ -24,12 +25,12 @@ def usable_cores() -> int:
 
 @cache
 def most_threads() -> int:
-    """Threads far beyond the cores add no speed, and starve the one that hears an interrupt."""
+    """The cap on threads. More would add no speed, and would starve the one that handles Ctrl-C."""
     return max(16, 2 * usable_cores())
 
 
 def quotas(root: Path) -> list[int]:
-    """The CPU quotas, in cores, of Linux's control groups from this process's own to the top."""
+    """Return the CPU quotas, in cores, of this process's Linux cgroup and of its ancestors."""
     try:
         memberships = (root / "proc/self/cgroup").read_text(errors="replace").splitlines()
     except OSError:
@@ -50,17 +51,17 @@ def quotas(root: Path) -> list[int]:
     return found
 
 
-ALWAYS_FITS = 2**25
+ALWAYS_FITS = 2**25  # smaller allocations are not checked
 UNKNOWN_MEMORY = 2**60
 CGROUP, PROC = Path("/sys/fs/cgroup"), Path("/proc")
-CONTAINER_FILES = (  # in each version: the limit, the use, and the cache that would be given up
+CONTAINER_FILES = (  # for cgroup v2 and v1: the limit, the use, and the reclaimable cache
     ("memory.max", "memory.current", "inactive_file"),
     ("memory/memory.limit_in_bytes", "memory/memory.usage_in_bytes", "total_inactive_file"),
 )
 
 
 def figure_in(path: Path, name: str) -> int | None:
-    """The bytes on the named line of one of Linux's reports."""
+    """Read the bytes on the line `name` of a file such as /proc/meminfo."""
     with suppress(OSError):
         if found := re.search(rf"^{name}:?\s+(\d+)( kB)?", path.read_text(), re.MULTILINE):
             return int(found[1]) * (1024 if found[2] else 1)
@@ -68,7 +69,7 @@ def figure_in(path: Path, name: str) -> int | None:
 
 
 def spare_memory() -> int:
-    """The most bytes that this process can hope to get, beyond what is in use."""
+    """Return an upper bound on the bytes that this process can still allocate."""
     bounds = [UNKNOWN_MEMORY]
     if sys.platform == "win32":
         import ctypes
@@ -96,7 +97,7 @@ def spare_memory() -> int:
 
 
 def check_room(size: int, what: str, count: int) -> None:
-    """`what` has a place for the count, as in "the masks of {} positions"."""
+    """Raise `MemoryError` unless `size` bytes are free. `what` is like "a batch of {} rows"."""
     if size > ALWAYS_FITS and size > (spare := spare_memory()):
         raise MemoryError(
             f"{what.format(f'{count:,}')} would take {size // 10**6:,} MB of memory, "

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ._batch.batch import Batch
-from ._batch.labels import Labeller, Labels, Part
+from ._batch.labels import Labeller, Labels, Request
 from ._four.book import NAMES, proof_of
 from ._model.checks import Seed, check_function, seed_number, whole_number
 from ._model.limit import Limit, check_limit
 from ._model.solution import Progress, ReviewedMove, Solution
 from ._model.state import AnyState, Move, MoveT, State, check_state
-from ._parallel.workers import check_executor, checked_states, solve_in_order
+from ._parallel.workers import check_executor, solve_in_order
 from ._proofs.files import read_proof
 from ._proofs.prove import ProofSize, dry_run, prove
 from ._proofs.prover import ProofSolution
@@ -155,7 +155,7 @@ class Solver:
         check_executor(executor)
         if isinstance(states, str) or not isinstance(states, Iterable):
             raise TypeError(f"expected several positions, not one {type(states).__name__}")
-        return solve_in_order(self._engine, checked_states(iter(states)), distance, limit, executor)
+        return solve_in_order(self._engine, iter(states), distance, limit, executor)
 
     def label(
         self,
@@ -189,9 +189,8 @@ class Solver:
         check_limit(limit)
         check_executor(executor)
         check_function("progress", progress)
-        given = Batch(batch)
-        whole = Part(given._model, given._rows, bool(actions), bool(distance))
-        return Labeller(self._engine, whole, limit, progress).run(executor)
+        request = Request(Batch(batch), bool(actions), bool(distance))
+        return Labeller(self._engine, request, limit, progress).run(executor)
 
     def prove(
         self,

@@ -15,7 +15,7 @@ import pytest
 import quartofour
 from quartofour import Four, Limit, Solver, WorkerError, parse
 from quartofour._cli import main
-from quartofour._parallel import remote, remote as watching, workers
+from quartofour._parallel import remote, workers
 
 from .helpers import COMMAND, ENDLESS, SMALL_FOUR, WON_QUARTO
 from .proofs import findings_in, tiny_jobs  # noqa: F401
@@ -30,7 +30,7 @@ SOLVER = Solver(memory=2**22)
 
 @pytest.fixture
 def client(monkeypatch):
-    monkeypatch.setattr(watching, "SECONDS_BETWEEN_LOOKS", 0.05)
+    monkeypatch.setattr(workers, "SECONDS_BETWEEN_POLLS", 0.05)
     with (
         distributed.LocalCluster(processes=False, memory_limit=2**31, **SETTINGS) as cluster,
         distributed.Client(cluster) as client,
@@ -73,7 +73,7 @@ def test_a_table_is_cut_to_fit_the_workers_memory(client, caplog):
 
 @pytest.mark.parametrize("state", ["paused", "gone"])
 def test_a_proof_does_not_wait_for_ever_for_workers(client, monkeypatch, caplog, state):
-    monkeypatch.setattr(watching, "MOST_SECONDS_STALLED", 1)
+    monkeypatch.setattr(workers, "MOST_SECONDS_STALLED", 1)
     [worker] = client.cluster.workers.values()
 
     def progress(solution):

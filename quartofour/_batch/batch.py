@@ -1,4 +1,4 @@
-"""Many positions in one buffer. It checks the arguments, and the kernels run the loops."""
+"""`Batch`: many packed positions in one buffer. Python checks the arguments, and kernels loop."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
     from .._kernels.units import Unit
 
-MOST_BYTES_KEPT = 2**21  # a larger batch finds its legal actions anew, and stays small
+MOST_BYTES_KEPT = 2**21  # a batch caches its legal actions only if they fit in this
 
 RowT = TypeVar("RowT", bound=AnyState, covariant=True)
 
@@ -37,9 +37,9 @@ RowT = TypeVar("RowT", bound=AnyState, covariant=True)
 class Batch(Sequence[RowT], Generic[RowT]):
     """An immutable sequence of `states`, all of one game and with the same options.
 
-    Its methods do for every position what a state's do for one, and an error names the first row at
-    fault. A number as an index gives a state; a slice, a mask or several numbers give a batch, and
-    so does `first + second`. Whatever the free memory cannot hold is a `MemoryError` at once.
+    Its methods do for every position what a state's do for one, and an error names the first bad
+    row. A number as an index gives a state; a slice, a mask or several numbers give a batch, and so
+    does `first + second`. A result too large for the free memory raises `MemoryError` at once.
 
     Raises:
         ValueError: If the options differ, or there is no state. `repeat` makes an empty batch.
@@ -50,11 +50,11 @@ class Batch(Sequence[RowT], Generic[RowT]):
         array([1, 1, 1], dtype=int8)
     """
 
-    __slots__ = ("_legal", "_model", "_rows", "_standings")
-    _model: RowT  # any position with the options, which even an empty batch has
+    __slots__ = ("_legal", "_model", "_outcomes", "_rows")
+    _model: RowT  # any position with the batch's game and options; even an empty batch has one
     _rows: bytes
-    _legal: bytes | None  # these two are found when first needed
-    _standings: NDArray[np.int8] | None
+    _legal: bytes | None  # this and the next are caches, filled at first use
+    _outcomes: NDArray[np.int8] | None  # three rows: `player`, `is_over` and `winner`
 
     def __new__(cls, states: Iterable[RowT]) -> Batch[RowT]:
         if isinstance(states, Batch):
@@ -93,7 +93,7 @@ class Batch(Sequence[RowT], Generic[RowT]):
     ) -> Batch[StateT]:
         """`count` unfinished positions, each after `plies` random moves from `start`.
 
-        `seed` is as in `random_actions`. With `quiet`, no move of the mover wins at once.
+        `seed` is as in `random_actions`. With `quiet`, the player to move has no win in one.
 
         Raises:
             ValueError: If no random game, or hardly any, gives such a position.
@@ -140,17 +140,17 @@ class Batch(Sequence[RowT], Generic[RowT]):
     @property
     def player(self) -> NDArray[np.int8]:
         """Who is to move in each position."""
-        return self._standing(0).copy()
+        return self._outcome_row(0).copy()
 
     @property
     def is_over(self) -> NDArray[np.bool_]:
         """Whether each game has ended."""
-        return self._standing(1).astype(bool)
+        return self._outcome_row(1).astype(bool)
 
     @property
     def winner(self) -> NDArray[np.int8]:
         """0 or 1 after a win, and otherwise -1."""
-        return self._standing(2).copy()
+        return self._outcome_row(2).copy()
 
     @property
     def symmetry_count(self) -> int:
@@ -162,7 +162,7 @@ class Batch(Sequence[RowT], Generic[RowT]):
         return [state.notation() for state in self]
 
     def to_array(self, *, player: ArrayLike | None = None) -> NDArray[np.int8]:
-        """Each position's planes, as its mover sees them, or as `player`: one, or one for each."""
+        """Each position's planes, as seen by its mover or by `player`, which may be an array."""
         viewers = None
         if player is not None:
             viewers = numbers_below("player", player, len(self), 2).astype("int8")
@@ -202,7 +202,7 @@ class Batch(Sequence[RowT], Generic[RowT]):
         played = self._kernel.play_rows(self._rows, self._legal_sets(), numbers)
         if isinstance(played, bytes):
             return batch_of(self._model, played)
-        try:
+        try:  # the kernel returned the first bad row, so play it alone to get the reason
             if numbers[played] == -1:
                 raise IllegalMoveError("-1 is only for a finished game")
             self[played].play(given[played])
@@ -260,7 +260,7 @@ class Batch(Sequence[RowT], Generic[RowT]):
     @overload
     def unique(self, *, return_inverse: Literal[True]) -> tuple[Batch[RowT], NDArray[np.int64]]: ...
     def unique(self, *, return_inverse: bool = False) -> Any:
-        """Of the positions that are equal up to symmetry, only the first, as it stands.
+        """The batch without the positions that equal an earlier one up to symmetry.
 
         With `return_inverse`, also an array that gives each position's row in that result.
         """
@@ -271,7 +271,7 @@ class Batch(Sequence[RowT], Generic[RowT]):
         return (firsts, inverse) if return_inverse else firsts
 
     def transform(self, ks: ArrayLike) -> tuple[Batch[RowT], NDArray[np.int16]]:
-        """The images under the symmetries `ks`, and the number there of each legal action.
+        """The images under the symmetries `ks`, and each legal action's number in its image.
 
         `ks` is one number, or one for each position. See `State.transform`.
         """
@@ -339,7 +339,7 @@ class Batch(Sequence[RowT], Generic[RowT]):
         return self._model._kernel
 
     def _records(self) -> NDArray[Any]:
-        """The rows as a read-only array, with one opaque entry for each."""
+        """View the rows as a read-only array with one item each, so that NumPy can index them."""
         import numpy as np
 
         return np.frombuffer(self._rows, f"V{len(self._model._packed)}")
@@ -363,13 +363,12 @@ class Batch(Sequence[RowT], Generic[RowT]):
             object.__setattr__(self, "_legal", self._kernel.legal_sets(self._rows))
         return self._legal
 
-    def _standing(self, part: int) -> NDArray[np.int8]:
-        if (standings := self._standings) is None:
-            standings = new_array((3, len(self)), "int8", "the results")
-            self._kernel.write_standings(self._rows, standings)
-            object.__setattr__(self, "_standings", standings)
-        line: NDArray[np.int8] = standings[part]
-        return line
+    def _outcome_row(self, index: int) -> NDArray[np.int8]:
+        if (outcomes := self._outcomes) is None:
+            outcomes = new_array((3, len(self)), "int8", "the results")
+            self._kernel.write_standings(self._rows, outcomes)
+            object.__setattr__(self, "_outcomes", outcomes)
+        return outcomes[index, :]
 
     def _check_options(self, state: AnyState) -> None:
         if state._rules != self._model._rules:
@@ -386,16 +385,17 @@ def positions(state: StateT, depth: int) -> Batch[StateT]:
 
 
 def batch_of(model: StateT, rows: bytes) -> Batch[StateT]:
+    """Make a batch from rows that are known to be valid."""
     batch: Batch[StateT] = object.__new__(Batch)
     object.__setattr__(batch, "_model", model)
     object.__setattr__(batch, "_rows", rows)
     object.__setattr__(batch, "_legal", None)
-    object.__setattr__(batch, "_standings", None)
+    object.__setattr__(batch, "_outcomes", None)
     return batch
 
 
 def checked_count(state: AnyState, count: int) -> int:
-    """A number of rows that the memory holds."""
+    """Check the arguments, and that `count` positions of this game fit in the free memory."""
     check_state(state)
     count = whole_number("count", count, 0)
     check_room(count * len(state._packed), "a batch of {} positions", count)

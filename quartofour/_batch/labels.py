@@ -1,4 +1,8 @@
-"""Labels for a whole batch. The kernel works in slices of time, and this file deals them out."""
+"""`Solver.label`: solving every row of a batch, on one thread or on many workers.
+
+The cost of a row is unknown, so the kernel labels rows for a short time and says how many it did.
+The rest go back in the queue, and the size of the next part follows the measured speed.
+"""
 
 from __future__ import annotations
 
@@ -6,10 +10,9 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
-from functools import partial
 from math import inf
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
 from .._kernels.search import SECONDS_BETWEEN_REPORTS, Search
 from .._model.limit import Limit, is_stopped
@@ -18,6 +21,7 @@ from .._parallel.workers import Workers, open_workers
 from .._solving.engine import Engine
 from .._solving.sampling import warn_if_long
 from .arrays import new_array
+from .batch import Batch
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,7 +32,7 @@ if TYPE_CHECKING:
 SECONDS_ALONE = 0.001  # less work does not repay handing it to another thread
 SECONDS_PER_PART = 0.1
 BYTES_PER_PART = 2**22
-PARTS_PER_WORKER = 2  # so that the next is at hand when one ends
+PARTS_PER_WORKER = 2  # so that each worker's next part is already queued
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +40,7 @@ class Labels:
     """What `Solver.label` proved about N positions, for each one's player to move."""
 
     UNPROVEN: ClassVar[int] = -127
-    """Stands for a value that a limit left open."""
+    """Stands for a value that was not proven within the limit."""
     ILLEGAL: ClassVar[int] = -128
     """Stands for the value of an action that is not legal."""
 
@@ -54,24 +58,18 @@ class Labels:
     same shape. None unless both actions and distances are asked for."""
 
 
-class Part(NamedTuple):
-    """Rows to label. The model is any position with their options."""
+class Request(NamedTuple):
+    """Positions to label, and which of the optional labels are wanted."""
 
-    model: AnyState
-    rows: bytes
+    batch: Batch[AnyState]
     with_actions: bool
     with_distance: bool
 
-    @property
-    def size(self) -> int:
-        return len(self.rows) // len(self.model._packed)
-
-    def cut(self, span: range) -> Part:
-        width = len(self.model._packed)
-        return self._replace(rows=self.rows[width * span.start : width * span.stop])
+    def cut(self, span: range) -> Request:
+        return self._replace(batch=self.batch[span.start : span.stop])
 
     def new_columns(self) -> Columns:
-        size, wide = (self.size,), (self.size, self.model.ACTION_COUNT)
+        size, wide = (len(self.batch),), (len(self.batch), self.batch._model.ACTION_COUNT)
         with_both = self.with_actions and self.with_distance
         return [
             new_array(size, "int8", "the values"),
@@ -86,21 +84,20 @@ def cut_columns(columns: Columns, span: range) -> Columns:
     return [None if column is None else column[span.start : span.stop] for column in columns]
 
 
-def fill(search: Search, part: Part, seconds: float, columns: Columns) -> int:
-    """Label the first rows, for about so many seconds. Returns their number."""
-    if part.model._HAS_LONG_SEARCHES:
-        search.on_slow = partial(warn_of_hardest, part)
-    return part.model._kernel.label_rows(search, part.rows, seconds, columns)
+def fill(search: Search, part: Request, seconds: float, columns: Columns) -> int:
+    """Label rows from the first on, for about `seconds`. Returns how many were labelled."""
+
+    def warn_of_hardest() -> None:
+        hardest = max(part.batch, key=lambda state: state._nodes_to_prove() or 0)
+        warn_if_long(hardest, 1, None, part.with_distance, part.with_actions)
+
+    if part.batch._model._HAS_LONG_SEARCHES:
+        search.on_slow = warn_of_hardest
+    return part.batch._kernel.label_rows(search, part.batch._rows, seconds, columns)
 
 
-def warn_of_hardest(part: Part) -> None:
-    states = (part.model._of(part.cut(range(row, row + 1)).rows) for row in range(part.size))
-    hardest = max(states, key=lambda state: state._nodes_to_prove() or 0)
-    warn_if_long(hardest, 1, None, part.with_distance, part.with_actions)
-
-
-def label_part(engine: Engine, part: Part, limit: Limit | None) -> tuple[int, float, Columns]:
-    """A worker's job: how many rows it has labelled, in what time, and their labels."""
+def label_part(engine: Engine, part: Request, limit: Limit | None) -> tuple[int, float, Columns]:
+    """A worker's job. Returns how many rows it labelled, the seconds that took, and the labels."""
     started, columns = perf_counter(), part.new_columns()
     with engine.search(limit) as search:
         done = 0 if is_stopped(limit) else fill(search, part, SECONDS_PER_PART, columns)
@@ -108,111 +105,103 @@ def label_part(engine: Engine, part: Part, limit: Limit | None) -> tuple[int, fl
 
 
 class Labeller:
-    """One call of `Solver.label`. It trusts its arguments."""
+    """The state of one call of `Solver.label`, whose arguments are already checked."""
 
     def __init__(
         self,
         engine: Engine,
-        whole: Part,
+        whole: Request,
         limit: Limit | None,
         progress: Callable[[int, int], object] | None,
     ) -> None:
         self._engine, self._whole, self._limit, self._progress = engine, whole, limit, progress
-        self._columns = whole.new_columns()
-        self._due = deque([range(whole.size)] if whole.size else [])
+        self._batch, self._columns = whole.batch, whole.new_columns()
+        self._queue = deque([range(len(whole.batch))] if whole.batch else [])  # the unlabelled rows
         self._done, self._rows_a_second = 0, 0.0
         self._next_report = perf_counter() + SECONDS_BETWEEN_REPORTS
-        wide_columns = whole.with_actions * (1 + whole.with_distance)
-        width = len(whole.model._packed) + wide_columns * whole.model.ACTION_COUNT
-        self._largest_part = BYTES_PER_PART // width
+        kernel, wide_columns = whole.batch._kernel, whole.with_actions * (1 + whole.with_distance)
+        self._most_rows = BYTES_PER_PART // (kernel.ROW_BYTES + wide_columns * kernel.ACTION_COUNT)
 
     def run(self, executor: Executor | None) -> Labels:
         if self._limit is not None and self._limit.stop is not None:
-            self._mark_actions_unproven()  # it would take too long after a stop
+            self._mark_actions_unproven()  # in advance, so that a stop returns quickly
         threads = self._engine.threads
         if executor is None:
-            self._work_here(SECONDS_PER_PART if threads == 1 else SECONDS_ALONE)
-            while self._has_work and (threads == 1 or self._left < threads):
-                self._work_here(SECONDS_PER_PART)
+            # Start here, in case that is all it takes. Stay if there are fewer rows than threads.
+            self._label_here(SECONDS_PER_PART if threads == 1 else SECONDS_ALONE)
+            while self._has_work and (threads == 1 or self._rows_left < threads):
+                self._label_here(SECONDS_PER_PART)
         if self._has_work:
             with open_workers(self._engine, executor) as workers:
-                self._deal(workers, hear_out=executor is None)
-        self._fill_the_rest()
+                self._label_on(workers, see_the_stop=executor is None)
+        for span in self._queue:  # after a stop, these rows get only the labels that need no search
+            columns = [*cut_columns(self._columns, span)[:-2], None, None]
+            with self._engine.search(None, book=False) as search:
+                search.cancel()
+                fill(search, self._whole.cut(span), inf, columns)
         if self._progress:
-            self._progress(self._done, self._whole.size)
-        columns: list[Any] = self._columns
-        return Labels(*columns)
+            self._progress(self._done, len(self._batch))
+        return Labels(*cast(list[Any], self._columns))
 
     @property
     def _has_work(self) -> bool:
-        return bool(self._due) and not is_stopped(self._limit)
+        return bool(self._queue) and not is_stopped(self._limit)
 
     @property
-    def _left(self) -> int:
-        return sum(map(len, self._due))
+    def _rows_left(self) -> int:
+        return sum(map(len, self._queue))
 
-    def _work_here(self, seconds: float) -> None:
-        """All of the solver's threads work on one position at a time."""
+    def _label_here(self, seconds: float) -> None:
+        """Label one position at a time, with all of the solver's threads."""
         if self._has_work:
-            span, started = self._take(self._largest_part), perf_counter()
+            span, started = self._take(self._most_rows), perf_counter()
+            part, columns = self._whole.cut(span), cut_columns(self._columns, span)
             with self._engine.search(self._limit) as search:
                 search.on_progress = self._report
-                done = fill(
-                    search, self._whole.cut(span), seconds, cut_columns(self._columns, span)
-                )
-            self._note(span, done, perf_counter() - started)
+                done = fill(search, part, seconds, columns)
+            self._finish(span, done, perf_counter() - started)
             self._report()
 
-    def _deal(self, workers: Workers, *, hear_out: bool) -> None:
-        """Workers that see the stop themselves are heard out, since they bring their labels."""
+    def _label_on(self, workers: Workers, *, see_the_stop: bool) -> None:
+        """Workers that see the limit's stop return at once, so their last labels are awaited."""
         pending: dict[Future[tuple[int, float, Columns]], range] = {}
-        while self._has_work or (pending and (hear_out or not is_stopped(self._limit))):
+        while self._has_work or (pending and (see_the_stop or not is_stopped(self._limit))):
             while self._has_work and len(pending) < (most := PARTS_PER_WORKER * workers.count):
                 # Parts shrink towards the end, so that the workers finish together.
-                share = max(self._left // most, self._rows_a_second * SECONDS_ALONE)
-                size = min(share, self._rows_a_second * SECONDS_PER_PART, self._largest_part)
+                share = max(self._rows_left // most, self._rows_a_second * SECONDS_ALONE)
+                size = min(share, self._rows_a_second * SECONDS_PER_PART, self._most_rows)
                 span = self._take(max(int(size), 1))
                 pending[workers.submit(label_part, self._whole.cut(span), self._limit)] = span
             for future in workers.wait(pending):
-                done, seconds, found = workers.result(future)
-                span = pending.pop(future)
-                for ours, theirs in zip(
-                    cut_columns(self._columns, span[:done]), found, strict=True
-                ):
-                    if ours is not None:
-                        ours[:] = theirs
-                self._note(span, done, seconds)
+                (done, seconds, found), span = workers.result(future), pending.pop(future)
+                for column, labels in zip(self._columns, found, strict=True):
+                    if column is not None:
+                        column[span.start : span.start + done] = labels
+                self._finish(span, done, seconds)
             self._report()
-        self._due.extend(pending.values())
+        self._queue.extend(pending.values())
 
     def _take(self, size: int) -> range:
-        span = self._due.popleft()
+        span = self._queue.popleft()
         if len(span) > size:
-            self._due.appendleft(span[size:])
+            self._queue.appendleft(span[size:])
         return span[:size]
 
-    def _note(self, span: range, done: int, seconds: float) -> None:
+    def _finish(self, span: range, done: int, seconds: float) -> None:
+        """Count the first `done` rows of the span as labelled, and queue the others again."""
         self._done, self._rows_a_second = self._done + done, done / max(seconds, 1e-6)
         if done < len(span):
-            self._due.appendleft(span[done:])
+            self._queue.appendleft(span[done:])
 
     def _report(self) -> None:
         if self._progress and perf_counter() >= self._next_report:
-            self._progress(self._done, self._whole.size)
+            self._progress(self._done, len(self._batch))
             self._next_report = perf_counter() + SECONDS_BETWEEN_REPORTS
 
     def _mark_actions_unproven(self) -> None:
         values, distances = self._columns[-2:]
         if values is not None:
-            self._whole.model._kernel.write_masks(self._whole.rows, None, values)
-            values += Labels.ILLEGAL  # a mask's 1 becomes UNPROVEN
+            self._batch._kernel.write_masks(self._batch._rows, None, values)
+            values += Labels.ILLEGAL  # the mask's 0 becomes ILLEGAL, and its 1 UNPROVEN
         if distances is not None:
             distances.fill(-1)
-
-    def _fill_the_rest(self) -> None:
-        """After a stop, the other rows get only what takes no search."""
-        for span in self._due:
-            columns = [*cut_columns(self._columns, span)[:-2], None, None]
-            with self._engine.search(None, book=False) as search:
-                search.cancel()
-                fill(search, self._whole.cut(span), inf, columns)

@@ -1,1 +1,1 @@
-"""Work that runs side by side: on threads, on an executor or on Dask."""
+"""Running searches in parallel: on threads, on an executor or on Dask."""

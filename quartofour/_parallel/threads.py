@@ -1,4 +1,4 @@
-"""Threads for searches that run side by side."""
+"""A thread pool for searches, which can be stopped at any time."""
 
 from __future__ import annotations
 
@@ -20,10 +20,10 @@ Task = tuple[Future[Any], Callable[[], object]]
 
 
 class Threads:
-    """A pool whose tasks must end soon after `closed` is set. The program's exit closes it too.
+    """A thread pool. `close` or Python's exit sets `closed`, and its tasks must then end soon.
 
-    The standard library's pool would wait at the exit for searches that nobody wants, and takes no
-    work once the main thread has ended.
+    `ThreadPoolExecutor` does not fit: at exit it waits for searches that nobody wants, and it
+    refuses work once the main thread has ended.
     """
 
     def __init__(self, count: int) -> None:
@@ -31,17 +31,16 @@ class Threads:
         self.count = min(count, most_threads())
         self._tasks: SimpleQueue[Task | None] = SimpleQueue()
         self._threads: list[threading.Thread] = []
-        self._end = weakref.finalize(self, end, self.closed, self._tasks, self._threads)
+        self.close = weakref.finalize(self, shut_down, self.closed, self._tasks, self._threads)
 
     def submit(self, task: Callable[[], T]) -> Future[T]:
         if len(self._threads) < self.count:
-            thread = threading.Thread(
-                None, serve, "quartofour", [self._tasks, self.closed], daemon=True
-            )
+            target = partial(serve, self._tasks, self.closed)
+            thread = threading.Thread(target=target, name="quartofour", daemon=True)
             try:
                 thread.start()
                 self._threads.append(thread)
-            except RuntimeError:  # fewer threads give the same answers
+            except RuntimeError:  # the system has no more threads, so make do with fewer
                 self.count = len(self._threads)
         future: Future[T] = Future()
         if self._threads and not self.closed.is_set():
@@ -49,9 +48,6 @@ class Threads:
         else:
             run(future, task)
         return future
-
-    def close(self) -> None:
-        self._end()
 
 
 def in_threads(
@@ -61,10 +57,11 @@ def in_threads(
     on_wait: Callable[[float], object] | None = None,
     on_end: Callable[[], object] | None = None,
 ) -> Generator[T, None, None]:
-    """Yield the tasks' results in order. Each task gets a flag that is set once it is unwanted.
+    """Run the tasks on `count` threads, and yield their results in order.
 
-    The first error ends them all. `on_wait` receives the share of the tasks that are done, a few
-    times a second. `on_end` must wake any task that waits for something other than its flag.
+    Each task receives a stop flag, which is set at the first error or when the generator ends.
+    `on_end` is then called, to wake any task that is blocked and cannot check the flag. `on_wait`
+    receives the share of the tasks that are done, a few times a second.
     """
     pool, ended = Threads(count), deque[Future[T]]()
     try:
@@ -76,7 +73,7 @@ def in_threads(
             while True:
                 wait([future], SECONDS_BETWEEN_REPORTS)
                 while ended:
-                    ended.popleft().result()
+                    ended.popleft().result()  # raises any task's error without waiting its turn
                     done += 1
                 if on_wait and monotonic() >= report_at:
                     on_wait(done / len(futures))
@@ -95,9 +92,9 @@ def serve(tasks: SimpleQueue[Task | None], closed: threading.Event) -> None:
     while task := tasks.get():
         if closed.is_set():
             task[0].cancel()
-        run(*task, caught=BaseException)  # no Ctrl-C comes here, and somebody waits for the end
-        del task
-    tasks.put(None)  # pass the end on: Ctrl-C may have left a thread started but not listed
+        run(*task, caught=BaseException)  # even SystemExit must reach the waiting caller
+        del task  # do not keep its data alive while idle
+    tasks.put(None)  # pass it on to the next thread, even one that Ctrl-C kept off the pool's list
 
 
 def run(future: Future[T], task: Callable[[], T], caught: type[BaseException] = Exception) -> None:
@@ -108,11 +105,11 @@ def run(future: Future[T], task: Callable[[], T], caught: type[BaseException] = 
             future.set_exception(error)
 
 
-def end(
+def shut_down(
     closed: threading.Event, tasks: SimpleQueue[Task | None], threads: list[threading.Thread]
 ) -> None:
     closed.set()
     tasks.put(None)
     for thread in threads:
-        if thread is not threading.current_thread():  # the collector may run in any of them
+        if thread is not threading.current_thread():  # garbage collection may call this on any one
             thread.join()

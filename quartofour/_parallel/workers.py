@@ -1,18 +1,23 @@
-"""One way to hand out searches: to the solver's own threads, to an executor, or to Dask.
+"""One interface for handing out searches to the solver's own threads, an executor, or Dask.
 
-`solve_in_order` uses it for many positions, with a bounded number in flight.
+`solve_in_order` uses it for `Solver.solve_many`.
 """
 
 from __future__ import annotations
 
+import logging
+import sys
 import threading
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pkgutil import resolve_name
+from queue import Empty, SimpleQueue
+from time import monotonic
 from typing import Any, Self
 
 from .._machine import usable_cores
@@ -21,14 +26,21 @@ from .._model.solution import Solution
 from .._model.state import AnyState, check_state
 from .._solving.engine import Engine
 from ..errors import WorkerError
-from .remote import VERSION_NAME, Cluster, R, Settings, StopFile, T, Work, client_of, run_on_worker
+from . import remote
+from .remote import VERSION_NAME, R, Settings, StopFile, T, Work
 from .threads import Threads
 
-SECONDS_BETWEEN_CHECKS = 0.05
+SECONDS_BETWEEN_CHECKS = 0.05  # how often a waiting caller gets to check its limit
+SECONDS_BETWEEN_POLLS = 0.5  # of Dask's scheduler
+SECONDS_BEFORE_WARNING = 3.0
+SECONDS_TO_ASK_A_WORKER = 2.0
+MOST_SECONDS_SILENT = MOST_SECONDS_STALLED = 30.0  # with no reply, and with no running worker
+
+log = logging.getLogger("quartofour")
 
 
 class Workers(ABC):
-    """Whatever is still running when the context ends is stopped."""
+    """Runs jobs that can be cancelled. It is a context, whose end cancels the unfinished ones."""
 
     def __init__(self) -> None:
         self._stoppers: dict[Future[Any], Callable[[], object]] = {}
@@ -42,23 +54,23 @@ class Workers(ABC):
     @property
     @abstractmethod
     def count(self) -> int:
-        """How many jobs can run at once, as of now."""
+        """How many jobs can run at once. On Dask this may change."""
 
     @abstractmethod
     def submit(self, work: Work[T, R], item: T, limit: Limit | None) -> Future[R]:
-        """Run `work(engine, item, limit)`, with an engine of one thread. All must pickle.
+        """Start `work(engine, item, limit)` on a one-thread engine. `work` and `item` must pickle.
 
-        The limit's `stop` may not reach the worker, so the caller watches it, and cancels.
+        The limit's `stop` cannot reach another process, so the caller must watch it, and cancel.
         """
 
     def wait(self, futures: Iterable[Future[R]]) -> set[Future[R]]:
-        """Wait a moment at most for a job to end, and return all that have."""
+        """Wait briefly for one of the jobs to end, and return all those that have ended."""
         futures = list(futures)
         wait(futures, SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED)
         return {future for future in futures if future.done()}  # `wait` misses cancelled ones
 
     def result(self, future: Future[R]) -> R:
-        """The result of a job that has ended. It raises the job's error, if there was one."""
+        """Return the result of a job that has ended, or raise its error."""
         self._stoppers.pop(future, None)
         try:
             return future.result()
@@ -71,7 +83,7 @@ class Workers(ABC):
             stop()
 
     def cancel_unfinished(self) -> None:
-        for future in reversed(list(self._stoppers)):  # the last first, so that none starts
+        for future in reversed(list(self._stoppers)):  # newest first, so that no queued job starts
             if not future.done():
                 self.cancel(future)
 
@@ -106,7 +118,7 @@ class OwnThreads(Workers):
 
 
 class OnExecutor(Workers):
-    """Each worker keeps a table of its own."""
+    """A user's executor. Each of its workers keeps a table of its own."""
 
     def __init__(self, settings: Settings, executor: Executor, count: int) -> None:
         super().__init__()
@@ -119,62 +131,134 @@ class OnExecutor(Workers):
     def submit(self, work: Work[T, R], item: T, limit: Limit | None) -> Future[R]:
         unwanted = StopFile()
         limit = replace(limit or Limit(), stop=unwanted)
-        future = self._executor.submit(run_on_worker, self._settings, work, item, limit)
+        future = self._executor.submit(remote.run_on_worker, self._settings, work, item, limit)
         self._stoppers[future] = unwanted.set
         return future
 
 
 class OnDask(OnExecutor):
-    """With a count of 0, it follows the workers as they come and go."""
+    """A Dask cluster. With a `count` of 0, the count follows the workers as they come and go.
 
-    def __init__(self, settings: Settings, executor: Any, count: int) -> None:
-        client = client_of(executor)
-        self._cluster = Cluster(client, settings)
+    Dask's executor reports neither its size nor its failure, so this class polls the scheduler.
+    A call to a dead scheduler never returns, so a background thread polls and cancels.
+    """
+
+    def __init__(self, settings: Settings, client: Any, executor: Any, count: int) -> None:
+        if client.asynchronous:
+            raise TypeError("executor must be a blocking Client, not an asynchronous one")
         executor = client.get_executor(pure=False) if executor is client else executor
         super().__init__(settings, executor, count)
+        self._client, self._has_had_workers = client, False
+        self._workers: dict[str, dict[str, Any]] = {}
+        self._versions: dict[str, object] = {}
+        self._to_cancel: SimpleQueue[Future[Any] | None] = SimpleQueue()  # None ends the thread
+        self._warnings: set[str] = set()
+        self._answered_at = self._worked_at = self._checked_at = monotonic()
+        threading.Thread(target=self._watch, name="quartofour", daemon=True).start()
 
     def __exit__(self, *_: object) -> None:
         super().__exit__()
-        self._cluster.close()
+        self._to_cancel.put(None)
 
     @property
     def count(self) -> int:
-        return self._count or self._cluster.threads or 1
+        return self._count or self._running_threads() or 1
 
     def submit(self, work: Work[T, R], item: T, limit: Limit | None) -> Future[R]:
-        self._cluster.check()
+        self._check()
         try:
             return super().submit(work, item, limit)
         except Exception:
-            self._cluster.check()
+            self._check()
             raise
 
     def wait(self, futures: Iterable[Future[R]]) -> set[Future[R]]:
         if not (done := super().wait(futures)):
-            self._cluster.check()
+            self._check()
         return done
 
     def result(self, future: Future[R]) -> R:
         try:
             return super().result(future)
         except Exception as error:
-            self._cluster.check()
+            self._check()
             if type(error).__name__ == "KilledWorker":
                 raise WorkerError("Dask's workers keep dying; see their logs") from error
             raise
 
     def cancel(self, future: Future[Any]) -> None:
         if self._stoppers.pop(future, None):
-            self._cluster.cancel(future)
+            self._to_cancel.put(future)
+
+    def _running_threads(self) -> int:
+        return sum(w["nthreads"] for w in self._workers.values() if w["status"] == "running")
+
+    def _check(self) -> None:
+        """Raise `WorkerError` if the cluster cannot go on. The first worker may take any time."""
+        if self._client.status != "running":
+            raise WorkerError("the connection to Dask's scheduler is lost")
+        for version in list(self._versions.values()):
+            remote.check_version(version, self._settings.version)
+        now, workers, wanted = monotonic(), self._workers.values(), self._settings.memory
+        if now > self._checked_at + SECONDS_BEFORE_WARNING:  # we were busy or asleep, so start over
+            self._answered_at = self._worked_at = now
+        self._checked_at = now
+        if now > self._answered_at + MOST_SECONDS_SILENT:
+            raise WorkerError("Dask's scheduler does not answer")
+        for worker in workers:
+            size = remote.fitting_memory(wanted, worker["memory_limit"], worker["nthreads"])
+            if size < wanted:
+                self._warn(f"a worker's table is cut to {size >> 20}M, to fit Dask's memory limit")
+            if worker["status"] == "paused":
+                self._warn("Dask has paused a worker for lack of memory; raise its --memory-limit")
+        if self._running_threads():
+            self._worked_at = now
+        elif now > self._worked_at + MOST_SECONDS_STALLED and self._has_had_workers:
+            state = "paused for lack of memory" if workers else "gone"
+            raise WorkerError(f"all of Dask's workers are {state}")
+        elif now > self._worked_at + SECONDS_BEFORE_WARNING and not self._has_had_workers:
+            self._warn("waiting for Dask's first worker")
+
+    def _warn(self, message: str) -> None:
+        if message not in self._warnings:
+            self._warnings.add(message)
+            log.warning(message)
+
+    def _watch(self) -> None:
+        polled_at = -SECONDS_BETWEEN_POLLS
+        while True:
+            if monotonic() >= polled_at + SECONDS_BETWEEN_POLLS:
+                with suppress(Exception):  # `_check` reports a scheduler that keeps failing
+                    self._poll()
+                polled_at = monotonic()
+            with suppress(Empty):
+                if (future := self._to_cancel.get(timeout=SECONDS_BETWEEN_POLLS)) is None:
+                    return
+                if self._client.status == "running":
+                    future.cancel()
+
+    def _poll(self) -> None:
+        """Fetch the list of workers, and ask the new ones for their version of quartofour."""
+        self._workers = self._client.scheduler_info(n_workers=-1)["workers"]
+        self._answered_at = monotonic()
+        self._has_had_workers |= bool(self._workers)
+        if new := [address for address in self._workers if address not in self._versions]:
+            options = {"on_error": "return", "callback_timeout": SECONDS_TO_ASK_A_WORKER}
+            found = self._client.run(resolve_name, VERSION_NAME, workers=new, **options)
+            for address, version in found.items():
+                # Any other error says nothing about the version: the worker may have just died.
+                if isinstance(version, str | ImportError | AttributeError):
+                    self._versions[address] = version
 
 
 def open_workers(engine: Engine, executor: Executor | None, count: int | None = None) -> Workers:
     if executor is None:
         return OwnThreads(engine, count or engine.threads)
     settings = Settings(engine.memory, engine.book, resolve_name(VERSION_NAME))
-    if client_of(executor) is not None:
-        return OnDask(settings, executor, count or 0)
-    # An executor does not say how large it is, except for the standard library's.
+    client = getattr(executor, "_client", executor)  # the user may pass a client or its executor
+    if (dask := sys.modules.get("distributed")) and isinstance(client, dask.Client):
+        return OnDask(settings, client, executor, count or 0)
+    # Only the standard library's executors reveal their size.
     size = getattr(executor, "_max_workers", 0) or max(engine.threads, usable_cores())
     return OnExecutor(settings, executor, count or size)
 
@@ -191,12 +275,6 @@ IN_FLIGHT_PER_WORKER = 8
 QUICK_SECONDS = 0.0001  # less than it costs to hand a position to another thread
 
 
-def checked_states(states: Iterator[AnyState]) -> Iterator[AnyState]:
-    for state in states:
-        check_state(state)
-        yield state
-
-
 def solve_in_order(
     engine: Engine,
     states: Iterator[AnyState],
@@ -204,79 +282,62 @@ def solve_in_order(
     limit: Limit | None,
     executor: Executor | None,
 ) -> Generator[Solution, None, None]:
+    """Yield each position's solution in order, with a bounded number of them in flight."""
     if executor is None and engine.threads == 1:
         for state in states:
+            check_state(state)
             yield engine.solve(state, distance, limit)
         return
+    pending: deque[tuple[AnyState, Future[Solution] | Solution]] = deque()
+    solve_here, mean_seconds = engine.one_thread().solve, 0.0
+    may_try_here = executor is None and (limit is None or limit.nodes is None)
+    quick_limit = Limit(seconds=min(2 * QUICK_SECONDS, (limit or Limit())._seconds))
+
+    def start(state: AnyState) -> Future[Solution] | Solution:
+        """While recent positions have been quick, first try to solve this one on this thread."""
+        if is_stopped(limit):
+            return solve_here(state, distance, limit)
+        if may_try_here and mean_seconds < QUICK_SECONDS:
+            found = solve_here(state, distance, quick_limit)
+            if found.value == 0 or (found.value and (found.distance is not None or not distance)):
+                return found
+        return workers.submit(partial(solve_on_worker, distance), state, limit)
+
+    def wait_for(state: AnyState, future: Future[Solution]) -> Solution:
+        while not future.done() and not is_stopped(limit):
+            workers.wait([future])
+        if is_stopped(limit):
+            workers.cancel_unfinished()
+        if workers.is_wanted(future):
+            return workers.result(future)
+        return solve_here(state, distance, Limit(nodes=0))
+
+    def drain_to(most_pending: int) -> Iterator[Solution]:
+        """Yield the solutions that are ready, and wait for more while too many are pending."""
+        nonlocal mean_seconds
+        while pending:
+            state, first = pending[0]
+            if not isinstance(first, Solution):
+                if len(pending) <= most_pending and not first.done():
+                    return
+                first = wait_for(state, first)
+            pending.popleft()
+            mean_seconds += (min(first.seconds, 10 * QUICK_SECONDS) - mean_seconds) / 8
+            yield first
+
     with open_workers(engine, executor) as workers:
-        stream = Stream(engine, workers, distance, limit, is_local=executor is None)
         while True:
             try:
-                state = next(states)
+                check_state(state := next(states))
             except StopIteration:
                 break
-            except Exception:  # the positions before it still get their answers
-                yield from stream.take_until(0)
+            except Exception:  # the positions before the bad one still get their solutions
+                yield from drain_to(0)
                 raise
-            stream.add(state)
-            yield from stream.take_until(IN_FLIGHT_PER_WORKER * workers.count)
-        yield from stream.take_until(0)
+            pending.append((state, start(state)))
+            yield from drain_to(IN_FLIGHT_PER_WORKER * workers.count)
+        yield from drain_to(0)
 
 
 def solve_on_worker(distance: bool, engine: Engine, state: AnyState, limit: Limit) -> Solution:
     return engine.solve(state, distance, limit)
-
-
-class Stream:
-    """The positions in flight."""
-
-    def __init__(
-        self,
-        engine: Engine,
-        workers: Workers,
-        distance: bool,
-        limit: Limit | None,
-        *,
-        is_local: bool,
-    ) -> None:
-        self._engine, self._workers = engine.one_thread(), workers
-        self._distance, self._limit = distance, limit
-        self._pending: deque[tuple[AnyState, Future[Solution] | Solution]] = deque()
-        self._usual_seconds = 0.0
-        self._may_try_here = is_local and (limit is None or limit.nodes is None)
-        self._quick_limit = Limit(seconds=min(2 * QUICK_SECONDS, (limit or Limit())._seconds))
-
-    def add(self, state: AnyState) -> None:
-        work = partial(solve_on_worker, self._distance)
-        answer = self._solve_here(state) or self._workers.submit(work, state, self._limit)
-        self._pending.append((state, answer))
-
-    def take_until(self, most_pending: int) -> Iterator[Solution]:
-        while self._pending:
-            state, first = self._pending[0]
-            if not isinstance(first, Solution):
-                if len(self._pending) <= most_pending and not first.done():
-                    return
-                first = self._wait_for(state, first)
-            self._pending.popleft()
-            seconds = min(first.seconds, 10 * QUICK_SECONDS)
-            self._usual_seconds += (seconds - self._usual_seconds) / 8
-            yield first
-
-    def _solve_here(self, state: AnyState) -> Solution | None:
-        if is_stopped(self._limit):
-            return self._engine.solve(state, self._distance, self._limit)
-        if not self._may_try_here or self._usual_seconds >= QUICK_SECONDS:
-            return None
-        solution = self._engine.solve(state, self._distance, self._quick_limit)
-        is_whole = solution.value == 0 or solution.distance is not None or not self._distance
-        return solution if solution.value is not None and is_whole else None
-
-    def _wait_for(self, state: AnyState, future: Future[Solution]) -> Solution:
-        while not future.done() and not is_stopped(self._limit):
-            self._workers.wait([future])
-        if is_stopped(self._limit):
-            self._workers.cancel_unfinished()
-        if self._workers.is_wanted(future):
-            return self._workers.result(future)
-        return self._engine.solve(state, self._distance, Limit(nodes=0))
