@@ -14,9 +14,11 @@ from quartofour import BUILD, Solver
 
 from . import sets
 from .harness import command, option, timed
+from .programs import Answer
+from .run import measure
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser
+    from playwright.sync_api import Browser, Page
 
 MOVES = 11
 # Each is a position whose analysis takes long, and the two clicks that make a move in it.
@@ -32,7 +34,7 @@ TIMED_CLICK = """async (selector) => {
     await new Promise((painted) => setTimeout(painted));
     return performance.now() - started;
 }"""
-SETS = {  # and how many positions of each
+SETS = {  # how many positions of each set to solve
     **{"quarto-6": 200, "quarto-4": 20, "quarto-3": 5, "squares-4": 20, "torus-5": 60},
     **{"four7-8": 30, "four9-14": 10, "four9-good-14": 20},
 }
@@ -44,14 +46,12 @@ from quartofour import Solver, parse
 
 solver = Solver(memory=64 * 2**20, book=False)
 
-def solve(positions):
-    rows = []
-    for state in map(parse, positions):
-        solver.clear()
-        started = time.perf_counter()
-        solution = solver.solve(state, distance=False)
-        rows.append([time.perf_counter() - started, solution.nodes, solution.value])
-    return json.dumps(rows)
+def solve(position):
+    state = parse(position)
+    solver.clear()
+    started = time.perf_counter()
+    solution = solver.solve(state, distance=False)
+    return json.dumps([solution.value, time.perf_counter() - started, solution.nodes])
 """
 # Starts a search of minutes. The book or the table would soon end an analysis of Quarto.
 SEARCH = """(start) => new Promise(async (hasBegun) => {
@@ -60,7 +60,19 @@ SEARCH = """(start) => new Promise(async (hasBegun) => {
 })"""
 
 
-def print_moves(name: str, times: list[float]) -> None:
+def time_moves(tab: Page, address: str, name: str, solver: Solver | None = None) -> None:
+    """Time moves in one game, with the analysis on. A server's `solver` is cleared before each."""
+    (game, (first, last)), times = GAMES[name], []
+    for _ in range(MOVES):
+        if solver:
+            solver.clear()  # otherwise the analysis would find its answers in the table
+        tab.goto(f"{address}#start={game}&analysis=on")  # this does not reload the page
+        tab.wait_for_timeout(300)
+        tab.locator("body:not([aria-busy])").locator(first).first.click()
+        if solver:
+            tab.locator(".tally.busy").wait_for()
+        tab.wait_for_timeout(300 if solver else 500)
+        times.append(tab.evaluate(TIMED_CLICK, last))
     figures = f"first {times[0]:.0f} ms, median {median(times):.0f}, most {max(times):.0f}"
     print(f"a move of {name} during a search: {figures}")
 
@@ -76,18 +88,9 @@ def page() -> None:
 
     solver = Solver(book=False)
     with serving(solver=solver) as server, browsing() as browser:
-        for name, (game, (first, last)) in GAMES.items():
-            times = []
+        for name in GAMES:
             with browser.new_page() as tab:
-                for _ in range(MOVES):
-                    solver.clear()  # or the analysis would find its answers in the table
-                    tab.goto(f"{server.address()}#start={game}&analysis=on")  # no reload
-                    tab.wait_for_timeout(300)
-                    tab.locator("body:not([aria-busy])").locator(first).first.click()
-                    tab.locator(".tally.busy").wait_for()
-                    tab.wait_for_timeout(300)
-                    times.append(tab.evaluate(TIMED_CLICK, last))
-            print_moves(name, times)
+                time_moves(tab, server.address(), name, solver)
 
 
 def seconds_to_board(browser: Browser, address: str) -> float:
@@ -99,41 +102,19 @@ def print_solver(run_in_site: Callable[[str], str]) -> None:
     native: dict[str, object] = {}
     exec(SOLVE, native)
     run_in_site(SOLVE)
+    entrants = {
+        "native": lambda text: Answer(*json.loads(native["solve"](text))),
+        "site": lambda text: Answer(*json.loads(run_in_site(f"solve({text!r})"))),
+    }
     print(f"{'set':14}{'site s':>8}{BUILD + ' s':>11}{'ratio':>7}{'site nodes':>14}{'native':>14}")
     for name, count in SETS.items():
-        expected = dict(list(sets.load(name).expected.items())[:count])
-        call = f"solve({list(expected)})"
-        rounds = [(run_in_site(call), eval(call, native)) for _ in range(ROUNDS)]
-        wasm, plain = (totals(side, expected) for side in zip(*rounds, strict=True))
-        figures = (
-            f"{wasm[0]:8.3f}{plain[0]:11.3f}{wasm[0] / plain[0]:7.2f}{wasm[1]:14,}{plain[1]:14,}"
-        )
-        print(f"{name:14}{figures}")
-
-
-def totals(rounds: tuple[str, ...], expected: dict[str, int]) -> tuple[float, int]:
-    """The seconds and the nodes, with each position's fastest round."""
-    fastest = map(min, zip(*map(json.loads, rounds), strict=True))
-    seconds, nodes, values = zip(*fastest, strict=True)
-    if values != tuple(expected.values()):
-        raise SystemExit("a value is wrong")
-    return sum(seconds), sum(nodes)
-
-
-def time_site_moves(browser: Browser, address: str, endless: str) -> None:
-    """The page's own analysis is on, and a search of `endless` runs beside it, like a review."""
-    with browser.new_page() as tab:
-        tab.goto(address)
-        tab.evaluate(SEARCH, endless)
-        for name, (game, (first, last)) in GAMES.items():
-            times = []
-            for _ in range(MOVES):
-                tab.goto(f"{address}#start={game}&analysis=on")
-                tab.wait_for_timeout(300)
-                tab.locator("body:not([aria-busy])").locator(first).first.click()
-                tab.wait_for_timeout(500)
-                times.append(tab.evaluate(TIMED_CLICK, last))
-            print_moves(name, times)
+        whole = sets.load(name)
+        some = whole._replace(expected=dict(list(whole.expected.items())[:count]))
+        ours, site = measure(some, entrants, ROUNDS)
+        if ours.wrong or site.wrong:
+            raise SystemExit("a value is wrong")
+        times = f"{site.seconds:8.3f}{ours.seconds:11.3f}{site.ratio:7.2f}"
+        print(f"{name:14}{times}{site.nodes:14,}{ours.nodes:14,}")
 
 
 @command(option("folder", type=Path, metavar="DIR", help="as tools.static_site wrote it"))
@@ -154,4 +135,8 @@ def site(folder: Path) -> None:
         print(f"start: {seconds:.1f} s to the board, on a first visit with no network between")
         with python_of(browser, host) as run:
             print_solver(run)
-        time_site_moves(browser, host.address(), ENDLESS)
+        with browser.new_page() as tab:
+            tab.goto(host.address())
+            tab.evaluate(SEARCH, ENDLESS)  # it runs beside the page's analysis, as a review would
+            for name in GAMES:
+                time_moves(tab, host.address(), name)

@@ -22,7 +22,7 @@ AnyState = Quarto | Four
 MOST_NODES = {"quarto": 60_000, "four": 500}  # a node of FOUR costs its baseline far more time
 DEEP = 20  # --deep multiplies MOST_NODES by this
 HARD = 10_000  # a solve of more nodes is counted in the column `hard`
-SIBLINGS, MOST_MOVES = 24, 40  # how many of a position's are compared
+SIBLINGS, MOST_MOVES = 24, 40  # how many of a position's siblings, and of its moves, are compared
 TABLE_BITS = 14  # the baselines clear their table for each position
 COLUMNS = ("values", "hard", "distances", "labels", "threaded", "disagree")
 
@@ -36,7 +36,7 @@ class Claim(NamedTuple):
     column: str | None = None  # the report's column that counts it, as well as `values`
 
     def after(self, action: int) -> Claim:
-        """What this claim about a move says of the position that the move leads to."""
+        """Turn a claim about a move into the claim about the position after it."""
         column = None if self.column == "hard" else self.column
         distance = self.distance and self.distance - 1
         return Claim(self.state.play(action), -self.value, distance, column)
@@ -123,48 +123,45 @@ def false_claims(claims: list[Claim], program: Program) -> Iterator[str]:
             yield f"{claim.state.notation()}: solver {claim[1:3]}, other program {answer.value}"
 
 
-class Comparison:
-    """The solvers and the judging programs for one game, which serve all its variants."""
+def compare_variants(
+    game: str, starts: list[AnyState], count: float, nodes: int, seed: int, peer: str | None
+) -> Iterator[Counter[str | None]]:
+    """Yield a row of the report for each start of one game, after checking `count` values."""
+    generator, threaded = random.Random(seed), Solver(threads=2, book=False)
+    solvers = [*[Solver(book=False)] * 4, threaded, Solver(memory=2**16, book=False)]
+    bits = TABLE_BITS + 4 * (nodes > MOST_NODES[game])
+    baseline = [str(build_baseline(game)), "table-bits", str(bits)]
+    with (
+        closing(Program(shlex.split(peer) if peer else baseline)) as value_judge,
+        closing(Program([*baseline, "distance", "1"])) as distance_judge,
+    ):
+        for start in starts:
+            tally: Counter[str | None] = Counter()
+            while tally["values"] < count:
+                solver = generator.choice(solvers)
+                claims = Game(start, solver, nodes, generator.getrandbits(32)).claims()
+                values, distances, faults = split_claims(claims, start)
+                faults += false_claims(values, value_judge)
+                faults += false_claims(distances, distance_judge)
+                for fault in faults:
+                    print("DISAGREE", fault)
+                compared = len(values) + len(distances)
+                tally.update(claim.column for claim in values + distances)
+                tally.update(values=compared, distances=len(distances), disagree=len(faults))
+                tally.update(threaded=compared * (solver is threaded))
+            yield tally
 
-    def __init__(self, game: str, nodes: int, seed: int, peer: str | None) -> None:
-        self._nodes, self._random = nodes, random.Random(seed)
-        self._usual, self._threaded = Solver(book=False), Solver(threads=2, book=False)
-        self._solvers = [*[self._usual] * 4, self._threaded, Solver(memory=2**16, book=False)]
-        bits = TABLE_BITS + 4 * (self._nodes > MOST_NODES[game])
-        baseline = [str(build_baseline(game)), "table-bits", str(bits)]
-        self._values = Program(shlex.split(peer) if peer else baseline)
-        self._distances = Program([*baseline, "distance", "1"])
 
-    def close(self) -> None:
-        self._values.close()
-        self._distances.close()
-
-    def run(self, start: AnyState, count: float) -> Counter[str | None]:
-        """Compare whole games, until `count` values are checked. Returns the report's row."""
-        tally: Counter[str | None] = Counter()
-        while tally["values"] < count:
-            solver = self._random.choice(self._solvers)
-            game = Game(start, solver, self._nodes, self._random.getrandbits(32))
-            values, distances, faults = [], [], []
-            for claim in {claim[:3]: claim for claim in game.claims()}.values():
-                if claim.state.is_over:
-                    if claim.value != -(claim.state.winner is not None) or claim.distance:
-                        faults.append(
-                            f"{claim.state.notation()}: solver {claim[1:3]}, but it is over"
-                        )
-                elif claim.state != start:  # the baselines need a piece in hand or on the board
-                    (distances if claim.distance else values).append(claim)
-            faults += [
-                *false_claims(values, self._values),
-                *false_claims(distances, self._distances),
-            ]
-            for fault in faults:
-                print("DISAGREE", fault)
-            compared = len(values) + len(distances)
-            tally.update(claim.column for claim in values + distances)
-            tally.update(values=compared, distances=len(distances), disagree=len(faults))
-            tally.update(threaded=compared * (solver is self._threaded))
-        return tally
+def split_claims(claims: Iterator[Claim], start: AnyState) -> tuple[list, list, list[str]]:
+    """Return the distinct claims of values, those of distances, and the faults in ended games."""
+    values, distances, faults = [], [], []
+    for claim in {claim[:3]: claim for claim in claims}.values():
+        if claim.state.is_over:
+            if claim.value != -(claim.state.winner is not None) or claim.distance:
+                faults.append(f"{claim.state.notation()}: solver {claim[1:3]}, but it is over")
+        elif claim.state != start:  # the baselines need a piece in hand or on the board
+            (distances if claim.distance else values).append(claim)
+    return values, distances, faults
 
 
 def name_of(start: AnyState) -> str:
@@ -206,10 +203,10 @@ def compare(
     total: Counter[str | None] = Counter()
     for game, starts in chosen.items():
         most_nodes = nodes or MOST_NODES[game] * (DEEP if deep else 1)
-        with closing(Comparison(game, most_nodes, seed, peer)) as comparison:
-            for start in starts:
-                tally = comparison.run(start, count / len(chosen) / len(starts))
-                print_row(name_of(start), *(f"{tally[column]:,}" for column in COLUMNS))
-                total += tally
+        each = count / len(chosen) / len(starts)
+        rows = compare_variants(game, starts, each, most_nodes, seed, peer)
+        for start, tally in zip(starts, rows, strict=True):
+            print_row(name_of(start), *(f"{tally[column]:,}" for column in COLUMNS))
+            total += tally
     print_row(f"in all, with seed {seed}", *(f"{total[column]:,}" for column in COLUMNS))
     return 1 if total["disagree"] else 0

@@ -36,14 +36,14 @@ def positive(text: str) -> int:
 
 
 def timed(function: Callable[..., T], *arguments: Any, **keywords: Any) -> tuple[float, T]:
-    """The seconds that a call takes, and its result."""
+    """Call a function, and return the seconds that it took and its result."""
     started = perf_counter()
     result = function(*arguments, **keywords)
     return perf_counter() - started, result
 
 
 def rate(work: Callable[[], int], seconds: float) -> float:
-    """Steps a second, in the best of three runs of `seconds`. `work` returns its count of steps."""
+    """Return the best of three runs, in steps a second. `work` returns how many steps it made."""
     rates = []
     for _ in range(3):
         spent = steps = 0.0

@@ -35,7 +35,7 @@ def processor_name() -> str:
 
 
 def headline(peer: list[str] | None) -> int:
-    """The exit status is 1 after a wrong answer."""
+    """Print the table. Returns the exit status, which is 1 after a wrong answer."""
     print(f"quartofour {__version__}, {BUILD} build, on {processor_name()} ({os.cpu_count()} CPUs)")
     print("One thread and no book. Each ratio compares two times from this run.\n")
     print(ROW.format("work", "seconds", "nodes", "beside", "its nodes", "times as fast"))

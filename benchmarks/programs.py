@@ -1,4 +1,4 @@
-"""The programs to measure beside: build a baseline, install a release, and talk to either.
+"""The programs to compare with: how to build a baseline, install a release, and talk to either.
 
 In the line protocol, a program reads one position a line and answers `value seconds nodes`. Started
 with the arguments `perft D`, it gives the count at depth D in place of the value.
@@ -52,7 +52,10 @@ def build_baseline(game: str) -> Path:
 
 
 def release_python(release: str) -> str:
-    """The Python of a version or commit, installed under build/ at first use. A path is kept."""
+    """Return a Python that has this version or commit, installing it under build/ at first use.
+
+    The path of a Python is returned as it is.
+    """
     if Path(release).is_file():
         return release
     commit = RELEASES.get(release, release)

@@ -27,7 +27,7 @@ from .serve import CALLS, TimedSolver, serve_command
 Entrants = dict[str, Callable[[str], Answer]]  # each program's way to solve a position, by name
 
 SOLVER = "quartofour"
-TURNS = 10
+TURNS = 10  # the programs alternate this often in a set, so that the machine's load hits all alike
 
 baseline = cache(build_baseline)
 
@@ -46,8 +46,10 @@ class Result(NamedTuple):
 
 
 def measure(positions: sets.PositionSet, entrants: Entrants, repeat: int) -> list[Result]:
-    """Each position counts with its fastest time. The first entrant is the solver, whose answer
-    the others must match where the set has none."""
+    """Time each entrant on a set, keeping each position's fastest time, and check the answers.
+
+    The first entrant is the solver. Where the set has no answer, the others must match its own.
+    """
     fastest: dict[str, dict[str, Answer]] = {name: {} for name in entrants}
     wrong: dict[str, set[str]] = {name: set() for name in entrants}
     known = {position: value for position, value in positions.expected.items() if value is not None}
@@ -93,7 +95,7 @@ def time_set(
         def start(words: list[str], **environment: str) -> Callable[[str], Answer]:
             return stack.enter_context(closing(Program(words, environment))).ask
 
-        # Beside another Python process, the solver gets one too, so that both pay alike for caches.
+        # If a rival is a Python process, the solver runs in one too, so both have cold CPU caches.
         is_apart = builds or release or call
         ask = start(served(sys.executable)) if is_apart else TimedSolver(perft_depth=depth).ask
         entrants: Entrants = {SOLVER: ask}
@@ -113,7 +115,7 @@ def time_set(
 
 
 def print_means(results: list[Result], as_json: bool) -> None:
-    """The geometric mean of each program's ratios over each game's graded sets."""
+    """Print the geometric mean of each program's ratios over each game's graded sets."""
     groups: defaultdict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     for result in results:
         if result.set in sets.GRADED and result.program != SOLVER and result.ratio > 0:

@@ -1,4 +1,4 @@
-"""The solver behind the line protocol. Earlier releases import this file too."""
+"""The solver as a program that speaks the line protocol. It must also run on earlier releases."""
 
 import sys
 from inspect import signature
@@ -62,7 +62,7 @@ def serve(mode: str | None, depth: int | None) -> None:
 
 
 def serve_command(python: str, call: str | None, depth: int | None) -> list[str]:
-    """Starts `serve`. Another Python is isolated, so that it imports its own quartofour."""
+    """Return the command for `serve`. Another Python gets -I, so it imports its own quartofour."""
     code = f"import sys; sys.path.append({str(ROOT)!r}); from benchmarks.serve import serve; "
     isolation = [] if python == sys.executable else ["-I"]
     return [python, *isolation, "-c", f"{code}serve({call!r}, {depth})"]

@@ -69,7 +69,7 @@ def load(name: str) -> PositionSet:
 
 
 def one_of(names: Collection[str]) -> Callable[[str], str]:
-    """An argparse type for a set's name. Its `choices` would refuse an empty list of names."""
+    """Make an argparse type for a set's name. With `choices`, argparse refuses an empty list."""
 
     def check(name: str) -> str:
         if name not in names:
@@ -84,7 +84,7 @@ def good_move(solver: Solver, state: State) -> Move:
 
 
 def good_games(count: int, seed: int) -> Iterator[dict[int, Four]]:
-    """Games of FOUR from two random moves: each one's unfinished positions, by pieces placed."""
+    """Play FOUR well after two random moves. Yields each game's positions, by pieces placed."""
     for state in random_positions(Four(), 2, count, seed=seed):
         solver, game = Solver(book=False), {}
         while len(state.pieces) < max(GOOD_PLAY.values()) and not state.is_over:
@@ -95,7 +95,7 @@ def good_games(count: int, seed: int) -> Iterator[dict[int, Four]]:
 
 
 def with_ending(position: str) -> str:
-    """The position, a bar, and the rest of a well-played game."""
+    """Return `position | moves`, where the moves finish the game with good play."""
     state, solver, moves = parse(position), Solver(book=False), []
     while not state.is_over:
         moves.append(good_move(solver, state))

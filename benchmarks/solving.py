@@ -67,7 +67,7 @@ def starts(openings: int) -> None:
 
 
 def fastest_counts(state: State, depth: int) -> tuple[float, float]:
-    """The least seconds of the plain walk and of merging, in five turns or more and 20 ms."""
+    """Return perft's best time without merging and with it, over at least five runs and 20 ms."""
     turns, spent = [], 0.0
     while len(turns) < 5 or spent < 0.02:
         turns.append([timed(perft, state, depth, merge=merge)[0] for merge in (False, True)])

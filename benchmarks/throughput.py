@@ -78,7 +78,7 @@ def single_state_work(start: State) -> dict[str, Work]:
 
 
 def time_labels(name: str, batch: Batch, step: int) -> None:
-    """`analyse` is slow, so it gets only every `step`th position."""
+    """Compare `label` with a loop over `analyse`, which is slow and gets every `step`th row."""
     solver, sample = Solver(), batch[::step]
     seconds = sum(timed(solver.analyse, state, distance=False)[0] for state in sample)
     one, two = (
@@ -129,12 +129,12 @@ def batches(scale: float) -> None:
 
 
 def choose_actions(level: int, batch: Batch) -> int:
-    """The player is new, so its table is empty."""
+    """Choose a move in each row with a new player, so that every run starts from an empty table."""
     return len(Player(level=level, seed=1).choose_actions(batch))
 
 
 def vector_steps(game: str, opponent: int | str) -> Work:
-    """The learner's random moves are timed too."""
+    """Step a vector environment. The work includes choosing the learner's random moves."""
     import gymnasium
 
     name = f"quartofour.gymnasium:quartofour/{game}-v0"

@@ -7,7 +7,7 @@ from quartofour import ExternalPlayer, Quarto, QuartoMove, tournament
 
 
 class Student:
-    """As a course might have it: it holds a game, and is asked for a cell and then for a piece."""
+    """A typical course's agent, which holds a game, and is asked for a cell and then a piece."""
 
     def __init__(self, game: "CourseGame") -> None:
         self.game = game
@@ -32,8 +32,8 @@ class Wrapped:
         self.student = Student(self.game)
 
     def choose(self, state: Quarto) -> QuartoMove:
-        self.game.cells = [-1 if piece is None else piece for piece in state.board]
-        self.game.selected, cell = -1 if state.hand is None else state.hand, None
+        self.game.cells, self.game.selected = state.to_board(empty=-1)
+        cell = None
         if state.hand is not None:
             row, column = self.student.place_piece()
             cell = 4 * row + column

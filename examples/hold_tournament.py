@@ -1,4 +1,4 @@
-"""Grade an agent beside the random baseline and two levels. Put yours in `careful`."""
+"""Grade an agent beside the random player and two levels. Put yours in `careful`."""
 
 import random
 

@@ -1,4 +1,4 @@
-"""Save as many won, drawn and lost Quarto positions, all distinct, with every action's value.
+"""Save equal numbers of distinct won, drawn and lost Quarto positions, with every action's value.
 
 Usage: python examples/label_positions.py labels.npz [COUNT]
 """
@@ -22,7 +22,7 @@ def main(path: str, count: int = 100_000, plies: int = 10, copies: int = 4) -> N
     batch = (found[-1] + found[0] + found[1])[generator.permutation(count)]
     labels = solver.label(batch, actions=True)
 
-    source = np.repeat(np.arange(count), copies)  # split by source, to keep copies together
+    source = np.repeat(np.arange(count), copies)  # split a test set by this, not by row
     images, moved = batch[source].transform(generator.choice(batch.symmetry_count, len(source)))
     rows, actions = np.nonzero(moved >= 0)
     by_action = np.full(moved.shape, labels.ILLEGAL, np.int8)

@@ -1,4 +1,4 @@
-"""Train sb3-contrib's MaskablePPO against the random baseline, and grade it in a tournament.
+"""Train sb3-contrib's MaskablePPO against the random player, and grade it in a tournament.
 
 It needs `pip install 'quartofour[gymnasium]' sb3-contrib`.
 """

@@ -1,4 +1,4 @@
-"""What the environments of Gymnasium and PettingZoo share: their starts and their pictures."""
+"""What the Gymnasium and PettingZoo environments share: rendering, and the checks of `reset`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ._io.parse import parse
 from ._model.state import AnyState, check_state
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
-FRAMES_A_SECOND = 2
+METADATA = {"render_modes": list(RENDER_MODES), "render_fps": 2}
 
 
 def checked_render_mode(mode: str | None) -> str | None:
@@ -28,7 +28,7 @@ def rendering(position: AnyState, mode: str | None) -> Any:
 
 
 def checked_options(options: Mapping[str, Any] | None, *known: str) -> Mapping[str, Any]:
-    """Those of `reset`. An unknown one is no error, since PettingZoo's own test passes one."""
+    """Check `reset`'s options. An unknown one only warns, since PettingZoo's test passes one."""
     if not isinstance(options, Mapping | None):
         raise TypeError(f"options must be a dict, as in {{'position': ...}}, not {options!r:.60}")
     for name in options or ():
@@ -39,7 +39,7 @@ def checked_options(options: Mapping[str, Any] | None, *known: str) -> Mapping[s
 
 
 def checked_start(given: AnyState | str | None, usual: AnyState) -> AnyState:
-    """An unfinished position under the rules of the usual start, which None stands for."""
+    """Return an episode's start, by default `usual`. It must be unfinished, with the same rules."""
     start = usual if given is None else parse(given) if isinstance(given, str) else given
     check_state(start)
     if start._rules != usual._rules:

@@ -14,14 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import AgentError, Batch, Four, IllegalMoveError, Quarto, ask
 from ._batch.arrays import truth_values, whole_numbers
-from ._environments import (
-    FRAMES_A_SECOND,
-    RENDER_MODES,
-    checked_options,
-    checked_render_mode,
-    checked_start,
-    rendering,
-)
+from ._environments import METADATA, checked_options, checked_render_mode, checked_start, rendering
 from ._model.checks import seed_number, whole_number
 from ._model.state import AnyState
 from ._playing.agents import Agent, agent_of, begin_game
@@ -40,8 +33,7 @@ except ImportError as error:
 __all__ = ["GameEnv", "GameVectorEnv"]
 
 _GAMES: dict[str, type[AnyState]] = {"Quarto": Quarto, "Four": Four}
-_METADATA = {"render_modes": list(RENDER_MODES), "render_fps": FRAMES_A_SECOND}
-_ROWS = {  # where the vector environment keeps what a single one has
+_ROWS = {  # for a single environment's attribute, the vector one's that has a row for each game
     **{"position": "positions", "player": "players"},
     **{"action_masks": "action_masks", "render": "render"},
 }
@@ -52,7 +44,7 @@ Info = dict[str, Any]
 
 
 class _Match:
-    """What stays from one episode to the next: the rules, the opponent and the learner's side."""
+    """The settings that both environments have: the rules, the opponent and the learner's side."""
 
     def __init__(
         self, game: str, options: Info, opponent: Agent | int | str, player: int | None
@@ -68,15 +60,15 @@ class _Match:
         return Box(0, 1, self.start.to_array().shape, np.int8), Discrete(self.start.ACTION_COUNT)
 
     def reseed(self, generator: np.random.Generator) -> None:
-        """A built-in opponent is made anew, since what it has proven changes its choices."""
+        """Replace a built-in opponent with a new one, since its table affects its choices too."""
         self.opponent = agent_of(self._given, int(generator.integers(2**63)))
 
     def sides(self, generator: np.random.Generator, count: int) -> NDArray[np.int64]:
-        is_tossed = self._player is None
-        return generator.integers(2, size=count) if is_tossed else np.full(count, self._player)
+        is_random = self._player is None
+        return generator.integers(2, size=count) if is_random else np.full(count, self._player)
 
     def replies(self, games: Batch[AnyState]) -> Batch[AnyState]:
-        """The positions after the opponent's moves."""
+        """Return the positions after the opponent has moved in each game."""
         if not hasattr(self.opponent, "choose_actions"):
             return Batch(state.play(ask(self.opponent, state)) for state in games)
         actions = self.opponent.choose_actions(games)
@@ -92,13 +84,13 @@ class GameEnv(gymnasium.Env[Planes, Any]):
     Args:
         game: "Quarto" or "Four". The environment's id supplies it.
         opponent: A level, "random", or an agent as `ask` takes it.
-        player: The learner's side, 0 or 1. With None it is tossed at each reset.
+        player: The learner's side, 0 or 1. With None it is chosen at random at each reset.
         render_mode: None, "ansi", "human" or "rgb_array".
-        options: Those of the game, such as `squares=True` or `size=7`.
+        options: The game's options, such as `squares=True` or `size=7`.
     """
 
-    metadata = _METADATA
-    """Gymnasium's facts about the environment."""
+    metadata = METADATA
+    """The render modes and the frame rate, for Gymnasium."""
     position: AnyState
     """The current position, ready for a `Solver`."""
     player: int
@@ -121,7 +113,7 @@ class GameEnv(gymnasium.Env[Planes, Any]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Planes, Info]:
         """Begin an episode, and return the observation and the info. The opponent may move first.
 
-        A `seed` repeats the tosses and a built-in opponent's choices. In `options`, "position" is
+        A `seed` repeats the sides and a built-in opponent's choices. In `options`, "position" is
         this episode's start, as a state or as text.
 
         Raises:
@@ -136,7 +128,7 @@ class GameEnv(gymnasium.Env[Planes, Any]):
         player = int(self._match.sides(self.np_random, 1)[0])
         self.position = start if start.player == player else self._reply_to(start)
         self.player, self._needs_reset = player, False
-        return self._report(is_illegal=False)
+        return self._observe(is_illegal=False)
 
     def step(self, action: Any) -> tuple[Planes, float, bool, bool, Info]:
         """Play `action`, and return the observation, reward, termination, False and the info.
@@ -158,7 +150,7 @@ class GameEnv(gymnasium.Env[Planes, Any]):
         self.position, self._needs_reset = position, is_illegal or position.is_over
         is_lost = is_illegal or position.winner == 1 - self.player
         reward = float(position.winner == self.player) - is_lost
-        observation, info = self._report(is_illegal)
+        observation, info = self._observe(is_illegal)
         return observation, reward, self._needs_reset, False, info
 
     def action_masks(self) -> Mask:
@@ -172,7 +164,7 @@ class GameEnv(gymnasium.Env[Planes, Any]):
     def _reply_to(self, position: AnyState) -> AnyState:
         return position.play(ask(self._match.opponent, position))
 
-    def _report(self, is_illegal: bool) -> tuple[Planes, Info]:
+    def _observe(self, is_illegal: bool) -> tuple[Planes, Info]:
         if self.render_mode == "human":
             self.render()
         info = {"action_mask": self.action_masks().view(np.int8), "illegal": is_illegal}
@@ -212,14 +204,14 @@ class GameVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
         self.action_space = batch_space(self.single_action_space, count)
         self.render_mode = checked_render_mode(render_mode)
         self._mode = AutoresetMode(autoreset_mode)
-        self.metadata = _METADATA | {"autoreset_mode": self._mode}
+        self.metadata = METADATA | {"autoreset_mode": self._mode}
         self._starts = self.positions = Batch.repeat(self._match.start, count)
         self.players, self._steps = np.zeros(count, np.int64), np.zeros(count, np.int64)
-        is_endless = max_episode_steps in (None, -1)  # as `gymnasium.make` takes it
+        is_endless = max_episode_steps in (None, -1)  # -1 means no limit in `gymnasium.make` too
         self._most_steps = (
             inf if is_endless else whole_number("max_episode_steps", max_episode_steps, 1)
         )
-        self._have_ended: Mask | None = None  # until the first reset
+        self._have_ended: Mask | None = None  # None until the first reset
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
@@ -248,9 +240,9 @@ class GameVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
         super().reset(seed=seed_number(seed))
         if seed is not None:
             self._match.reseed(self.np_random)
-        self._go_on(self.positions, chosen, starts)
+        self._restart_and_reply(self.positions, chosen, starts)
         self._have_ended = ~chosen & (False if self._have_ended is None else self._have_ended)
-        return self._report(np.zeros(count, bool), chosen)
+        return self._observe(np.zeros(count, bool), chosen)
 
     def step(self, actions: ArrayLike) -> tuple[Planes, NDArray[np.float64], Mask, Mask, Info]:
         """Play one of the `actions` in each game. The results are those of `GameEnv.step`, in rows.
@@ -267,14 +259,14 @@ class GameVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
         is_legal = is_due & (numbers == in_range) & games.action_mask()[np.arange(count), in_range]
         games = _with_rows(games, is_legal, games[is_legal].play(numbers[is_legal]))
         self._steps += 1
-        self._go_on(games, ended, self._starts)
+        self._restart_and_reply(games, ended, self._starts)
 
         is_illegal, winners = is_due & ~is_legal, np.where(ended, -1, self.positions.winner)
         rewards = 1.0 * (winners == self.players) - (is_illegal | (winners == 1 - self.players))
         terminated = is_illegal | (self.positions.is_over & ~ended)
         truncated = self._steps >= self._most_steps
         self._have_ended = ending = terminated | truncated
-        observations, infos = self._report(is_illegal, np.ones(count, bool))
+        observations, infos = self._observe(is_illegal, np.ones(count, bool))
         if self._mode == AutoresetMode.SAME_STEP and ending.any():
             observations, infos = self._restart_at_once(ending, observations, infos)
         return observations, rewards, terminated, truncated, infos
@@ -311,8 +303,10 @@ class GameVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
         checked_start(given[int(given.is_over.argmax())], usual)  # a finished game, if there is one
         return given
 
-    def _go_on(self, games: Batch[AnyState], restarting: Mask, starts: Batch[AnyState]) -> None:
-        """Restart some games, and let the opponent move wherever it is to."""
+    def _restart_and_reply(
+        self, games: Batch[AnyState], restarting: Mask, starts: Batch[AnyState]
+    ) -> None:
+        """Restart the games in the mask, and let the opponent move wherever it is its turn."""
         sides = self._match.sides(self.np_random, self.num_envs)
         players = np.where(restarting, sides, self.players)
         games = games.replace(restarting, starts)
@@ -322,28 +316,31 @@ class GameVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
         self._steps[restarting] = 0
 
     def _restart_at_once(self, ending: Mask, last: Planes, infos: Info) -> tuple[Planes, Info]:
+        """Restart the ended games, as the mode SAME_STEP asks, and put their ends in the infos."""
         final = np.full(self.num_envs, None, object)
         final[ending] = np.fromiter(last[ending], object)
-        self._go_on(self.positions, ending, self._starts)
+        self._restart_and_reply(self.positions, ending, self._starts)
         self._have_ended = np.zeros_like(ending)
-        observations, fresh = self._report(np.zeros_like(ending), np.ones_like(ending))
+        observations, fresh = self._observe(np.zeros_like(ending), np.ones_like(ending))
         infos |= {f"_{key}": ending.copy() for key in ("action_mask", "illegal")}
-        return observations, fresh | _marked(ending, final_obs=final, final_info=infos)
+        return observations, fresh | _with_masks(ending, final_obs=final, final_info=infos)
 
-    def _report(self, is_illegal: Mask, informed: Mask) -> tuple[Planes, Info]:
+    def _observe(self, is_illegal: Mask, informed: Mask) -> tuple[Planes, Info]:
         if self.render_mode == "human":
             self.render()
-        infos = _marked(informed, action_mask=self.action_masks().view(np.int8), illegal=is_illegal)
+        infos = _with_masks(
+            informed, action_mask=self.action_masks().view(np.int8), illegal=is_illegal
+        )
         return self.positions.to_array(player=self.players), infos
 
 
 def _with_rows(games: Batch[AnyState], mask: Mask, rows: Batch[AnyState]) -> Batch[AnyState]:
-    """The games, with these rows in turn wherever the mask is true."""
+    """Return a copy of `games` with the effect of `games[mask] = rows`."""
     return (games + rows)[np.where(mask, len(games) + mask.cumsum() - 1, np.arange(len(games)))]
 
 
-def _marked(mask: Mask, **infos: Any) -> Info:
-    """Gymnasium pairs each key with one that says which games have it."""
+def _with_masks(mask: Mask, **infos: Any) -> Info:
+    """Add a key `_name` for each `name`, whose mask tells Gymnasium which games have that info."""
     return infos | {f"_{key}": mask.copy() for key in infos}
 
 

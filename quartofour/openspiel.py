@@ -136,7 +136,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
 
 class _Observer:
-    """Both players see everything, each from its own side. With recall, that is the history."""
+    """Shows the whole position from a player's side, or with perfect recall the list of moves."""
 
     def __init__(self, start: AnyState, *, recalls: bool, channels_first: bool) -> None:
         self._recalls, self._axes = recalls, (2, 0, 1) if channels_first else (0, 1, 2)

@@ -10,14 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._environments import (
-    FRAMES_A_SECOND,
-    RENDER_MODES,
-    checked_options,
-    checked_render_mode,
-    checked_start,
-    rendering,
-)
+from ._environments import METADATA, checked_options, checked_render_mode, checked_start, rendering
 from ._four import Four
 from ._model.state import AnyState
 from ._quarto import Quarto
@@ -38,7 +31,7 @@ _AGENTS = ("player_0", "player_1")
 
 
 class _Game(NamedTuple):
-    """A game under its name in PettingZoo's style, as in `quarto_v0.env(squares=True)`."""
+    """Stands in for one of PettingZoo's game modules, as in `quarto_v0.env(squares=True)`."""
 
     name: str
     start: type[AnyState]
@@ -83,43 +76,38 @@ def env(
     return _Ordered(_Environment(start_state, render_mode, mask_in_info))
 
 
-def _passed_on(name: str) -> Any:
-    """Before PettingZoo 1.24.3, a wrapper also assigns these after each step."""
+def _forwarded(name: str) -> Any:
+    """Forward an attribute to the wrapped environment. PettingZoo before 1.24.3 also sets it."""
     return property(attrgetter(f"env.{name}"), lambda self, value: setattr(self.env, name, value))
 
 
 class _Ordered(OrderEnforcingWrapper):  # type: ignore[misc]
-    """The wrapper finds these by `__getattr__`, which would take longer than a whole step.
+    """PettingZoo's wrapper, with properties in place of a `__getattr__` that is slower than a step.
 
-    Before `reset` they do not exist, so it still raises its error.
+    The attributes do not exist before `reset`, so the wrapper still raises its usual error then.
     """
 
-    agents = _passed_on("agents")
-    agent_selection = _passed_on("agent_selection")
-    rewards = _passed_on("rewards")
-    _cumulative_rewards = _passed_on("_cumulative_rewards")
-    terminations = _passed_on("terminations")
-    truncations = _passed_on("truncations")
-    infos = _passed_on("infos")
+    agents = _forwarded("agents")
+    agent_selection = _forwarded("agent_selection")
+    rewards = _forwarded("rewards")
+    _cumulative_rewards = _forwarded("_cumulative_rewards")
+    terminations = _forwarded("terminations")
+    truncations = _forwarded("truncations")
+    infos = _forwarded("infos")
 
     def __str__(self) -> str:
         return str(self.env)
 
 
 class _Environment(AECEnv):  # type: ignore[misc]
-    _mask_in_info = False  # in the pickles of earlier releases
+    _mask_in_info = False  # the default for pickles of earlier releases, which lack it
 
     def __init__(self, start: AnyState, render_mode: str | None, mask_in_info: bool) -> None:
         super().__init__()
         self._start = self.position = checked_start(None, start)
         self.render_mode, self._mask_in_info = checked_render_mode(render_mode), mask_in_info
         game = next(game for game in (quarto_v0, four_v0) if isinstance(start, game.start))
-        self.metadata = {
-            "name": game.name,
-            "render_modes": list(RENDER_MODES),
-            "render_fps": FRAMES_A_SECOND,
-            "is_parallelizable": False,
-        }
+        self.metadata = METADATA | {"name": game.name, "is_parallelizable": False}
         self.possible_agents = list(_AGENTS)
         self.state_space = spaces.Box(0, 1, start.to_array().shape, np.int8)
         self.action_spaces = {agent: spaces.Discrete(start.ACTION_COUNT) for agent in _AGENTS}
@@ -144,7 +132,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._put_masks_in_infos()
 
     def observe(self, agent: str) -> Any:
-        """The agent's own view. Its mask is empty while it waits."""
+        """The position as the agent sees it. Its mask is empty unless it is to move."""
         if agent not in _AGENTS:
             raise ValueError(f"the agents are {' and '.join(_AGENTS)}, not {agent!r}")
         position, player = self.position, _AGENTS.index(agent)

@@ -6,7 +6,7 @@ FOUR: a book plays a proven win to the end. It has the rows of the shipped proof
 move for each won one. Each reply to a lost leaf is solved with an empty table. Where that win takes
 more than EASY_NODES, the book gets its move, and the replies to that move are solved in turn.
 
-Each solve is noted in a work file, so the same command resumes after an interruption.
+Each solve is logged in a work file, so the same command resumes after an interruption.
 """
 
 import argparse
@@ -27,7 +27,8 @@ EASY_NODES = 200_000
 
 
 class WorkLog(dict[str, tuple[int, ...]]):
-    """Each solved position's numbers, kept in a file. A last line that was cut short is lost."""
+    """Maps each solved position to its results, and appends them to a file. A torn last line is
+    dropped."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -56,7 +57,7 @@ def solve_level(states: set[Quarto], solver: Solver, work: Path) -> dict[Quarto,
 
 
 def best_entry(state: Quarto, later: dict[Quarto, Entry]) -> Entry:
-    """The fastest win, or a draw, or the slowest loss. Odd distances win, and 0 is a draw."""
+    """Minimax: choose the fastest win, a draw or the slowest loss. Odd distances win; 0 draws."""
 
     def entry_of(child: Quarto, action: int) -> Entry:
         if child.is_over:
@@ -87,7 +88,7 @@ def make_quarto_book(start: Quarto, most_pieces: int, solver: Solver, work: Path
 
 
 class Strategy:
-    """A book of FOUR in the making: a winning action, or LOST, for each of its positions."""
+    """Builds a book of FOUR, which has a winning action, or LOST, for each of its positions."""
 
     def __init__(self, log: WorkLog, easy_nodes: int = EASY_NODES) -> None:
         self.actions: dict[Four, int] = {}  # by canonical position
@@ -123,7 +124,7 @@ class Strategy:
             self._add_hard_replies(lost)
 
     def _solve(self, won: Four) -> tuple[int, ...]:
-        """The winning action, and the nodes that it took."""
+        """Return a winning action, and the nodes that finding it takes from an empty table."""
         if (name := won.notation()) not in self._log:
             self._solver.clear()
             solution = self._solver.solve(won, distance=False)

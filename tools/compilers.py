@@ -24,7 +24,7 @@ class Compiler(NamedTuple):
 
 
 def zig(target: str, python: list[str], libraries: list[str]) -> Compiler:
-    """Clang from PyPI. Its C driver links, because the C++ one would first compile libc++."""
+    """Use the Clang in PyPI's ziglang. It links as C, since as C++ it would first build libc++."""
     windows = "windows" in target
     return Compiler(
         target.split("-")[0],
@@ -49,7 +49,7 @@ def pyodide(python: list[str]) -> Compiler:
 
 
 def native() -> Compiler:
-    """For the running Python. `CXX` names the compiler, except on Windows."""
+    """Return the compiler for the running Python. `CXX` names it, except on Windows."""
     headers = {sysconfig.get_path(name) for name in ("include", "platinclude")}
     python = [f"-I{folder}" for folder in sorted(headers)]
     # The stable ABI is also quicker to compile. Free-threaded Python does not have it.

@@ -53,6 +53,7 @@ Samples = defaultdict[tuple[bool, int], list[Group]]  # by attacking and empty c
 
 
 def until_success(choices: Group) -> Group:
+    """Return the choices that a search would try in this order: up to the first that succeeds."""
     ends = [index + 1 for index, choice in enumerate(choices) if choice.succeeds]
     return choices[: ends[0]] if ends else choices
 
@@ -62,7 +63,8 @@ def masked(choice: Choice, mask: np.typing.NDArray[np.bool_]) -> Choice:
 
 
 def groups_of(choices: Group, attacking: bool, empties: int) -> list[Group]:
-    """The sets of choices that the search orders: whole moves, or late on cells and then pieces."""
+    """Group the choices as the search orders them: as whole moves, or late in the game as cells
+    and then as pieces."""
     if empties >= UPPER_CELLS + attacking:
         return [choices]
     cells, gift_groups = [], []
@@ -78,7 +80,7 @@ def groups_of(choices: Group, attacking: bool, empties: int) -> list[Group]:
 
 
 def solved_moves(search: Search, state: Quarto, attacking: bool, most: int) -> Iterator[Choice]:
-    """The first safe moves in the search's order, each solved alone."""
+    """Solve up to `most` of the moves that do not lose at once, in the search's order."""
     ours, theirs = (WIN, DRAW) if attacking else (DRAW, WIN)
     for action, features in kernel.survey(search, state._packed, ours, most):
         before = search.nodes
@@ -87,6 +89,7 @@ def solved_moves(search: Search, state: Quarto, attacking: bool, most: int) -> I
 
 
 def gather(start: Quarto, seconds: float, generator: random.Random) -> Samples:
+    """Collect samples for `seconds`, by walking down the proofs of random positions."""
     samples: Samples = defaultdict(list)
     table = Table(2**24)
     search = Search(table, 1)

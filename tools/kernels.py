@@ -1,7 +1,7 @@
 """Translates and compiles the kernels. setup.py calls it, and `python -m tools.kernels` builds them
 in place.
 
-Each result is kept under a digest of all that went into it. So nothing is compiled twice, and a
+Each result is cached under a hash of all its inputs. So nothing is compiled twice, and a
 change to one game rebuilds only that game.
 """
 
@@ -45,7 +45,7 @@ GCC_SAVINGS = [
     *("-fno-ipa-cp-clone", "-fno-unswitch-loops", "-fno-split-loops", "-fno-split-paths"),
     "-fno-gcse-after-reload",
 ]
-HURRIED = ["-O1"]
+QUICK_TO_COMPILE = ["-O1"]
 # quartofour/_kernels/__init__.py must ask the processor for each feature that these turn on.
 AVX2 = ["-DBUILD_AVX2", "-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 BUILD_FLAGS = {
@@ -71,12 +71,12 @@ SHARED = {"search": "core/search.pyx", "cpu": "core/cpu.pyx"}
 
 
 class BuildError(Exception):
-    """Cython, the compiler or another tool refused its work."""
+    """Cython, the compiler or another tool is missing or has failed."""
 
 
 class Module(NamedTuple):
     unit: str
-    build: str = ""  # none for the units that every build shares
+    build: str = ""  # empty for the units that every build shares
 
     @property
     def name(self) -> str:
@@ -88,7 +88,7 @@ def builds_for(compiler: Compiler) -> list[str]:
 
 
 def modules(compiler: Compiler, builds: Sequence[str] = ()) -> list[Module]:
-    """The slowest to compile come first, so that the cores finish together."""
+    """List the modules to compile, the slowest first, so that the cores finish together."""
     builds = builds or builds_for(compiler)
     games = (Module(game, BORROWED.get((game, build), build)) for build in builds for game in GAMES)
     return [*dict.fromkeys(games), *map(Module, SHARED)]
@@ -124,7 +124,7 @@ def make(product: Path, command: Sequence[str]) -> Path:
 
 
 def translate(unit: str, source: Path) -> Path:
-    """One C++ file serves all the builds of a unit, on every platform."""
+    """Run Cython on a unit. The one C++ file serves all its builds, on every platform."""
     files = {source, *source.parent.glob("*/*.pxi"), *EXT.glob("core/*.pxi"), *EXT.glob("*/*.pxd")}
     options = ["-3", "--cplus", "-X", DIRECTIVES, "--module-name", f"quartofour._kernels.{unit}"]
     product = CACHE / f"{unit}-{digest([version('Cython'), *options], {TRANSLATOR, *files})}.cpp"
@@ -134,23 +134,23 @@ def translate(unit: str, source: Path) -> Path:
 
 @cache
 def identity(*driver: str) -> str:
-    """A compiler's version text, without the lines that say where it is installed."""
+    """Return a compiler's version text, without the lines that say where it is installed."""
     return " ".join(run([*driver, "--version"]).stdout.splitlines()[:2])
 
 
 def flags_of(module: Module, compiler: Compiler, hurry: bool) -> list[str]:
     if not module.build:
-        return HURRIED
+        return QUICK_TO_COMPILE
     is_last_resort = module.build == "portable" and len(builds_for(compiler)) > 1
     if hurry and is_last_resort:
-        return HURRIED
+        return QUICK_TO_COMPILE
     is_gcc = "Free Software Foundation" in identity(*compiler.compile)
     gcc_flags = [*GCC_SAVINGS, *GCC_TUNING.get(module.build, [])] if is_gcc else []
     return [*FAST, *gcc_flags, *BUILD_FLAGS[module.build]]
 
 
 def compile_module(module: Module, source: Path, compiler: Compiler, hurry: bool) -> Path:
-    extra = shlex.split(os.environ.get("QUARTOFOUR_FLAGS", ""))  # these come last, so they prevail
+    extra = shlex.split(os.environ.get("QUARTOFOUR_FLAGS", ""))  # last, so that they override ours
     command = [*compiler.compile, *FLAGS, *flags_of(module, compiler, hurry), *extra]
     command += [f"-DPyInit_{module.unit}=PyInit_{module.name}", "-I.", "-c"]
     # Python's path is left out of the key, so that virtual environments share the cache.

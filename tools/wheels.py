@@ -38,7 +38,7 @@ PYCONFIG = Path(__file__).with_name("pyconfig.h")
 
 
 def python_headers() -> Path:
-    """A copy of the running Python's headers, with a pyconfig.h that suits every platform."""
+    """Copy the running Python's headers, with a pyconfig.h that suits every platform."""
     folder = CACHE / f"python-{kernels.digest([sys.version], [PYCONFIG])}"
     if not folder.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
@@ -50,7 +50,7 @@ def python_headers() -> Path:
 
 
 def import_library(headers: Path) -> Path:
-    """Tells Windows' linker that python3.dll holds what the headers declare."""
+    """Make the .lib that tells the linker that python3.dll exports what the headers declare."""
     text = "".join(header.read_text() for header in sorted(headers.glob("*.h")))
     functions = re.findall(r"PyAPI_FUNC\([^;]*?\b(_?Py\w+)\s*\(", text.replace("PyAPI_DATA", ";"))
     data = re.findall(r"PyAPI_DATA\([^;]*?\b(_?Py\w+)\s*;", text)
@@ -74,7 +74,7 @@ def cross_compiler(platform: Platform) -> compilers.Compiler:
 
 
 def unpacked_package(scratch: Path) -> Path:
-    """A wheel's files without the kernels, as setuptools makes them when there is no setup.py."""
+    """Build and unpack a wheel with no kernels, by hiding setup.py from setuptools."""
     source = scratch / "source"
     leftovers = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd")
     shutil.copytree(ROOT / "quartofour", source / "quartofour", ignore=leftovers)

@@ -1,4 +1,4 @@
-"""The books of FOUR's 7×7 games, made from their proofs. They know values, but no distances.
+"""The opening books of FOUR's 7×7 games, made from their proofs. They have values but no distances.
 
 A file is one line that names its format, then its rows, sorted and compressed together:
 
@@ -18,7 +18,7 @@ from .kernel import kernel
 from .notation import likeness, read_position
 from .pieces import SIZE, count_placed, last_of, options_of, pack, pieces_of, shapes_of
 
-NAMES = {"four-beginner": "four-beginner", "four size=7": "four-7"}  # each start, and its files
+NAMES = {"four-beginner": "four-beginner", "four size=7": "four-7"}  # each start's file name
 NAMES_BY_OPTIONS = {options_of(read_position(name)): name for name in NAMES}
 MOST_PIECES = 9
 FORMAT = b"quartofour strategy 1\n"
@@ -45,7 +45,7 @@ def rows_of(name: str) -> bytes:
 
 
 def entry_of(packed: bytes) -> int | None:
-    """The canonical position's winning action, or LOST."""
+    """Return the canonical position's winning action, or LOST, or None if it is not in the book."""
     if (name := NAMES_BY_OPTIONS.get(options_of(packed))) is None:
         return None
     rows, canonical = rows_of(name), kernel.canonical(packed)
@@ -56,6 +56,7 @@ def entry_of(packed: bytes) -> int | None:
 
 
 def look_up(packed: bytes, plies: int) -> tuple[bool, int] | None:
+    """Answer a search's question from the book. Without distances, it needs an endless horizon."""
     if plies < DRAW or (action := entry_of(packed)) is None:
         return None
     if action == LOST:
@@ -66,7 +67,11 @@ def look_up(packed: bytes, plies: int) -> tuple[bool, int] | None:
 
 
 def value_of(packed: bytes) -> int | None:
-    """Every reply to a lost position is won, but the book leaves the easy ones to the search."""
+    """Return the value if the book has it or implies it.
+
+    A position is won if it follows one that the book has as lost. The book leaves out the easy ones
+    of these, so this takes back the last move, trying each piece as the one played before it.
+    """
     if options_of(packed) not in NAMES_BY_OPTIONS or count_placed(packed) > MOST_PIECES + 1:
         return None
     if (action := entry_of(packed)) is not None:

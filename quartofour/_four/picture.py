@@ -1,4 +1,5 @@
-"""FOUR: each cell has its letter, in upper case for player 0, and the last piece a thick edge."""
+"""Pictures of FOUR. Cells show their colour's letter, in upper case for player 0, and the last
+piece has a thick outline."""
 
 from __future__ import annotations
 
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
     from .state import Four
 
 CELL, EDGE = 32, 28
-SMALL, PER_ROW = 0.45, 6  # the boards of an analysis
-LETTER, LINE = 7, 17  # the room for their captions
+SMALL, PER_ROW = 0.45, 6  # an analysis has a small board for each move: its scale, and how many
+LETTER, LINE = 7, 17  # the width of a letter and the height of a line, in those boards' captions
 FILLS = {"R": "#f08a80", "G": "#86cf92", "B": "#8ab4f0", "Y": "#f5dd72"}
 
 
@@ -53,7 +54,7 @@ def piece_parts(piece: FourPiece, is_last: bool) -> Iterator[str]:
 
 
 def board_parts(pieces: list[FourPiece], rows: range, columns: range) -> str:
-    """The last of the pieces is the one just played."""
+    """Draw the grid and the pieces. The last in the list is marked as just played."""
     parts = [
         box(CELL * x, CELL * y, CELL, CELL, PAPER, stroke=FAINT) for y in rows for x in columns
     ]
@@ -99,7 +100,7 @@ def middle_of(row: int, column: int) -> tuple[int, int]:
 
 
 def paint(state: Four) -> Any:
-    """In pixels, in the actions' frame. Player 0's dots are dark, and the last piece's large."""
+    """Paint the 11×11 frame as RGB. Player 0's pieces have dark dots, and the last large ones."""
     picture = new_picture(CELL * kernel.FRAME, CELL * kernel.FRAME)
     rows, columns = state.reach
     for middle in (middle_of(row, column) for row in rows for column in columns):

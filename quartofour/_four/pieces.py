@@ -1,4 +1,4 @@
-"""FOUR's shapes, pieces and moves, as cells."""
+"""FOUR's shapes, pieces and moves, and how a position's pieces are packed for the kernel."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ COLOUR_NAMES = {"R": "red", "G": "green", "B": "blue", "Y": "yellow"}
 SHAPES = ("1", "2", "3L", "4O")
 CELL_PATTERN = re.compile(r"[a-zA-Z]-?[0-9]{1,2}")
 
-# A form is a shape in one orientation: the cells that it covers in a 2×2 block.
+# A form is a shape in one orientation. It has a bit for each cell that it covers in a 2×2 block.
 BLOCK = {1: (0, 0), 2: (0, 1), 4: (1, 0), 8: (1, 1)}
 
 
@@ -88,7 +88,7 @@ def corner_of(cells: Iterable[Cell]) -> Cell:
 
 
 def extent_of(cells: Iterable[Cell]) -> tuple[int, int]:
-    """The height and width of the bounding box."""
+    """Return the height and width of the bounding box."""
     rows, columns = zip(*cells, strict=True)
     return max(rows) - min(rows) + 1, max(columns) - min(columns) + 1
 
@@ -98,7 +98,7 @@ def cells_of(form: int, top: int, left: int) -> tuple[Cell, ...]:
 
 
 def form_of(cells: Collection[Cell]) -> int | None:
-    """None unless the cells are one of the four shapes."""
+    """Return the form that the cells make, or None if they are none of the four shapes."""
     top, left = corner_of(cells)
     form = sum(bit for bit, (row, column) in BLOCK.items() if (top + row, left + column) in cells)
     is_diagonal = form in (6, 9)
@@ -111,14 +111,15 @@ def beside(cells: Iterable[Cell]) -> set[Cell]:
 
 
 def run_from(cell: Cell, cells: set[Cell]) -> set[Cell]:
-    """Those of the cells that are joined to this one along edges."""
+    """Flood fill: return `cell` and all the `cells` that are connected to it along edges."""
     run = edge = {cell}
     while edge := (beside(edge) & cells) - run:
         run = run | edge
     return run
 
 
-# An action is a colour, a form, and a corner in a frame with a margin above and left of the box.
+# An action encodes a colour, a form, and the form's top left corner. The corner lies in a square of
+# FRAME cells each way, which starts MARGIN cells above and to the left of the bounding box.
 FORMS, FRAME, MARGIN = kernel.forms(), kernel.FRAME, kernel.MARGIN
 
 
@@ -147,7 +148,7 @@ def slot_of(piece: FourPiece) -> int:
 def pack(
     size: int, shapes: Sequence[str], pieces: Iterable[FourPiece], last: FourPiece | None
 ) -> bytes:
-    """The pieces are moved, so that their bounding box begins at a1."""
+    """Pack a position, and shift its pieces so that their bounding box begins at a1."""
     packed, corners = bytearray(kernel.ROW_BYTES), {p: corner_of(p.cells) for p in pieces}
     shape_bits = sum(1 << SHAPES.index(shape) for shape in shapes)
     packed[:HEADER] = size, shape_bits, slot_of(last) if last else kernel.NO_LAST

@@ -3,7 +3,7 @@
 A file is one line that names its format, then three columns compressed together. They hold
 little-endian numbers, with a row for each canonical position in the order of the keys:
 
-    4 bytes   the key, less the key before it
+    4 bytes   the key minus the previous key
     2 bytes   a best action
     1 byte    the distance: odd in a win, even in a loss, and 0 in a draw
 """
@@ -21,7 +21,7 @@ from typing import NamedTuple
 from .._kernels import DATA
 from .kernel import kernel, unpack, words_for
 
-# Each book's rules and its most pieces placed. Under any other rules, a search is quick enough.
+# Each book's rules, and up to how many placed pieces it goes. Other rules are quick without a book.
 BOOKS = {"quarto": 4, "quarto squares": 4, "quarto torus": 3}
 MOST_PIECES = max(BOOKS.values())
 FORMAT = b"quartofour book 1\n"
@@ -54,7 +54,7 @@ class Book:
         self._keys = list(accumulate(struct.unpack_from(f"<{self._rows}I", self._columns)))
 
     def entry(self, packed: bytes) -> Entry | None:
-        """The action is for the canonical position."""
+        """Look up a position. The entry's action is for the canonical form of the position."""
         key = kernel.book_key(packed)
         row = bisect_left(self._keys, key)
         if row == self._rows or self._keys[row] != key:
@@ -69,8 +69,8 @@ def book_for(rules: int) -> Book | None:
 
 
 def entry_of(packed: bytes) -> Entry | None:
-    # A position with a complete line, dead or missed, has no entry. In any other, `calls` changes
-    # no value or distance, since it never helps to leave a line uncalled.
+    # The books also serve games with `calls`. They hold no position with a complete line, and in
+    # any other that option changes no value or distance, since not calling a line never helps.
     parts = unpack(packed)
     if 16 - parts.empty.bit_count() > MOST_PIECES or parts.hand == kernel.NO_PIECE:
         return None
@@ -79,8 +79,9 @@ def entry_of(packed: bytes) -> Entry | None:
 
 
 def look_up(packed: bytes, plies: int) -> tuple[bool, int] | None:
+    """Answer from the book whether the mover wins within odd `plies`, or survives even ones."""
     entry = entry_of(packed)
-    if entry is None or entry.distance == 1:  # the search sees a win at once, and how to call it
+    if entry is None or entry.distance == 1:  # a win in one may need a call, which the search adds
         return None
     ends_in_time = 0 < entry.distance <= plies
     is_won = entry.distance % 2 == 1

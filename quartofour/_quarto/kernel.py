@@ -1,4 +1,4 @@
-"""Quarto's compiled unit, and a position and its options in the form that the unit takes.
+"""Loads Quarto's compiled unit, and packs positions and their options into the bytes that it takes.
 
 A packed position is the struct `Quarto` of ext/quarto/rules/moves.pxi.
 """
@@ -25,12 +25,12 @@ RULES_BYTE = 14
 
 
 class Parts(NamedTuple):
-    planes: int
-    empty: int
-    pool: int
-    hand: int
-    mark: int
-    rules: int
+    planes: int  # four bitboards of 16 cells, one for each attribute
+    empty: int  # a bit for each empty cell
+    pool: int  # a bit for each piece that is not on the board
+    hand: int  # the piece in hand, or NO_PIECE
+    mark: int  # QUIET, MISSED, CALLED or CLAIMED: what became of a complete line, with `calls`
+    rules: int  # see `rules_byte`
     calls: bool
 
 
@@ -56,7 +56,10 @@ TRAITS = {  # without the attribute, and with it
 def rules_byte(
     attributes: Iterable[str], error: type[ValueError] = ValueError, **patterns: object
 ) -> int:
-    """The rules as ext/quarto/rules/patterns.pxi takes them."""
+    """Encode the rules: the PATTERNS in the high bits, and the ignored attributes in the low four.
+
+    ext/quarto/rules/patterns.pxi reads this byte.
+    """
     chosen = sum(PATTERNS[name] for name, is_on in patterns.items() if is_on)
     return chosen | (0 if attributes is ATTRIBUTES else 15 ^ counted_bits(attributes, error))
 
@@ -83,7 +86,7 @@ def attributes_of(rules: int) -> tuple[str, ...]:
 
 
 def words_for(rules: int) -> list[str]:
-    """The rules in notation."""
+    """Return the words that stand for the rules in a position's notation."""
     words = [name for name, bit in PATTERNS.items() if rules & bit]
     return [*words, f"attributes={','.join(attributes_of(rules))}"] if rules & 15 else words
 

@@ -1,4 +1,4 @@
-"""Quarto from above: a tall piece is large, and a hollow one has a ring."""
+"""Pictures of Quarto, seen from above. A tall piece is drawn large, and a hollow one as a ring."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def piece_at(x: float, y: float, piece: int, scale: float) -> str:
 
 
 def value_marks(values: Mapping[QuartoMove, Solution], cell: int, side: int) -> Iterator[str]:
-    """A small grid with a place for each gift. A move that gives nothing fills the cell."""
+    """Draw a cell's values, in a 4×4 grid by the piece given. A move that gives none fills it."""
     here = {move: solution.value for move, solution in values.items() if move.cell == cell}
     for move, value in here.items():
         if move.give is None:
@@ -101,7 +101,7 @@ def paint_piece(picture: Any, x: int, y: int, piece: int, side: int) -> None:
 
 
 def paint(state: Quarto) -> Any:
-    """In pixels. The piece in hand lies to the right, over those that are left."""
+    """Paint the position as RGB. On the right is the piece in hand, above the remaining pieces."""
     picture, half = new_picture(7 * CELL, 4 * CELL), CELL // 2
     for cell, piece in enumerate(state.board):
         x, y = CELL * (cell % 4) + half, CELL * (cell // 4) + half
