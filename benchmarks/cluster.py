@@ -28,8 +28,8 @@ from quartofour._parallel.workers import Workers
 from quartofour._proofs import jobs, prover
 from quartofour._proofs.checkpoint import Checkpoint
 from quartofour._solving import sampling
-from quartofour._solving.engine import Engine
 from quartofour._solving.sampling import Lead, Probe
+from quartofour._solving.searcher import Searcher
 
 from .harness import command, option, positive
 
@@ -205,7 +205,7 @@ def simulate(model: Model, workers: int, seed: int, path: Path) -> str:
     import resource  # Windows lacks it
 
     model.restart(seed)
-    engine, cluster = Engine(1, 2**20, False), Cluster(model, workers)
+    engine, cluster = Searcher(1, 2**20, False), Cluster(model, workers)
     with (
         patch.multiple(jobs, probe=model.probe, sampled_size=model.sampled_size),
         patch.multiple(prover, perf_counter=cluster.now, sleep=cluster.sleep),

@@ -114,7 +114,7 @@ def find_puzzles(
 ) -> Iterator[Puzzle]:
     is_bounded = limit is not None and (limit.seconds, limit.nodes) != (None, None)
     patience, seen, opening = Patience(inf if is_bounded else MOST_SECONDS), set[AnyState](), start
-    with solver._engine.search(stopped_by(patience, limit)) as search, suppress(LimitReached):
+    with solver._searcher.search(stopped_by(patience, limit)) as search, suppress(LimitReached):
         while len(seen) < count and not search.is_spent and not patience.is_set():
             patience.games_left -= 1
             ending = plausible_game(search, opening, random)[-win_in - LONGEST_DETOUR :]

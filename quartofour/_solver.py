@@ -21,8 +21,8 @@ from ._proofs.prove import ProofSize, dry_run, prove
 from ._proofs.prover import ProofSolution
 from ._proofs.verify import OtherSolver, Verification, verify
 from ._solving.analysis import Analysis, analyse
-from ._solving.engine import Engine
 from ._solving.review import Explanation, explain, review_game
+from ._solving.searcher import Searcher
 
 TWENTY_SECONDS = Limit(seconds=20)
 
@@ -50,18 +50,21 @@ class Solver:
     def __init__(self, *, threads: int = 1, memory: int = 128 * 2**20, book: bool = True) -> None:
         if whole_number("threads", threads, 1) > self.MOST_THREADS:
             raise ValueError(f"threads must be at most {self.MOST_THREADS}, not {threads}")
-        self._engine = Engine(int(threads), whole_number("memory", memory, 1), bool(book))
+        self._searcher = Searcher(int(threads), whole_number("memory", memory, 1), bool(book))
 
     def __repr__(self) -> str:
-        engine = self._engine
-        return f"Solver(threads={engine.threads}, memory={engine.memory}, book={engine.book})"
+        own = self._searcher
+        return f"Solver(threads={own.threads}, memory={own.memory}, book={own.book})"
 
     def __getstate__(self) -> dict[str, Any]:
-        settings = {name: getattr(self._engine, name) for name in ("threads", "memory", "book")}
-        return self.__dict__ | {"_engine": settings}
+        parts = dict(vars(self))
+        searcher = parts.pop("_searcher")
+        settings = {name: getattr(searcher, name) for name in ("threads", "memory", "book")}
+        return parts | {"_engine": settings}  # the key that stored pickles have
 
     def __setstate__(self, parts: dict[str, Any]) -> None:
-        self.__dict__.update(parts, _engine=Engine(**parts["_engine"]))
+        vars(self).update(parts)
+        self._searcher = Searcher(**vars(self).pop("_engine"))
 
     def solve(
         self,
@@ -89,7 +92,7 @@ class Solver:
         if limit is not None or progress is not None:
             check_limit(limit)
             check_function("progress", progress)
-        return self._engine.solve(state, distance, limit, progress)
+        return self._searcher.solve(state, distance, limit, progress)
 
     def analyse(
         self,
@@ -121,8 +124,8 @@ class Solver:
         check_limit(limit)
         if state.is_over:
             return Analysis(state=state)
-        with self._engine.search(limit) as search:
-            distance = self._engine.prepare_long_search(
+        with self._searcher.search(limit) as search:
+            distance = self._searcher.prepare_long_search(
                 search, state, limit, distance, every_move=True
             )
             return analyse(search, state, distance, progress, on_result)
@@ -155,7 +158,7 @@ class Solver:
         check_executor(executor)
         if isinstance(states, str) or not isinstance(states, Iterable):
             raise TypeError(f"expected several positions, not one {type(states).__name__}")
-        return solve_in_order(self._engine, iter(states), distance, limit, executor)
+        return solve_in_order(self._searcher, iter(states), distance, limit, executor)
 
     def label(
         self,
@@ -190,7 +193,7 @@ class Solver:
         check_executor(executor)
         check_function("progress", progress)
         request = Request(Batch(batch), bool(actions), bool(distance))
-        return Labeller(self._engine, request, limit, progress).run(executor)
+        return Labeller(self._searcher, request, limit, progress).run(executor)
 
     def prove(
         self,
@@ -230,7 +233,7 @@ class Solver:
         check_executor(executor)
         check_function("progress", progress)
         return prove(
-            self._engine,
+            self._searcher,
             state,
             executor=executor,
             checkpoint=checkpoint,
@@ -272,7 +275,7 @@ class Solver:
         check_limit(limit)
         if limit is None or limit == Limit():
             raise ValueError("the sampling needs a limit, such as Limit(seconds=20)")
-        return dry_run(self._engine, state, checkpoint, known, limit, seed_number(seed))
+        return dry_run(self._searcher, state, checkpoint, known, limit, seed_number(seed))
 
     def verify(
         self,
@@ -307,7 +310,7 @@ class Solver:
         sample = None if sample is None else whole_number("sample", sample, 0)
         is_shipped = str(path) in NAMES and not Path(path).exists()
         file = proof_of(str(path)) if is_shipped else Path(path)
-        return verify(self._engine, read_proof(file), sample, seed_number(seed), progress, engine)
+        return verify(self._searcher, read_proof(file), sample, seed_number(seed), progress, engine)
 
     def review(
         self,
@@ -334,7 +337,7 @@ class Solver:
         check_function("progress", progress)
 
         def solve(state: AnyState) -> Solution:
-            solution = self._engine.solve(state, False, limit, progress)
+            solution = self._searcher.solve(state, False, limit, progress)
             if progress:
                 progress(solution)
             return solution
@@ -358,11 +361,13 @@ class Solver:
         """
         check_state(state)
         check_limit(limit)
-        return explain(state, state.move(move), lambda each: self._engine.solve(each, True, limit))
+        return explain(
+            state, state.move(move), lambda each: self._searcher.solve(each, True, limit)
+        )
 
     def clear(self) -> None:
         """Forget everything in the table."""
-        self._engine.table.clear()
+        self._searcher.table.clear()
 
 
 def solver_or_new(solver: Solver | None) -> Solver:

@@ -89,7 +89,7 @@ def test_a_line_has_only_legal_moves():
 def test_a_positions_value_is_that_of_its_best_move():
     """As under a limit, a move is solved before its position."""
     drawing = WON.action("b1:7")
-    with Solver()._engine.search(None) as search, lying(WON, {WIN: True}, drawing):
+    with Solver()._searcher.search(None) as search, lying(WON, {WIN: True}, drawing):
         inquiry = WON._kernel.MoveInquiry(search, WON._packed)
         inquiry.find_value(drawing, ALL_NODES)
         with raises(WON, "not that of its best move"):

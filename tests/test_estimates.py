@@ -93,7 +93,7 @@ def test_a_stop_leaves_an_estimate_and_progress_has_one():
 
 def test_a_full_look_ahead_leaves_the_rest_of_the_limit_to_the_proof():
     look_ahead = kernel.LookAhead(MIDDLE._packed, MIDDLE._actions(), False)
-    engine = Solver(memory=1)._engine
+    engine = Solver(memory=1)._searcher
     with engine.search(Limit(seconds=60)) as search:
         look_ahead.grow(search)
         assert 10**4 < search.nodes < 10**7

@@ -114,7 +114,7 @@ def test_progress_knows_what_is_left_and_the_tree_forgets_the_rest(monkeypatch):
 
 @pytest.mark.parametrize(("left", "seconds"), [(1e6, 10), (1e10, 10), (4e15, 3e5)])
 def test_a_job_lasts_ten_seconds_or_under_a_ten_thousandth_of_the_proof(left, seconds):
-    proof = prover.Prover(Solver(memory=1)._engine, Four())
+    proof = prover.Prover(Solver(memory=1)._searcher, Four())
     proof.tree.root.children = [proof.tree.root]
     proof.tree.root.proof_number = proof.tree.root.disproof_number = left
     assert proof._job_size()[1] == pytest.approx(seconds)  # at a million nodes a second

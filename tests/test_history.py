@@ -33,7 +33,7 @@ def test_labels_that_take_no_search_leave_no_nodes_for_the_next_call():
 
 
 def test_a_search_that_never_ran_has_no_leads_from_an_earlier_one():
-    state, engine = Four().play("R:a1"), Solver(book=False)._engine
+    state, engine = Four().play("R:a1"), Solver(book=False)._searcher
     for is_cancelled in False, True:
         with engine.search(Limit(nodes=500)) as search:
             if is_cancelled:

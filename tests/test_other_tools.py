@@ -85,7 +85,7 @@ def test_a_dropped_solver_frees_its_memory_without_the_cycle_collector(use):
                 USES[use](solver, parse(text))
             except ZeroDivisionError:
                 pass
-        table = solver._engine.table
+        table = solver._searcher.table
         del solver
         assert (searches(), sys.getrefcount(table)) == (before, 2)
     finally:

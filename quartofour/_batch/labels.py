@@ -18,8 +18,8 @@ from .._kernels.search import SECONDS_BETWEEN_REPORTS, Search
 from .._model.limit import Limit, is_stopped
 from .._model.state import AnyState
 from .._parallel.workers import Workers, open_workers
-from .._solving.engine import Engine
 from .._solving.sampling import warn_if_long
+from .._solving.searcher import Searcher
 from .arrays import new_array
 from .batch import Batch
 
@@ -96,10 +96,12 @@ def fill(search: Search, part: Request, seconds: float, columns: Columns) -> int
     return part.batch._kernel.label_rows(search, part.batch._rows, seconds, columns)
 
 
-def label_part(engine: Engine, part: Request, limit: Limit | None) -> tuple[int, float, Columns]:
+def label_part(
+    searcher: Searcher, part: Request, limit: Limit | None
+) -> tuple[int, float, Columns]:
     """A worker's job. Returns how many rows it labelled, the seconds that took, and the labels."""
     started, columns = perf_counter(), part.new_columns()
-    with engine.search(limit) as search:
+    with searcher.search(limit) as search:
         done = 0 if is_stopped(limit) else fill(search, part, SECONDS_PER_PART, columns)
     return done, perf_counter() - started, cut_columns(columns, range(done))
 
@@ -109,12 +111,12 @@ class Labeller:
 
     def __init__(
         self,
-        engine: Engine,
+        searcher: Searcher,
         whole: Request,
         limit: Limit | None,
         progress: Callable[[int, int], object] | None,
     ) -> None:
-        self._engine, self._whole, self._limit, self._progress = engine, whole, limit, progress
+        self._searcher, self._whole, self._limit, self._progress = searcher, whole, limit, progress
         self._batch, self._columns = whole.batch, whole.new_columns()
         self._queue = deque([range(len(whole.batch))] if whole.batch else [])  # the unlabelled rows
         self._done, self._rows_a_second = 0, 0.0
@@ -125,18 +127,18 @@ class Labeller:
     def run(self, executor: Executor | None) -> Labels:
         if self._limit is not None and self._limit.stop is not None:
             self._mark_actions_unproven()  # in advance, so that a stop returns quickly
-        threads = self._engine.threads
+        threads = self._searcher.threads
         if executor is None:
             # Start here, in case that is all it takes. Stay if there are fewer rows than threads.
             self._label_here(SECONDS_PER_PART if threads == 1 else SECONDS_ALONE)
             while self._has_work and (threads == 1 or self._rows_left < threads):
                 self._label_here(SECONDS_PER_PART)
         if self._has_work:
-            with open_workers(self._engine, executor) as workers:
+            with open_workers(self._searcher, executor) as workers:
                 self._label_on(workers, see_the_stop=executor is None)
         for span in self._queue:  # after a stop, these rows get only the labels that need no search
             columns = [*cut_columns(self._columns, span)[:-2], None, None]
-            with self._engine.search(None, book=False) as search:
+            with self._searcher.search(None, book=False) as search:
                 search.cancel()
                 fill(search, self._whole.cut(span), inf, columns)
         if self._progress:
@@ -156,7 +158,7 @@ class Labeller:
         if self._has_work:
             span, started = self._take(self._most_rows), perf_counter()
             part, columns = self._whole.cut(span), cut_columns(self._columns, span)
-            with self._engine.search(self._limit) as search:
+            with self._searcher.search(self._limit) as search:
                 search.on_progress = self._report
                 done = fill(search, part, seconds, columns)
             self._finish(span, done, perf_counter() - started)

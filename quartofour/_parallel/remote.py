@@ -14,14 +14,14 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple, TypeVar
 
 from .._model.limit import Limit, stopped_by
-from .._solving.engine import Engine
+from .._solving.searcher import Searcher
 from ..errors import WorkerError
 
 VERSION_NAME = "quartofour:__version__"
 
 T = TypeVar("T")
 R = TypeVar("R")
-Work = Callable[[Engine, T, Limit], R]
+Work = Callable[[Searcher, T, Limit], R]
 
 _worker = threading.local()
 
@@ -78,21 +78,21 @@ def run_on_worker(settings: Settings, work: Work[T, R], item: T, limit: Limit) -
     check_version(resolve_name(VERSION_NAME), settings.version)
     memory, dask = settings.memory, dask_worker()
     if dask is None:
-        return work(worker_engine(memory, settings.book), item, limit)
+        return work(worker_searcher(memory, settings.book), item, limit)
     memory = fitting_memory(memory, dask.memory_manager.memory_limit, dask.state.nthreads)
     cancellation = DaskCancellation(dask, dask.get_current_task())
-    result = work(worker_engine(memory, settings.book), item, stopped_by(cancellation, limit))
+    result = work(worker_searcher(memory, settings.book), item, stopped_by(cancellation, limit))
     if cancellation.is_set():
         raise Abandoned
     return result
 
 
-def worker_engine(memory: int, book: bool) -> Engine:
-    """Return this worker's engine, which is kept so that its table lasts from job to job."""
+def worker_searcher(memory: int, book: bool) -> Searcher:
+    """Return this worker's searcher, which is kept so that its table lasts from job to job."""
     if getattr(_worker, "settings", None) != (memory, book):
-        _worker.engine, _worker.settings = Engine(1, memory, book), (memory, book)
-    engine: Engine = _worker.engine
-    return engine
+        _worker.searcher, _worker.settings = Searcher(1, memory, book), (memory, book)
+    searcher: Searcher = _worker.searcher
+    return searcher
 
 
 def dask_worker() -> Any:

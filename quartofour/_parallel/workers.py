@@ -24,7 +24,7 @@ from .._machine import usable_cores
 from .._model.limit import Limit, is_stopped, stopped_by
 from .._model.solution import Solution
 from .._model.state import AnyState, check_state
-from .._solving.engine import Engine
+from .._solving.searcher import Searcher
 from ..errors import WorkerError
 from . import remote
 from .remote import VERSION_NAME, R, Settings, StopFile, T, Work
@@ -58,7 +58,7 @@ class Workers(ABC):
 
     @abstractmethod
     def submit(self, work: Work[T, R], item: T, limit: Limit | None) -> Future[R]:
-        """Start `work(engine, item, limit)` on a one-thread engine. `work` and `item` must pickle.
+        """Start `work(searcher, item, limit)` on one thread. `work` and `item` must pickle.
 
         The limit's `stop` cannot reach another process, so the caller must watch it, and cancel.
         """
@@ -93,11 +93,11 @@ class Workers(ABC):
 
 
 class OwnThreads(Workers):
-    """The solver's own threads, which share the engine's table."""
+    """The solver's own threads, which share the searcher's table."""
 
-    def __init__(self, engine: Engine, count: int) -> None:
+    def __init__(self, searcher: Searcher, count: int) -> None:
         super().__init__()
-        self._engine, self._threads = engine.one_thread(count), Threads(count)
+        self._searcher, self._threads = searcher.one_thread(count), Threads(count)
 
     def __exit__(self, *_: object) -> None:
         try:
@@ -112,7 +112,7 @@ class OwnThreads(Workers):
     def submit(self, work: Work[T, R], item: T, limit: Limit | None) -> Future[R]:
         unwanted = threading.Event()
         limit = stopped_by(unwanted, stopped_by(self._threads.closed, limit))
-        future = self._threads.submit(partial(work, self._engine, item, limit))
+        future = self._threads.submit(partial(work, self._searcher, item, limit))
         self._stoppers[future] = unwanted.set
         return future
 
@@ -251,15 +251,17 @@ class OnDask(OnExecutor):
                     self._versions[address] = version
 
 
-def open_workers(engine: Engine, executor: Executor | None, count: int | None = None) -> Workers:
+def open_workers(
+    searcher: Searcher, executor: Executor | None, count: int | None = None
+) -> Workers:
     if executor is None:
-        return OwnThreads(engine, count or engine.threads)
-    settings = Settings(engine.memory, engine.book, resolve_name(VERSION_NAME))
+        return OwnThreads(searcher, count or searcher.threads)
+    settings = Settings(searcher.memory, searcher.book, resolve_name(VERSION_NAME))
     client = getattr(executor, "_client", executor)  # the user may pass a client or its executor
     if (dask := sys.modules.get("distributed")) and isinstance(client, dask.Client):
         return OnDask(settings, client, executor, count or 0)
     # Only the standard library's executors reveal their size.
-    size = getattr(executor, "_max_workers", 0) or max(engine.threads, usable_cores())
+    size = getattr(executor, "_max_workers", 0) or max(searcher.threads, usable_cores())
     return OnExecutor(settings, executor, count or size)
 
 
@@ -276,20 +278,20 @@ QUICK_SECONDS = 0.0001  # less than it costs to hand a position to another threa
 
 
 def solve_in_order(
-    engine: Engine,
+    searcher: Searcher,
     states: Iterator[AnyState],
     distance: bool,
     limit: Limit | None,
     executor: Executor | None,
 ) -> Generator[Solution, None, None]:
     """Yield each position's solution in order, with a bounded number of them in flight."""
-    if executor is None and engine.threads == 1:
+    if executor is None and searcher.threads == 1:
         for state in states:
             check_state(state)
-            yield engine.solve(state, distance, limit)
+            yield searcher.solve(state, distance, limit)
         return
     pending: deque[tuple[AnyState, Future[Solution] | Solution]] = deque()
-    solve_here, mean_seconds = engine.one_thread().solve, 0.0
+    solve_here, mean_seconds = searcher.one_thread().solve, 0.0
     may_try_here = executor is None and (limit is None or limit.nodes is None)
     quick_limit = Limit(seconds=min(2 * QUICK_SECONDS, (limit or Limit())._seconds))
 
@@ -325,7 +327,7 @@ def solve_in_order(
             mean_seconds += (min(first.seconds, 10 * QUICK_SECONDS) - mean_seconds) / 8
             yield first
 
-    with open_workers(engine, executor) as workers:
+    with open_workers(searcher, executor) as workers:
         while True:
             try:
                 check_state(state := next(states))
@@ -339,5 +341,5 @@ def solve_in_order(
         yield from drain_to(0)
 
 
-def solve_on_worker(distance: bool, engine: Engine, state: AnyState, limit: Limit) -> Solution:
-    return engine.solve(state, distance, limit)
+def solve_on_worker(distance: bool, searcher: Searcher, state: AnyState, limit: Limit) -> Solution:
+    return searcher.solve(state, distance, limit)

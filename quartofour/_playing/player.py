@@ -18,7 +18,7 @@ from .._model.solution import DRAW, WIN, Progress, Solution, plies_for
 from .._model.state import AnyState, MoveT, State, check_state
 from .._solver import Solver, solver_or_new
 from .._solving.analysis import analyse
-from .._solving.engine import PositionSolver, book_value, solution_of
+from .._solving.searcher import PositionSolver, book_value, solution_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -209,14 +209,14 @@ class Player:
         if self._level in SIGHT:
             work = self._search_to_depth(state, state._packed, line := array("h", [NO_ACTION]))
             return solution_of(state, (-1, 1, None, list(line), *work), False)
-        with self._solver._engine.search(self._limit) as search:
+        with self._solver._searcher.search(self._limit) as search:
             if self._limit is None:
-                self._solver._engine.prepare_long_search(search, state, None, False)
+                self._solver._searcher.prepare_long_search(search, state, None, False)
             return Chooser(search, state, self._random).choose(progress)
 
     def _search_to_depth(self, model: AnyState, rows: bytes, actions: object) -> tuple[int, float]:
         """Write each row's move at levels 1 to 4. Returns the last row's nodes and seconds."""
         sight, seed = SIGHT[self._level], self._random.getrandbits(64)
-        with self._solver._engine.search(self._limit) as search:
+        with self._solver._searcher.search(self._limit) as search:
             model._kernel.write_choices(search, rows, sight, seed, actions)
             return search.nodes, search.seconds

@@ -11,8 +11,8 @@ from .._kernels.search import NO_ACTION, Search
 from .._model.limit import Limit
 from .._model.solution import bounds_by_answer
 from .._model.state import AnyState
-from .._solving.engine import Engine
 from .._solving.sampling import PROBE_NODES, Lead, Probe, probe, sampler_for, shares_of
+from .._solving.searcher import Searcher
 
 BYTES_PER_NODE = 64  # so that a small leaf's table never fills
 # The share of a position's size for the walks that measure it. Where the mover wins, a rough figure
@@ -61,7 +61,7 @@ class Outcome(NamedTuple):
     seconds: float
 
 
-def run_job(engine: Engine, job: Job, limit: Limit) -> Outcome:
+def run_job(engine: Searcher, job: Job, limit: Limit) -> Outcome:
     """It leaves the other questions once one move succeeds, or once half of the job is spent."""
     findings = []
     with engine.search(limit, book=False) as search:  # a proof rests on no book
@@ -73,10 +73,10 @@ def run_job(engine: Engine, job: Job, limit: Limit) -> Outcome:
         return Outcome(findings, search.nodes, search.seconds)
 
 
-def run_small_job(leaf_nodes: int, engine: Engine, job: Job, limit: Limit) -> Outcome:
+def run_small_job(leaf_nodes: int, engine: Searcher, job: Job, limit: Limit) -> Outcome:
     """One question. A leaf must be small for a checker too, so nothing else may help its search."""
     limit = replace(limit, nodes=min(leaf_nodes, limit._nodes))
-    fresh = Engine(1, min(engine.memory, BYTES_PER_NODE * leaf_nodes), False)
+    fresh = Searcher(1, min(engine.memory, BYTES_PER_NODE * leaf_nodes), False)
     [finding], nodes, seconds = run_job(fresh, Job(job.questions[:1], inf), limit)
     if finding.leads is not None or nodes > leaf_nodes:
         leads = [lead._replace(is_won=None) for lead in finding.leads or ()]

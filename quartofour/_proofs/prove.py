@@ -20,8 +20,8 @@ from .._model.limit import Limit
 from .._model.solution import plain_fields
 from .._model.state import AnyState
 from .._parallel.workers import open_workers
-from .._solving.engine import Engine
 from .._solving.sampling import PROBE_NODES, Lead, Probe, Sampler, probe, sampler_for
+from .._solving.searcher import Searcher
 from ..errors import ProofError
 from .checkpoint import Checkpoint
 from .export import Export, check_apart
@@ -60,7 +60,7 @@ def proof_size(prover: Prover, limit: Limit, seed: int | None, uses_book: bool) 
     if prover.tree.root.is_settled:
         return ProofSize(state, 0, 0, 0.0, None)
     can_draw = state._kernel.CAN_DRAW
-    with Engine(1, engine.memory, False).search(limit) as search:
+    with Searcher(1, engine.memory, False).search(limit) as search:
         value = state._book_value() if uses_book and not can_draw else None
         sampler = sampler_of(prover.tree, search, value, seed)
         if not can_draw:  # Quarto's proofs are short, and its samples poor
@@ -111,7 +111,7 @@ log = logging.getLogger("quartofour")
 
 
 def prove(
-    engine: Engine,
+    engine: Searcher,
     state: AnyState,
     *,
     executor: Executor | None,
@@ -159,7 +159,7 @@ def prove(
 
 
 def dry_run(
-    engine: Engine,
+    engine: Searcher,
     state: AnyState,
     checkpoint: FileName | None,
     known: FileName | Iterable[FileName],
@@ -167,7 +167,7 @@ def dry_run(
     seed: int | None,
 ) -> ProofSize:
     """It changes neither the engine's table nor any file."""
-    proofs, prover = read_known(state, known), Prover(Engine(1, engine.memory, False), state)
+    proofs, prover = read_known(state, known), Prover(Searcher(1, engine.memory, False), state)
     if checkpoint is not None and Path(checkpoint).exists():
         with closing(Checkpoint(Path(checkpoint), state)) as opened:
             prover.replay(opened, needs_tree=bool(proofs))

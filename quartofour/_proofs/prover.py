@@ -17,8 +17,8 @@ from .._model.limit import Limit, is_stopped
 from .._model.solution import Solution, tightened, value_of
 from .._model.state import AnyState
 from .._parallel.workers import Workers
-from .._solving.engine import Engine
 from .._solving.sampling import LONG_SECONDS, PROBE_NODES, Lead, probe, warn_of
+from .._solving.searcher import Searcher
 from ..errors import ProofError, WorkerError
 from .checkpoint import Checkpoint
 from .files import ProofRow
@@ -70,7 +70,7 @@ class Running(NamedTuple):
 
 
 class Prover:
-    def __init__(self, engine: Engine, state: AnyState, leaf_nodes: int | None = None) -> None:
+    def __init__(self, engine: Searcher, state: AnyState, leaf_nodes: int | None = None) -> None:
         self.engine, self.state, self.tree = engine, state, Tree(state)
         self.nodes, self._earlier_seconds, self._started = 0, 0.0, perf_counter()
         self._leaf_nodes = leaf_nodes

@@ -14,7 +14,7 @@ from .._model.solution import Bounds, bounds_by_rules, plain_fields, tightened
 from .._model.state import AnyState
 from .._parallel.threads import in_threads
 from .._parallel.workers import solve_in_order
-from .._solving.engine import Engine
+from .._solving.searcher import Searcher
 from .files import ProofRow
 
 
@@ -68,7 +68,7 @@ class OtherSolver(Protocol):
 
 
 def verify(
-    engine: Engine,
+    engine: Searcher,
     rows: list[ProofRow],
     sample: int | None,
     seed: int | None,
@@ -106,7 +106,7 @@ def verify(
     )
 
 
-def own_values(engine: Engine, states: list[AnyState]) -> Generator[int | None, None, None]:
+def own_values(engine: Searcher, states: list[AnyState]) -> Generator[int | None, None, None]:
     searcher = engine.one_thread()
     searcher.threads, searcher.book = engine.threads, False
     with closing(solve_in_order(searcher, iter(states), False, None, None)) as solutions:

@@ -11,7 +11,7 @@ from .._drawing import html_table
 from .._kernels.search import Search
 from .._model.solution import Progress, Solution, value_of
 from .._model.state import AnyState, Move, MoveT, State
-from .engine import ALMOST_CERTAIN, book_value, solution_of
+from .searcher import ALMOST_CERTAIN, book_value, solution_of
 
 ROWS_IN_A_NOTEBOOK = 10
 

@@ -77,7 +77,7 @@ class PositionSolver:
         return book_value(self._search, self._state) is not None
 
 
-class Engine:
+class Searcher:
     """A transposition table and a pool of searches that share it. It checks no arguments.
 
     Each call takes an idle search from the pool, so several Python threads may call at once.
@@ -144,7 +144,7 @@ class Engine:
             search.end()
             self._idle_searches.append(search)
 
-    def one_thread(self, side_by_side: int = 1) -> Engine:
+    def one_thread(self, side_by_side: int = 1) -> Searcher:
         """Return a copy that shares this table, and whose searches have one thread each.
 
         The memory outside the table is divided among `side_by_side` searches that run at once.
