@@ -6,7 +6,7 @@ import operator
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Protocol, Self, TypeVar
 
 from ..errors import ContradictionError, IllegalMoveError, InvalidPositionError
 from .checks import whole_number
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from .._kernels.search import Search
-    from .._kernels.units import LookAhead, Unit
+    from .._kernels.units import Inquiry, MoveInquiry, Unit
 
 
 class Move:
@@ -30,6 +30,15 @@ class Move:
 
 
 MoveT = TypeVar("MoveT", bound=Move, covariant=True)
+
+
+class Estimator(Protocol):
+    """Estimates each action's value. Its `find_` methods stand in for the inquiry's own under a
+    limit, which they divide between the proof and better estimates."""
+
+    def estimates(self) -> dict[int, float]: ...
+    def find_value(self, search: Search, inquiry: Inquiry) -> None: ...
+    def find_values(self, search: Search, inquiry: MoveInquiry) -> None: ...
 
 
 class State(ABC, Generic[MoveT]):
@@ -235,12 +244,22 @@ class State(ABC, Generic[MoveT]):
         """A function that takes one game's positions and moves in turn, and gives legal moves."""
         return type(self).move
 
+    @staticmethod
+    def _random_actions(batch: Any, generator: np.random.Generator) -> Any:
+        """`RandomPlayer`'s action for each row of a batch. By default all are equally likely."""
+        return batch.random_actions(int(generator.integers(2**63)))
+
+    @staticmethod
+    def _repaired(move: Any) -> Any:
+        """The move that an agent may have meant by an illegal one. It need not be legal either."""
+        return move
+
     # A game with an evaluation also answers these, for an unfinished position.
 
     def _nodes_to_prove(self) -> float | None:
         return None
 
-    def _look_ahead(self, *, for_every_move: bool) -> LookAhead | None:
+    def _estimator(self, *, for_every_move: bool) -> Estimator | None:
         """Without `for_every_move`, it only cares which move is best."""
         return None
 
