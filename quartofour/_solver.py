@@ -1,4 +1,4 @@
-"""The solver's public face. It checks the arguments, and hands the work on."""
+"""The public `Solver`, whose methods check their arguments and call the layers below."""
 
 from __future__ import annotations
 
@@ -9,20 +9,20 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ._batch.batch import Batch
-from ._batch.labels import Labeller, Labels, Part
+from ._batch.labels import Labeller, Labels, Request
 from ._four.book import NAMES, proof_of
 from ._model.checks import Seed, check_function, seed_number, whole_number
 from ._model.limit import Limit, check_limit
 from ._model.solution import Progress, ReviewedMove, Solution
 from ._model.state import AnyState, Move, MoveT, State, check_state
-from ._parallel.workers import check_executor, checked_states, solve_in_order
+from ._parallel.workers import check_executor, solve_in_order
 from ._proofs.files import read_proof
 from ._proofs.prove import ProofSize, dry_run, prove
 from ._proofs.prover import ProofSolution
 from ._proofs.verify import OtherSolver, Verification, verify
-from ._solving.analysis import Analyser, Analysis
-from ._solving.engine import Engine
+from ._solving.analysis import Analysis, analyse
 from ._solving.review import Explanation, explain, review_game
+from ._solving.searcher import Searcher
 
 TWENTY_SECONDS = Limit(seconds=20)
 
@@ -33,7 +33,7 @@ class Solver:
     One table serves all games and options, until `clear`. Several Python threads may use one solver
     at once, and a stack of 256 KiB is enough for each. A solver pickles as its settings, and
     arrives with an empty table. Ctrl-C, or an exception in a `progress` function, stops a search
-    and reaches the caller, and the solver stays fit for the next call.
+    and reaches the caller, and the solver can still be used afterwards.
 
     Args:
         threads: How many threads a call may use.
@@ -50,18 +50,21 @@ class Solver:
     def __init__(self, *, threads: int = 1, memory: int = 128 * 2**20, book: bool = True) -> None:
         if whole_number("threads", threads, 1) > self.MOST_THREADS:
             raise ValueError(f"threads must be at most {self.MOST_THREADS}, not {threads}")
-        self._engine = Engine(int(threads), whole_number("memory", memory, 1), bool(book))
+        self._searcher = Searcher(int(threads), whole_number("memory", memory, 1), bool(book))
 
     def __repr__(self) -> str:
-        engine = self._engine
-        return f"Solver(threads={engine.threads}, memory={engine.memory}, book={engine.book})"
+        own = self._searcher
+        return f"Solver(threads={own.threads}, memory={own.memory}, book={own.book})"
 
     def __getstate__(self) -> dict[str, Any]:
-        settings = {name: getattr(self._engine, name) for name in ("threads", "memory", "book")}
-        return self.__dict__ | {"_engine": settings}
+        parts = dict(vars(self))
+        searcher = parts.pop("_searcher")
+        settings = {name: getattr(searcher, name) for name in ("threads", "memory", "book")}
+        return parts | {"_engine": settings}  # the key that stored pickles have
 
     def __setstate__(self, parts: dict[str, Any]) -> None:
-        self.__dict__.update(parts, _engine=Engine(**parts["_engine"]))
+        vars(self).update(parts)
+        self._searcher = Searcher(**vars(self).pop("_engine"))
 
     def solve(
         self,
@@ -89,7 +92,7 @@ class Solver:
         if limit is not None or progress is not None:
             check_limit(limit)
             check_function("progress", progress)
-        return self._engine.solve(state, distance, limit, progress)
+        return self._searcher.solve(state, distance, limit, progress)
 
     def analyse(
         self,
@@ -110,7 +113,7 @@ class Solver:
             distance: Also find each move's distance, which counts the move itself, and its line.
             limit: For the whole call. In FOUR, the likely moves get more of it.
             progress: Receives the position's solution so far, a few times a second.
-            on_result: Receives the whole analysis so far, as often.
+            on_result: Receives the whole analysis so far, a few times a second.
 
         Returns:
             A dict from each move to its solution, best first. It is empty if the game is over.
@@ -121,9 +124,11 @@ class Solver:
         check_limit(limit)
         if state.is_over:
             return Analysis(state=state)
-        with self._engine.search(limit) as search:
-            distance = self._engine.foresee(search, state, limit, distance, every_move=True)
-            return Analyser(state, search, with_distance=distance).run(progress, on_result)
+        with self._searcher.search(limit) as search:
+            distance = self._searcher.prepare_long_search(
+                search, state, limit, distance, every_move=True
+            )
+            return analyse(search, state, distance, progress, on_result)
 
     def solve_many(
         self,
@@ -153,7 +158,7 @@ class Solver:
         check_executor(executor)
         if isinstance(states, str) or not isinstance(states, Iterable):
             raise TypeError(f"expected several positions, not one {type(states).__name__}")
-        return solve_in_order(self._engine, checked_states(iter(states)), distance, limit, executor)
+        return solve_in_order(self._searcher, iter(states), distance, limit, executor)
 
     def label(
         self,
@@ -168,8 +173,8 @@ class Solver:
         """Solve many positions, and return their values and best actions as arrays.
 
         Args:
-            batch: A `Batch`, or positions that would make one.
-            actions: Also find every action's value. As in `analyse`, the position's own is first.
+            batch: A `Batch`, or positions of one game with the same options.
+            actions: Also find every action's value, after the position's own, as `analyse` does.
             distance: Also find each position's distance.
             limit: Its seconds and nodes hold for each position. Its `stop` ends the whole call,
                 and leaves the positions that would still take a search `Labels.UNPROVEN`.
@@ -187,9 +192,8 @@ class Solver:
         check_limit(limit)
         check_executor(executor)
         check_function("progress", progress)
-        given = Batch(batch)
-        whole = Part(given._model, given._rows, bool(actions), bool(distance))
-        return Labeller(self._engine, whole, limit, progress).run(executor)
+        request = Request(Batch(batch), bool(actions), bool(distance))
+        return Labeller(self._searcher, request, limit, progress).run(executor)
 
     def prove(
         self,
@@ -229,7 +233,7 @@ class Solver:
         check_executor(executor)
         check_function("progress", progress)
         return prove(
-            self._engine,
+            self._searcher,
             state,
             executor=executor,
             checkpoint=checkpoint,
@@ -250,7 +254,7 @@ class Solver:
         checkpoint: str | PathLike[str] | None = None,
         known: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
     ) -> ProofSize:
-        """Foresee what `prove` will cost, by random walks down the proof, on one thread.
+        """Estimate what `prove` will cost, by random walks down the proof, on one thread.
 
         Args:
             state: The position.
@@ -271,7 +275,7 @@ class Solver:
         check_limit(limit)
         if limit is None or limit == Limit():
             raise ValueError("the sampling needs a limit, such as Limit(seconds=20)")
-        return dry_run(self._engine, state, checkpoint, known, limit, seed_number(seed))
+        return dry_run(self._searcher, state, checkpoint, known, limit, seed_number(seed))
 
     def verify(
         self,
@@ -285,9 +289,10 @@ class Solver:
         """Check a proof file's inner rows by the rules, and solve its leaves again, with no book.
 
         Args:
-            path: The file. If there is none, "four-beginner" and "four size=7" are the shipped two.
-            sample: Solve only so many of the leaves that the root rests on, chosen at random.
-            seed: Repeats that choice.
+            path: The file. "four-beginner" and "four size=7" name the two proofs that the package
+                ships, unless a file has that name.
+            sample: Solve only this many of the leaves that the root depends on, chosen at random.
+            seed: The same seed gives the same sample.
             progress: Receives how many leaves are solved, and how many will be.
             engine: An `ExternalPlayer`, whose program solves the leaves in place of our search,
                 once for each thread. A leaf that it does not prove within its limit is unchecked.
@@ -305,7 +310,7 @@ class Solver:
         sample = None if sample is None else whole_number("sample", sample, 0)
         is_shipped = str(path) in NAMES and not Path(path).exists()
         file = proof_of(str(path)) if is_shipped else Path(path)
-        return verify(self._engine, read_proof(file), sample, seed_number(seed), progress, engine)
+        return verify(self._searcher, read_proof(file), sample, seed_number(seed), progress, engine)
 
     def review(
         self,
@@ -335,7 +340,7 @@ class Solver:
         check_function("on_result", on_result)
 
         def solve(state: AnyState) -> Solution:
-            solution = self._engine.solve(state, False, limit, progress)
+            solution = self._searcher.solve(state, False, limit, progress)
             if progress:
                 progress(solution)
             return solution
@@ -359,8 +364,17 @@ class Solver:
         """
         check_state(state)
         check_limit(limit)
-        return explain(state, state.move(move), lambda each: self._engine.solve(each, True, limit))
+        return explain(
+            state, state.move(move), lambda each: self._searcher.solve(each, True, limit)
+        )
 
     def clear(self) -> None:
         """Forget everything in the table."""
-        self._engine.table.clear()
+        self._searcher.table.clear()
+
+
+def solver_or_new(solver: Solver | None) -> Solver:
+    """Check an optional `solver` argument, and make a solver if there is none."""
+    if solver is not None and not isinstance(solver, Solver):
+        raise TypeError(f"solver must be a Solver, not {type(solver).__name__}")
+    return solver or Solver()

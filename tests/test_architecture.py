@@ -22,9 +22,10 @@ LAYERS = [  # from the bottom; each may import those of the lines above it here
     {"_model"},
     {"_quarto", "_four", "_solving"},
     {"_io", "_parallel"},
+    {"_counting"},
     {"_batch", "_proofs"},
     {"_solver"},
-    {"_playing", "_pickling"},
+    {"_playing", "_puzzles", "_pickling"},
     {""},  # the package itself
     {"_web"},
     {"_cli"},

@@ -13,7 +13,6 @@ from .._model.words import player_name, split_rows, words_of
 from .._phrases import Phrase
 from ..errors import IllegalMoveError, InvalidPositionError, NotationError
 from .kernel import kernel
-from .packing import pack, slot_of
 from .pieces import (
     CELL_PATTERN,
     COLOUR_NAMES,
@@ -27,8 +26,10 @@ from .pieces import (
     corner_of,
     extent_of,
     form_of,
+    pack,
     read_cell,
     run_from,
+    slot_of,
 )
 
 if TYPE_CHECKING:

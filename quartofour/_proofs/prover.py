@@ -17,8 +17,8 @@ from .._model.limit import Limit, is_stopped
 from .._model.solution import Solution, tightened, value_of
 from .._model.state import AnyState
 from .._parallel.workers import Workers
-from .._solving.engine import Engine, best_guess
 from .._solving.sampling import LONG_SECONDS, PROBE_NODES, Lead, probe, warn_of
+from .._solving.searcher import Searcher
 from ..errors import ProofError, WorkerError
 from .checkpoint import Checkpoint
 from .files import ProofRow
@@ -70,7 +70,7 @@ class Running(NamedTuple):
 
 
 class Prover:
-    def __init__(self, engine: Engine, state: AnyState, leaf_nodes: int | None = None) -> None:
+    def __init__(self, engine: Searcher, state: AnyState, leaf_nodes: int | None = None) -> None:
         self.engine, self.state, self.tree = engine, state, Tree(state)
         self.nodes, self._earlier_seconds, self._started = 0, 0.0, perf_counter()
         self._leaf_nodes = leaf_nodes
@@ -88,8 +88,8 @@ class Prover:
 
     @cached_property
     def _estimate(self) -> float | None:
-        look_ahead = self.state._look_ahead(for_every_move=False)
-        return None if look_ahead is None else best_guess(look_ahead)[1]
+        estimator = self.state._estimator(for_every_move=False)
+        return None if estimator is None else max(estimator.estimates().values())
 
     @property
     def _speed(self) -> float:
@@ -102,7 +102,7 @@ class Prover:
         return 0 if root.is_settled else root.size if root.children and root.size else None
 
     def replay(self, checkpoint: Checkpoint, *, needs_tree: bool) -> None:
-        checkpoint.replay(self.tree.learn, self.tree.update, is_value_enough=not needs_tree)
+        checkpoint.replay(self.tree.relearn, self.tree.update, is_value_enough=not needs_tree)
         self.nodes, self._earlier_seconds = checkpoint.nodes, checkpoint.seconds
         self._started = perf_counter()
 
@@ -259,9 +259,10 @@ class Prover:
         tree = self.tree
         if self._checkpoint and findings:
             unsplit = [state for state in tree.unsplit if not tree.is_split(state)]
-            self._checkpoint.add(tree.derived + findings, unsplit, self.nodes, self.seconds)
+            news = [*tree.derived.values(), *findings]
+            self._checkpoint.add(news, unsplit, self.nodes, self.seconds)
         if findings:
-            tree.derived, tree.unsplit = [], []
+            tree.derived, tree.unsplit = {}, []
 
     def _keep_verdict(self) -> None:
         """A finished checkpoint ends with the root's value, so that it opens without a replay."""

@@ -9,8 +9,7 @@ from typing import Self
 
 from .. import Four, FourMove, FourPiece, InvalidPositionError
 from .._four.notation import check_box, check_pieces, check_turns
-from .._four.packing import pack
-from .._four.pieces import Cell
+from .._four.pieces import Cell, pack
 from .._four.reasons import SHAPE_NAMES
 from .._model.words import cell_name
 from .._phrases import Wording
