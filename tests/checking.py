@@ -15,6 +15,7 @@ STEPS = [
     (*PYTEST, "tests/test_history.py", "-k", "not other_builds"),
     (*PYTEST, "tests/test_exactness.py", "-k", "not fours_blunders"),
     (*PYTEST, "tests/test_solver.py", "tests/test_labels.py", "tests/test_contradictions.py"),
+    (*PYTEST, "tests/test_four_grounds.py"),
     (*COMPARE, "--nodes", "20000", "--only", "^quarto"),
     (*COMPARE, "--only", "^four"),
 ]

@@ -87,6 +87,10 @@ FAULTS = {
         ("«add_shared(&self.entries.clears, 1)»", None),
         ("«first = &team.workers[index]»", None),
     ],
+    "four/search/quick_proofs.pxi": [
+        ("«success_grounds(grounds, position, move)»", None),
+        ("return plies if plies <= HOLD_PLIES else «<int>QUICK_PLIES»", "<int>HOLD_PLIES"),
+    ],
 }
 NUMBERED = dict(enumerate(((file, *fault) for file in FAULTS for fault in FAULTS[file]), 1))
 SWITCH = """

@@ -65,7 +65,7 @@ def survey(search, bytes packed not None, experiment):
     number_spots(&position, &scratch.medium, &scratch.listing, &record, &scratch.coverage, NULL)
     scratch.layouts[LONGEST_GAME + 1] = root_layout(&scratch.medium, &scratch.listing, &record)
     reduce_position(&position)
-    if quick_win(worker, position, QUICK_PLIES, &grounds) != NO_MOVE:
+    if quick_proof(worker, position, QUICK_PLIES, &grounds) != NO_MOVE:
         return
     count, useful, ranks = list_useful_moves(&refuted, position, moves), [], []
     for move in moves[:count]:

@@ -34,7 +34,7 @@ cdef inline int succeeds(
         if answer != UNKNOWN:
             return answer
     if not descent.is_all_node and (
-        quick_win(worker, position, quick_plies(plies), grounds) != NO_MOVE
+        quick_proof(worker, position, quick_plies(plies), grounds) != NO_MOVE
     ):
         answer = YES
     elif worker.nodes > scratch.node_limit:
@@ -133,13 +133,13 @@ cdef int some_move_succeeds(
     cdef Refutations[Spots] refuted
     cdef Neurons hidden
     begin_refuting(&refuted, position)
-    if descent.is_all_node:  # so the order does not matter
+    if descent.is_all_node or plies <= UNORDERED_PLIES:  # so the order does not matter
         drop_blunders(&refuted, position)
         for move in moves[:list_moves(&refuted, position, moves)]:
             if answer == NO and has_spot(refuted.left[move & 3], move >> 2):
                 answer = move_succeeds(worker, &refuted, position, move, plies, False, grounds)
     else:
-        if still_looks_good(worker, position, killer):
+        if still_looks_good(worker, position, killer, plies):
             answer = move_succeeds(worker, &refuted, position, move, plies, True, grounds)
         count = list_ranked_moves(worker, &refuted, position, moves) if answer == NO else 0
         while count and answer == NO:

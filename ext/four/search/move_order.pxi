@@ -5,6 +5,11 @@ cdef enum:
     LOW_COST = 3 * OUTPUT_ONE          # a killer is cheap below this log of work,
     COST_SLACK = 3 * OUTPUT_ONE // 10  # or within this much of its cost last time
 
+# The networks judge who wins in the end, which says little about a near horizon.
+cdef enum:
+    NEAR_PLIES = 8       # up to here a defender trusts its killer, and nothing is evaluated
+    UNORDERED_PLIES = 3  # up to here, where a quick proof fails, nearly always every move does
+
 
 cdef inline Killer* killer_of(Worker* worker, const Position[Spots]& position) noexcept nogil:
     return &scratch_of(worker).killers[hash_of_hands(position.mine, position.theirs) >> 21]
@@ -15,7 +20,7 @@ cdef inline bint looks_sure(const Neurons& hidden, int move) noexcept nogil:
 
 
 cdef inline bint still_looks_good(
-    Worker* worker, const Position[Spots]& position, const Killer* killer
+    Worker* worker, const Position[Spots]& position, const Killer* killer, int plies
 ) noexcept nogil:
     """Whether the killer is legal, and looks sure and cheap.
 
@@ -23,6 +28,8 @@ cdef inline bint still_looks_good(
     """
     if not has_spot(legal_spots(position, killer.move & 3), killer.move >> 2):
         return False
+    if plies <= NEAR_PLIES and not plies & 1:
+        return True
     cdef Neurons hidden = hidden_layer(worker, position, killer.move)
     return looks_sure(hidden, killer.move) and (
         output(hidden, COST_IF_GOOD, killer.move) < max(<int>LOW_COST, killer.cost + COST_SLACK)

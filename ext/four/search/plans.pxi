@@ -1,6 +1,6 @@
-# Heuristic plans for short wins. Most games of FOUR are decided by the pieces in hand, so a plan
+# Heuristic plans for quick proofs. Most games of FOUR are decided by the pieces in hand, so a plan
 # comes from the hand game: FOUR with endless room, where only the bans count. A plan only suggests
-# a move, which quick_wins.pxi must then prove.
+# a move, which quick_proofs.pxi must then prove.
 
 cdef enum:
     QUICK_MOVES = 3  # the longest plan
@@ -81,7 +81,32 @@ cdef inline int move_with(const Position[Spots]& position, u32 pieces) noexcept 
     return 4 * first_spot(position.open[piece >> 2] & position.touching, piece & 3) + (piece >> 2)
 
 
-cdef inline int planned_move(const Position[Spots]& position, int moves) noexcept nogil:
+cdef inline int holding_move(const Position[Spots]& position, int plies) noexcept nogil:
+    """Return a move that should survive 0 or 2 plies, or NO_MOVE.
+
+    It plays the largest piece that leaves an answer to every reply in the hand game. Singles and
+    dominoes are the better answers, since a reply seldom closes all their spots.
+    """
+    cdef u32 mine = position.mine & pieces_in_touch(position), playable = mine & position.allowed
+    if not playable:
+        return NO_MOVE
+    if not plies:
+        return move_with(position, playable)
+    cdef u32 theirs = position.theirs & pieces_with_room(position), answers, pieces
+    cdef int attempt, shape, piece
+    for attempt in range(2):
+        answers = mine if attempt else mine & (of_shape(0) | of_shape(1))
+        for shape in reversed(range(4)):
+            pieces = playable & of_shape(shape)
+            while pieces:
+                piece = take_lowest(&pieces)
+                if not winners_in_one(theirs & ~banned_by(piece), answers & ~(1 << piece)):
+                    return move_with(position, 1 << piece)
+    return NO_MOVE
+
+
+cdef inline int winning_move(const Position[Spots]& position, int moves) noexcept nogil:
+    """Return a move that should win within so many of the mover's own, or NO_MOVE."""
     cdef u32 mine = position.mine & pieces_in_touch(position)
     cdef u32 theirs = position.theirs & pieces_with_room(position)
     cdef u64 winners = plan_for(mine, theirs, moves) & position.allowed * EVERY_LENGTH

@@ -9,6 +9,7 @@ cdef enum:
     SMALL_WORK = 4000  # a node with less estimated work goes to the depth-first search,
     SMALL_NODES = 500  # for at most so many nodes
     WIDE_PLIES = 6     # and on wide sets only up to this horizon, or a small stack would overflow
+    NEAR_FACTOR = 4    # near the horizon, where the numbers guide less, "small" is so much larger
 
 cdef float PATIENCE = 1.2  # a move is left when it looks this many times as costly as the next best
 cdef float PATIENCE_IF_LOST = 10  # the same where every move is expected to fail
@@ -73,7 +74,7 @@ cdef int work_on_replies(
     cdef int answer
     while node.unsettled:
         reply = update_numbers(node, &second_best)
-        if not reply.is_evaluated and not reply.replies and work_of(reply) > MIDDLING_WORK:
+        if needs_evaluation(reply, task.plies):
             blend_evaluation(worker, position, reply, task.plies)
             continue
         if worker.depth == 0:
@@ -138,10 +139,11 @@ cdef int explore(
     """
     cdef Scratch* scratch = scratch_of(worker)
     cdef u64 before = worker.nodes
-    cdef bint is_small = not task.node.replies and work_of(task.node) < SMALL_WORK
+    cdef int factor = NEAR_FACTOR if task.plies <= NEAR_PLIES else 1
+    cdef bint is_small = not task.node.replies and work_of(task.node) < factor * SMALL_WORK
     if Spots is Wide and task.plies > WIDE_PLIES:
         is_small = False
-    scratch.node_limit = worker.nodes + SMALL_NODES if is_small else 0
+    scratch.node_limit = worker.nodes + factor * SMALL_NODES if is_small else 0
     cdef int answer = succeeds(worker, position, Descent(task.plies, False), grounds)
     if answer != UNKNOWN:
         return answer

@@ -97,6 +97,12 @@ cdef ProofNode node_from_evaluation(
     return node
 
 
+cdef inline bint needs_evaluation(const ProofNode* node, int plies) noexcept nogil:
+    if node.is_evaluated or node.replies or plies <= NEAR_PLIES:
+        return False
+    return work_of(node) > MIDDLING_WORK
+
+
 cdef inline void blend_evaluation(
     Worker* worker, const Position[Spots]& position, ProofNode* node, int plies
 ) noexcept nogil:
@@ -175,7 +181,7 @@ cdef bint expand(
         else:
             node.replies[index] = node_from_network(worker, position, moves[index], plies)
     cdef float expected = work_of(node), second_best
-    if Spots is not Wide and count:
+    if Spots is not Wide and count and plies > NEAR_PLIES:
         update_numbers(node, &second_best)
         for index in range(count if max(expected, work_of(node)) > LARGE_WORK else 0):
             blend_evaluation(worker, position, &node.replies[index], plies)

@@ -40,7 +40,7 @@ cdef int search_root(
     worker.nodes += 1
     cdef int move = immediate_win(position)
     if move == NO_MOVE and plies > 1:
-        move = quick_win(worker, position, quick_plies(plies), &grounds)
+        move = quick_proof(worker, position, quick_plies(plies), &grounds)
     worker.action = action_of_move(listing, move)
     if move != NO_MOVE or plies == 1:
         return move != NO_MOVE

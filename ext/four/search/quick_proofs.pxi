@@ -1,46 +1,51 @@
-# Quick wins: short proofs that try only one planned move for the winner, and refute each reply by
-# the real rules. A failure proves nothing.
+# Quick proofs try only one planned move at each of the mover's turns, and refute each reply by the
+# real rules. At an odd horizon that is a quick win. At an even one it is a hold, which shows that
+# the mover survives. A failure proves nothing.
 #
-# The loser is allowed every open spot, touching or not, so a piece on the board can only narrow its
-# choice. This permits a kind of null move, in which the loser discards a piece without placing it.
-# A win against the discard holds against each placement of that piece outside the zone of the win's
-# grounds (`zone_of`).
+# The opponent is allowed every open spot, touching or not, so a piece on the board can only narrow
+# its choice. This permits a kind of null move, in which it discards a piece without placing it. A
+# proof against the discard holds against each placement of that piece outside the zone of the
+# proof's grounds (`zone_of`).
 
 cdef enum:
     QUICK_PLIES = 2 * QUICK_MOVES - 1
+    HOLD_PLIES = 2  # longer holds save nodes, but their failed tries cost more time than that
 
 
 cdef inline int quick_plies(int plies) noexcept nogil:
-    """Return the horizon of the longest quick win that answers a question.
+    """Return the horizon of the quick proof to try for a question. Any win is also a survival."""
+    if plies & 1:
+        return min(plies, <int>QUICK_PLIES)
+    return plies if plies <= HOLD_PLIES else <int>QUICK_PLIES
 
-    Any win is a survival.
-    """
-    return min(plies, <int>QUICK_PLIES) if plies & 1 else <int>QUICK_PLIES
 
-
-cdef int quick_win(
+cdef int quick_proof(
     Worker* worker, const Position[Spots]& position, int plies, Grounds[Spots]* grounds
 ) noexcept nogil:
-    """Return a move that is proven to win within `plies`, and write its grounds, or return NO_MOVE.
-    """
-    cdef int move = planned_move(position, (plies + 1) >> 1)
+    """Return a move that is proven to succeed at the horizon, and write its grounds, or NO_MOVE."""
     cdef Position[Spots] after
+    cdef int move = (
+        winning_move(position, (plies + 1) >> 1) if plies & 1 else holding_move(position, plies)
+    )
     if move == NO_MOVE:
         return NO_MOVE
     if IS_CHECKING:
         require(has_spot(legal_spots(position, move & 3), move >> 2), "a planned move is legal")
     worker.steps += 2
-    play(&after, position, move)
-    if not loses_quickly(worker, after, plies - 1, grounds):
-        return NO_MOVE
+    if plies:
+        play(&after, position, move)
+        if not fails_quickly(worker, after, plies - 1, grounds):
+            return NO_MOVE
+    else:  # to survive no plies, it is enough to have a move
+        clear_grounds(grounds, position)
     success_grounds(grounds, position, move)
     return move
 
 
-cdef inline bint loses_quickly(
+cdef inline bint fails_quickly(
     Worker* worker, const Position[Spots]& position, int plies, Grounds[Spots]* grounds
 ) noexcept nogil:
-    """Try to refute every move by a quick win.
+    """Try to refute every move by a quick proof.
 
     True comes with grounds, and False proves nothing.
     """
@@ -67,14 +72,16 @@ cdef inline bint loses_quickly(
         elif first_spot(spots, piece & 3) != last_spot(spots, piece & 3):
             after = position
             pass_turn(&after, position, piece)
-            if quick_win(worker, after, plies - 1, grounds) != NO_MOVE:
+            if quick_proof(worker, after, plies - 1, grounds) != NO_MOVE:
                 join_grounds(grounds_of(&refuted), grounds)
                 keep_only(&refuted, piece, zone_of(grounds, after, colour))
+            elif plies & 1:  # a hold that fails against the discard seldom beats every placement
+                return False
         while any_spot(spots & refuted.left[colour]):
             spots = spots & refuted.left[colour]
             move = 4 * first_spot(spots, piece & 3) + colour
             play(&after, position, move)
-            if quick_win(worker, after, plies - 1, grounds) == NO_MOVE:
+            if quick_proof(worker, after, plies - 1, grounds) == NO_MOVE:
                 return False
             refute(&refuted, position, move, after, grounds)
     if IS_CHECKING:
