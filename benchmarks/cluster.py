@@ -33,6 +33,7 @@ from quartofour._solving.searcher import Searcher
 
 from .harness import command, option, positive
 
+MODELLED = "probe", "sampled_size", "cheapest_win"  # the functions of a job that search
 WRONG_CHOICES = 0.03  # the share of the winner's moves that look good, but lose
 SPREAD = 0.7  # the standard deviation of a position's log cost, around the networks' estimate
 CANDIDATES = 8  # how many of the winner's best-ranked moves may win
@@ -50,7 +51,7 @@ class Truth(NamedTuple):
 
 
 class Meter:
-    """Replaces an engine and its search: it counts nodes against the limit, and does no work."""
+    """Replaces a searcher and its search: it counts nodes against the limit, and does no work."""
 
     def __init__(self, speed: float, limit: Limit) -> None:
         self.nodes, self._speed = 0, speed
@@ -123,6 +124,13 @@ class Model:
         errors = self._random.choices(self._errors, k=min(walks, len(self._errors)))
         priors = [] if prior == inf else [prior] * sampling.WALKS_OF_A_PRIOR
         return fmean([nodes * error for error in errors] + priors)
+
+    def cheapest_win(
+        self, meter: Meter, state: Four, found: Probe, size: float, nodes: float
+    ) -> tuple[Probe, float]:
+        """The choice takes its time, but is not credited with a cheaper proof."""
+        meter.spend(nodes)
+        return found, size
 
     def _noise(self) -> float:
         return self._random.lognormvariate(-(SPREAD**2) / 2, SPREAD)
@@ -205,17 +213,17 @@ def simulate(model: Model, workers: int, seed: int, path: Path) -> str:
     import resource  # Windows lacks it
 
     model.restart(seed)
-    engine, cluster = Searcher(1, 2**20, False), Cluster(model, workers)
+    searcher, cluster = Searcher(1, 2**20, False), Cluster(model, workers)
     with (
-        patch.multiple(jobs, probe=model.probe, sampled_size=model.sampled_size),
+        patch.multiple(jobs, **{name: getattr(model, name) for name in MODELLED}),
         patch.multiple(prover, perf_counter=cluster.now, sleep=cluster.sleep),
         closing(Checkpoint(path, model.start)) as checkpoint,
     ):
-        proof = prover.Prover(engine, model.start)
+        proof = prover.Prover(searcher, model.start)
         proof.keep_work_in(checkpoint)
         nodes, seconds = proof.run(cluster, Limit(seconds=1e300), None).nodes, cluster.now()
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10  # the model's included
-    proof, started = prover.Prover(engine, model.start), perf_counter()
+    proof, started = prover.Prover(searcher, model.start), perf_counter()
     with closing(Checkpoint(path, model.start)) as checkpoint:
         proof.replay(checkpoint, needs_tree=True)
     resuming = perf_counter() - started

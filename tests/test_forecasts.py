@@ -10,14 +10,14 @@ from quartofour import Four, Limit, Player, Quarto, Solver, parse
 from quartofour._cli import main
 from quartofour._kernels import search as search_module
 from quartofour._model.words import duration
-from quartofour._proofs import prover
+from quartofour._proofs import jobs, prover
 from quartofour._proofs.tree import Tree
 from quartofour._solving import sampling
 
 from .helpers import ENDLESS, SMALL_FOUR, WON_QUARTO
 from .proofs import SIZE_5, tiny_jobs  # noqa: F401
 
-MIDDLING = parse("RR/R. a1 size=6 shapes=1,2,3L")  # lost, in millions of nodes
+MIDDLING = parse("RR/RR a1 size=6")  # lost, in millions of nodes
 
 
 @pytest.mark.parametrize("text", [SIZE_5, SMALL_FOUR, WON_QUARTO, "0.../.7../..a./.... 3"])
@@ -32,7 +32,7 @@ def test_a_finished_game_costs_nothing():
 
 
 def test_a_sample_comes_near_the_real_nodes_and_a_seed_repeats_it():
-    limit, real = Limit(nodes=500_000), Solver().prove(MIDDLING).nodes
+    limit, real = Limit(nodes=500_000), Solver(book=False).solve(MIDDLING, distance=False).nodes
     first, second = (Solver().proof_size(MIDDLING, limit=limit, seed=1) for _ in range(2))
     assert (first.nodes, first.error) == (second.nodes, second.error)
     assert real / 2 < first.nodes < 2 * real and 0 < first.error < first.nodes
@@ -52,6 +52,34 @@ def test_the_mean_of_the_walks_is_the_sum_of_the_leaves(monkeypatch):
     sampler.sample()
     assert fmean(sampler.samples) == pytest.approx(sum(costs.values()), abs=3 * sampler.error)
     assert sampler.error < 20
+
+
+@pytest.mark.parametrize(("loses", "chosen"), [(False, 2), (True, 1)])
+def test_the_winner_takes_the_cheapest_proof_unless_its_walks_are_lost(monkeypatch, loses, chosen):
+    root = Four().play("R:a1")
+    actions, costs = root._actions()[:4], [900, 500, 100, 700]
+    ends = {root.play(action): cost for action, cost in zip(actions, costs, strict=True)}
+
+    def probe(_, state, *__):
+        return sampling.Probe(loses and ends[state] == 100, -1, [], ends[state])
+
+    monkeypatch.setattr(sampling, "probe", probe)
+    leads = [sampling.Lead(action, None, 1e9, 10 + index) for index, action in enumerate(actions)]
+    search = search_module.Search(search_module.Table(1), 1)
+    found, size = sampling.cheapest_win(search, root, sampling.Probe(None, -1, leads), 1e6, 0)
+    best = min(found.leads, key=lambda lead: lead.disproof_number)
+    assert (found.action, best.action, size) == (actions[chosen], actions[chosen], costs[chosen])
+
+
+@pytest.mark.parametrize("text", [SIZE_5, "four size=5", "R a1 size=5"])
+def test_a_proof_with_sampled_choices_holds(tmp_path, monkeypatch, text):
+    choose, choices = jobs.cheapest_win, []
+    monkeypatch.setattr(jobs, "LEAST_CHOICE", 0)
+    monkeypatch.setattr(jobs, "cheapest_win", lambda *given: choices.append(1) or choose(*given))
+    monkeypatch.setattr(prover.Prover, "_job_size", lambda _: (3000, 10_000))
+    proven = Solver().prove(parse(text), export=tmp_path / "proof.tsv")
+    assert proven.value == Solver().solve(parse(text), distance=False).value
+    assert choices and Solver().verify(tmp_path / "proof.tsv").proven
 
 
 def test_a_books_value_decides_who_is_assumed_to_win():
@@ -101,13 +129,13 @@ def test_a_dry_run_in_words(capsys):
 
 def test_progress_knows_what_is_left_and_the_tree_forgets_the_rest(monkeypatch):
     monkeypatch.setattr(prover, "SECONDS_BETWEEN_REPORTS", 0)
-    monkeypatch.setattr(prover.Prover, "_job_size", lambda _: (200_000, 100))
+    monkeypatch.setattr(prover.Prover, "_job_size", lambda _: (800_000, 10_000))
     update, live, seen = Tree.update, [], []
     monkeypatch.setattr(Tree, "update", lambda tree: (update(tree), live.append(len(tree._nodes))))
     last = Solver().prove(MIDDLING, progress=seen.append)
     middle = [each for each in seen if 0.1 < each.nodes / last.nodes < 0.8]
     assert len(middle) > 5 and (last.nodes_left, last.seconds_left) == (0, 0)
-    assert all(0.4 < each.nodes_left / (last.nodes - each.nodes) < 2.5 for each in middle)
+    assert all(0.5 < each.nodes_left / (last.nodes - each.nodes) < 2 for each in middle)
     assert live[-1] == 1 < max(live)
     assert Solver().prove(Quarto(), limit=Limit(nodes=1000)).nodes_left is None
 

@@ -11,13 +11,23 @@ from .._kernels.search import NO_ACTION, Search
 from .._model.limit import Limit
 from .._model.solution import bounds_by_answer
 from .._model.state import AnyState
-from .._solving.sampling import PROBE_NODES, Lead, Probe, probe, sampler_for, shares_of
+from .._solving.sampling import (
+    PROBE_NODES,
+    Lead,
+    Probe,
+    cheapest_win,
+    probe,
+    sampler_for,
+    shares_of,
+)
 from .._solving.searcher import Searcher
 
 BYTES_PER_NODE = 64  # so that a small leaf's table never fills
 # The share of a position's size for the walks that measure it. Where the mover wins, a rough figure
 # is enough, since the position after the chosen move is measured next.
 SAMPLED_SHARE, SAMPLED_SHARE_IF_WON = 0.03, 0.005
+# The share of a winner's size for choosing its move, and the range of nodes in which that pays.
+CHOICE_SHARE, LEAST_CHOICE, MOST_CHOICE = 0.1, 5e5, 1e8
 
 
 class Question(NamedTuple):
@@ -61,10 +71,10 @@ class Outcome(NamedTuple):
     seconds: float
 
 
-def run_job(engine: Searcher, job: Job, limit: Limit) -> Outcome:
+def run_job(searcher: Searcher, job: Job, limit: Limit) -> Outcome:
     """It leaves the other questions once one move succeeds, or once half of the job is spent."""
     findings = []
-    with engine.search(limit, book=False) as search:  # a proof rests on no book
+    with searcher.search(limit, book=False) as search:  # a proof rests on no book
         for question in job.questions:
             findings.append(finding := work_on(search, question, job.most_nodes))
             is_late = search.nodes > job.most_nodes / 2 or search.seconds > limit._seconds / 2
@@ -73,10 +83,10 @@ def run_job(engine: Searcher, job: Job, limit: Limit) -> Outcome:
         return Outcome(findings, search.nodes, search.seconds)
 
 
-def run_small_job(leaf_nodes: int, engine: Searcher, job: Job, limit: Limit) -> Outcome:
+def run_small_job(leaf_nodes: int, searcher: Searcher, job: Job, limit: Limit) -> Outcome:
     """One question. A leaf must be small for a checker too, so nothing else may help its search."""
     limit = replace(limit, nodes=min(leaf_nodes, limit._nodes))
-    fresh = Searcher(1, min(engine.memory, BYTES_PER_NODE * leaf_nodes), False)
+    fresh = Searcher(1, min(searcher.memory, BYTES_PER_NODE * leaf_nodes), False)
     [finding], nodes, seconds = run_job(fresh, Job(job.questions[:1], inf), limit)
     if finding.leads is not None or nodes > leaf_nodes:
         leads = [lead._replace(is_won=None) for lead in finding.leads or ()]
@@ -98,6 +108,9 @@ def work_on(search: Search, question: Question, most_nodes: float) -> Finding:
         # Where the mover wins, that is nearly all the work, so such a position is split sooner.
         if size <= most_nodes / (3 if found.looks_won else 1) and not search.is_spent:
             found = probe(search, state, target, 2 * most_nodes)
+        elif found.open_leads and found.looks_won and CHOICE_SHARE * size >= LEAST_CHOICE:
+            nodes = min(CHOICE_SHARE * size, most_nodes, MOST_CHOICE)
+            found, size = cheapest_win(search, state, found, size, nodes)
     return finding_of(question, found, max(size, found.nodes))
 
 

@@ -55,12 +55,12 @@ class ProofSize:
 
 
 def proof_size(prover: Prover, limit: Limit, seed: int | None, uses_book: bool) -> ProofSize:
-    """The size of what the prover has left to do. Its engine must be new, and have one thread."""
-    state, engine, nodes_before = prover.state, prover.engine, prover.nodes
+    """The size of what the prover has left to do. Its searcher must be new, and have one thread."""
+    state, searcher, nodes_before = prover.state, prover.searcher, prover.nodes
     if prover.tree.root.is_settled:
         return ProofSize(state, 0, 0, 0.0, None)
     can_draw = state._kernel.CAN_DRAW
-    with Searcher(1, engine.memory, False).search(limit) as search:
+    with Searcher(1, searcher.memory, False).search(limit) as search:
         value = state._book_value() if uses_book and not can_draw else None
         sampler = sampler_of(prover.tree, search, value, seed)
         if not can_draw:  # Quarto's proofs are short, and its samples poor
@@ -69,7 +69,7 @@ def proof_size(prover: Prover, limit: Limit, seed: int | None, uses_book: bool) 
         if sampler.seconds <= seconds and sampler.nodes <= nodes:
             share = replace(limit, seconds=PROOF_SHARE * seconds, nodes=int(PROOF_SHARE * nodes))
             started = perf_counter()
-            with open_workers(engine, None) as workers:
+            with open_workers(searcher, None) as workers:
                 if prover.run(workers, share, None).value is not None:
                     real = prover.nodes - nodes_before
                     return ProofSize(state, real, 0, perf_counter() - started, None)
@@ -111,7 +111,7 @@ log = logging.getLogger("quartofour")
 
 
 def prove(
-    engine: Searcher,
+    searcher: Searcher,
     state: AnyState,
     *,
     executor: Executor | None,
@@ -127,7 +127,7 @@ def prove(
         check_apart(Path(export), Path(checkpoint))
     output = None if export is None else Export(Path(export))
     proofs, limit = read_known(state, known), limit or Limit()
-    prover = Prover(engine, state, leaf_nodes)
+    prover = Prover(searcher, state, leaf_nodes)
 
     def report(solution: ProofSolution) -> None:
         if progress:
@@ -142,7 +142,7 @@ def prove(
             prover.keep_work_in(opened)
         prover.adopt(proofs, limit)
         try:
-            with open_workers(engine, executor, workers) as team:
+            with open_workers(searcher, executor, workers) as team:
                 solution = prover.run(team, limit, report if progress or output else None)
         except ProofError:  # nothing that rests on a false leaf is worth an export
             raise
@@ -159,20 +159,20 @@ def prove(
 
 
 def dry_run(
-    engine: Searcher,
+    searcher: Searcher,
     state: AnyState,
     checkpoint: FileName | None,
     known: FileName | Iterable[FileName],
     limit: Limit,
     seed: int | None,
 ) -> ProofSize:
-    """It changes neither the engine's table nor any file."""
-    proofs, prover = read_known(state, known), Prover(Searcher(1, engine.memory, False), state)
+    """It changes neither the searcher's table nor any file."""
+    proofs, prover = read_known(state, known), Prover(Searcher(1, searcher.memory, False), state)
     if checkpoint is not None and Path(checkpoint).exists():
         with closing(Checkpoint(Path(checkpoint), state)) as opened:
             prover.replay(opened, needs_tree=bool(proofs))
     prover.adopt(proofs, limit)
-    return proof_size(prover, limit, seed, engine.book)
+    return proof_size(prover, limit, seed, searcher.book)
 
 
 def export_after_failure(output: Export | None, prover: Prover) -> None:

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
-from math import inf
+from math import inf, sqrt
 from time import perf_counter, sleep
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ JOB_SECONDS, JOB_SHARE = 10.0, 0.75e-4
 JOBS_PER_WORKER = 4  # as the end nears, jobs shrink so that so many are left for each worker,
 SHORTEST_JOB = 0.01  # down to this part of their usual time
 MANY_JOBS = 32  # with so many running, several are collected at a time
+TRUSTED_SHARE = 0.02  # finished jobs correct the estimate once they outweigh this share of it
 MOST_ATTEMPTS = 3
 LEVELS_SHOWN = 4
 
@@ -70,8 +71,8 @@ class Running(NamedTuple):
 
 
 class Prover:
-    def __init__(self, engine: Searcher, state: AnyState, leaf_nodes: int | None = None) -> None:
-        self.engine, self.state, self.tree = engine, state, Tree(state)
+    def __init__(self, searcher: Searcher, state: AnyState, leaf_nodes: int | None = None) -> None:
+        self.searcher, self.state, self.tree = searcher, state, Tree(state)
         self.nodes, self._earlier_seconds, self._started = 0, 0.0, perf_counter()
         self._leaf_nodes = leaf_nodes
         self._checkpoint: Checkpoint | None = None
@@ -79,6 +80,7 @@ class Prover:
         self._taken: set[Node] = set()
         self._failures: Counter[Node] = Counter()
         self._job_nodes, self._job_seconds = 1e5, 0.1  # of this run, after a guess at the speed
+        self._expected_nodes = self._real_nodes = 0.0  # of the jobs that answered their questions
         self._worker_count = 1
 
     @property
@@ -98,8 +100,15 @@ class Prover:
 
     @property
     def _nodes_left(self) -> float | None:
+        """The tree's estimate, corrected by how far it was off for the finished jobs.
+
+        The correction goes only halfway, since early jobs also pay for filling the table.
+        """
         root = self.tree.root
-        return 0 if root.is_settled else root.size if root.children and root.size else None
+        if root.is_settled or not (root.children and root.size):
+            return 0 if root.is_settled else None
+        prior = TRUSTED_SHARE * root.size
+        return root.size * sqrt((prior + self._real_nodes) / (prior + self._expected_nodes))
 
     def replay(self, checkpoint: Checkpoint, *, needs_tree: bool) -> None:
         checkpoint.replay(self.tree.relearn, self.tree.update, is_value_enough=not needs_tree)
@@ -185,7 +194,7 @@ class Prover:
         if not state._HAS_LONG_SEARCHES:
             return []
         limit = Limit(seconds=SECONDS_BETWEEN_REPORTS)
-        with self.engine.one_thread().search(limit, book=False) as search:
+        with self.searcher.one_thread().search(limit, book=False) as search:
             found = probe(search, state, 1, PROBE_NODES)
             return scaled_leads(found, sampled_size(search, state, found, inf, inf))
 
@@ -228,20 +237,23 @@ class Prover:
         findings = []
         try:
             for future in done:
-                node = self._release(future).nodes[0]
+                asked = self._release(future).nodes
                 try:
                     outcome = workers.result(future)
                 except WorkerError:
                     raise
                 except Exception:
-                    self._failures[node] += 1
-                    if self._failures[node] >= MOST_ATTEMPTS:
+                    self._failures[asked[0]] += 1
+                    if self._failures[asked[0]] >= MOST_ATTEMPTS:
                         raise
                 else:
                     findings += outcome.findings
                     self.nodes += outcome.nodes
                     self._job_nodes += outcome.nodes
                     self._job_seconds += outcome.seconds
+                    if not any(finding.is_split for finding in outcome.findings):
+                        self._expected_nodes += sum(n.size for n in asked[: len(outcome.findings)])
+                        self._real_nodes += outcome.nodes
         finally:
             self._keep(findings)
 
@@ -288,7 +300,7 @@ class Prover:
         lacks_move = root.children is None and root.action == NO_ACTION and not root.state.is_over
         if lacks_move and root.lowest > -1:
             job = Job([Question(root.state, root.lowest, 0)], inf)
-            [finding], nodes, _ = run_job(self.engine, job, limit)
+            [finding], nodes, _ = run_job(self.searcher, job, limit)
             root.check(finding.lowest, finding.highest)
             if finding.lowest >= root.lowest:
                 root.action = finding.action

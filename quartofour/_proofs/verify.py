@@ -68,7 +68,7 @@ class OtherSolver(Protocol):
 
 
 def verify(
-    engine: Searcher,
+    searcher: Searcher,
     rows: list[ProofRow],
     sample: int | None,
     seed: int | None,
@@ -87,7 +87,7 @@ def verify(
         chosen = [row for row in chosen if row in needed]
         chosen = random.Random(seed).sample(chosen, min(sample, len(chosen)))
     solved, states = set(), [row.state for row in chosen]
-    values = values_by(other, states, engine.threads) if other else own_values(engine, states)
+    values = values_by(other, states, searcher.threads) if other else own_values(searcher, states)
     with closing(values):
         for done, (row, value) in enumerate(zip(chosen, values, strict=True), 1):
             if progress:
@@ -106,9 +106,9 @@ def verify(
     )
 
 
-def own_values(engine: Searcher, states: list[AnyState]) -> Generator[int | None, None, None]:
-    searcher = engine.one_thread()
-    searcher.threads, searcher.book = engine.threads, False
+def own_values(shared: Searcher, states: list[AnyState]) -> Generator[int | None, None, None]:
+    searcher = shared.one_thread()
+    searcher.threads, searcher.book = shared.threads, False
     with closing(solve_in_order(searcher, iter(states), False, None, None)) as solutions:
         yield from (solution.value for solution in solutions)
 

@@ -102,6 +102,7 @@ class Sampler:
         self._search, self._root, self.winner, self._random = search, root, winner, random
         self.probes: dict[AnyState, Probe] = {}
         self.samples: list[float] = []
+        self.lost_walks = 0  # those that end in a position which the winner loses
         self._seconds: list[float] = []
         self._guess = 0.0  # from a walk that the limit cut short
 
@@ -151,6 +152,7 @@ class Sampler:
                 self._guess = weight * (state._nodes_to_prove() or max(found.nodes, 1))
                 return False
         self.samples.append(weight * found.nodes)
+        self.lost_walks += found.answer != (state.player == self.winner)
         self._seconds.append(weight * found.seconds)
         return True
 
@@ -184,6 +186,40 @@ def sampler_for(
     sampler = Sampler(search, state, state.player ^ (not is_won), Random(seed))
     sampler.probes[state] = found
     return sampler
+
+
+CANDIDATES = 12  # of the moves that the networks find cheapest
+RISK = 30  # each 1% of a move's walks that the mover loses adds so many percent to its size
+MARGIN = 1.5  # the other moves count as at least so many times as costly as the chosen one
+
+
+def cheapest_win(
+    search: Search, state: AnyState, found: Probe, size: float, nodes: float
+) -> tuple[Probe, float]:
+    """Sample the proofs after a winner's best moves, for about so many nodes in all.
+
+    This is sequential halving: each round shares its nodes evenly, and drops the costlier half.
+    Returns the probe with the cheapest move as its guess, and that move's size in place of `size`.
+    """
+    leads = sorted(found.open_leads, key=lambda lead: lead.disproof_number)[:CANDIDATES]
+    samplers = {
+        lead: Sampler(search, state._after(lead.action), state.player, Random(lead.action))
+        for lead in leads
+    }
+
+    def risky_size(lead: Lead) -> float:
+        sampler, walks = samplers[lead], len(samplers[lead].samples)
+        return sampler.nodes * (1 + RISK * sampler.lost_walks / walks) if walks else inf
+
+    for _ in range(rounds := (len(leads) - 1).bit_length()):
+        for lead in leads:
+            samplers[lead].sample(most_nodes=nodes / rounds / len(leads))
+        leads = sorted(leads, key=risky_size)[: (len(leads) + 1) // 2]
+    if not samplers[best := leads[0]].samples:
+        return found, size
+    favoured = best._replace(disproof_number=found.numbers[0] / MARGIN)
+    leads = [favoured if lead == best else lead for lead in found.leads]
+    return found._replace(action=best.action, leads=leads), max(samplers[best].nodes, 1)
 
 
 LONG_SECONDS = 3600

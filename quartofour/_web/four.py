@@ -13,8 +13,7 @@ from .._four.pieces import Cell, pack
 from .._four.reasons import SHAPE_NAMES
 from .._model.words import cell_name
 from .._phrases import Wording
-from .fields import Json, checked, field, items, number
-from .view import PLAYER_WORDS, View
+from .view import PLAYER_WORDS, Json, View, checked, field, items, number
 
 FARTHEST = 25  # the last row or column that the page may send, so that each has a letter
 

@@ -6,9 +6,9 @@ from functools import cache
 from threading import Event
 
 from .. import Solver
-from .fields import Json
 from .questions import QUESTIONS, error_text
 from .searches import SEARCHES
+from .view import Json
 
 
 class Stop(Event):

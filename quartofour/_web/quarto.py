@@ -5,8 +5,7 @@ from typing import Self
 from .. import Quarto, QuartoMove
 from .._phrases import Wording
 from .._quarto.notation import MARKS
-from .fields import Json, checked, field, items, number
-from .view import PLAYER_WORDS, View
+from .view import PLAYER_WORDS, Json, View, checked, field, items, number
 
 SWITCHES = ("squares", "torus", "calls")
 

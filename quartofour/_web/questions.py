@@ -10,10 +10,9 @@ from .. import Four, Move, NotationError, Quarto, State, parse, read_game
 from .._io.game_files import GameRecord, read_record, write_record
 from .._io.text import decoded
 from .._phrases import reworded
-from .fields import Json, field, items
 from .four import FourView
 from .quarto import QuartoView
-from .view import View
+from .view import Json, View, field, items
 
 VIEWS: dict[type, type[View]] = {Quarto: QuartoView, Four: FourView}
 WORDING = {key: words for view in VIEWS.values() for key, words in view.WORDING.items()}

@@ -13,9 +13,8 @@ from typing import Any
 from .. import Limit, Move, Player, ReviewedMove, Solution, Solver, State, puzzles
 from .._model.solution import plain_fields
 from .._solving.review import best_play, why_over
-from .fields import Json, number
 from .questions import Line
-from .view import View
+from .view import Json, View, number
 
 Report = Callable[[Json], None]
 Work = Callable[[Event, Report], Json]  # takes the flag that stops it, and where to send news

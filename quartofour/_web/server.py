@@ -24,9 +24,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .. import Solver, State
 from .._io.parse import NAMES, short_notation
-from .fields import Json, checked
 from .questions import QUESTIONS, error_text
 from .searches import SEARCHES, Work
+from .view import Json, checked
 
 HOST = "127.0.0.1"
 MOST_BYTES = 256 * 1024

@@ -1,13 +1,47 @@
-"""The interface through which the requests use either game."""
+"""What the page's requests rest on: their JSON fields, and one interface to both games.
+
+A field that is missing or has the wrong type is a `ValueError`.
+"""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 from .. import IllegalMoveError, Move, State
 from .._io.parse import short_notation
 from .._model.words import Side
 from .._phrases import Wording, reworded
-from .fields import Json
+
+Json = dict[str, Any]
+T = TypeVar("T")
+
+KINDS = {
+    str: "text",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
+
+
+def checked(value: object, kind: type[T], name: str) -> T:
+    if not isinstance(value, kind) or type(value) is not kind:  # True must not pass for an int
+        raise ValueError(f"'{name}' must be {KINDS[kind]}")
+    return value
+
+
+def field(data: Json, name: str, kind: type[T]) -> T:
+    return checked(data.get(name), kind, name)
+
+
+def items(data: Json, name: str, kind: type[T]) -> list[T]:
+    return [checked(item, kind, f"{name}[]") for item in field(data, name, list)]
+
+
+def number(data: Json, name: str, least: int, most: int) -> int:
+    if not least <= (value := field(data, name, int)) <= most:
+        raise ValueError(f"'{name}' runs from {least} to {most}")
+    return value
+
 
 PLAYER_WORDS: Wording = {
     "player": lambda player: ("the first player", "the second player")[player],
