@@ -38,7 +38,7 @@ from .tree import Node, Tree
 # room for an estimate that is too high, below a promise of a ten-thousandth.
 JOB_SECONDS, JOB_SHARE = 10.0, 0.75e-4
 JOBS_PER_WORKER = 4  # as the end nears, jobs shrink so that so many are left for each worker,
-SHORTEST_JOB = 0.01  # down to this part of their usual time
+SECONDS_PER_WORKER = 0.02  # but not below this times the workers, or the coordinator falls behind
 MANY_JOBS = 32  # with so many running, several are collected at a time
 TRUSTED_SHARE = 0.02  # finished jobs correct the estimate once they outweigh this share of it
 MOST_ATTEMPTS = 3
@@ -148,7 +148,7 @@ class Prover:
                 done, busy_since = workers.wait(self._running), perf_counter()
                 if done:
                     self._collect(workers, done)
-                    self._cancel(workers, self._is_useless)
+                    self._cancel(workers, partial(self._is_useless, {}))
                 if may_warn and (left := self._seconds_left()) and left > LONG_SECONDS:
                     warn_of(left, f"the proof of {self.state.notation()!r}")
                     may_warn = False
@@ -209,7 +209,7 @@ class Prover:
         nodes = 0.75 * seconds * self._speed
         if count > 1:
             shared = (left or self.tree.root.size) / (JOBS_PER_WORKER * count)
-            nodes = min(nodes, max(shared, SHORTEST_JOB * nodes))
+            nodes = min(nodes, max(shared, SECONDS_PER_WORKER * count * self._speed))
         return nodes, seconds
 
     def _fill(self, workers: Workers, limit: Limit, deadline: float, nodes: int) -> None:
@@ -217,7 +217,7 @@ class Prover:
         count = self._worker_count = workers.count
         most_nodes, most_seconds = self._job_size()
         work = run_job if self._leaf_nodes is None else partial(run_small_job, self._leaf_nodes)
-        groups = self.tree.open_groups(self._taken, most_nodes / 3 if work is run_job else 0)
+        groups = self.tree.open_groups(self._taken, most_nodes / 2 if work is run_job else 0)
         for group, target in islice(groups, max(count - len(self._running), 0)):
             seconds = min(most_seconds, deadline - perf_counter())
             if seconds <= 0 or is_stopped(limit):
@@ -282,8 +282,8 @@ class Prover:
         if root.is_settled and self._checkpoint and not self._checkpoint.verdict():
             self._store([Finding(root.state, root.lowest, root.highest, root.best_action())])
 
-    def _is_useless(self, job: Running) -> bool:
-        return not any(self.tree.needs(node, job.target) for node in job.nodes)
+    def _is_useless(self, known: dict[tuple[Node, int], bool], job: Running) -> bool:
+        return not any(self.tree.needs(node, job.target, known) for node in job.nodes)
 
     def _cancel(self, workers: Workers, is_useless: Callable[[Running], bool]) -> None:
         for future, job in list(self._running.items()):

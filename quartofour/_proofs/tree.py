@@ -197,13 +197,15 @@ class Tree:
         for guessing in (False, True):
             yield from root.open_groups(root.highest, taken, size, guessing=guessing)
 
-    def needs(self, node: Node, target: int) -> bool:
-        """Whether the root still waits for this question."""
-        if not node.is_open(target):
-            return False
-        if node is self.root:
-            return target == node.highest
-        return any(self.needs(parent, 1 - target) for parent in node.parents)
+    def needs(self, node: Node, target: int, known: dict[tuple[Node, int], bool]) -> bool:
+        """Whether the root still waits for this question. `known` caches the answers."""
+        if (node, target) not in known:
+            known[node, target] = node.is_open(target) and (
+                target == node.highest
+                if node is self.root
+                else any(self.needs(parent, 1 - target, known) for parent in node.parents)
+            )
+        return known[node, target]
 
     def open_splits(self) -> Iterator[Node]:
         return (node for node in self._nodes.values() if node.children)
