@@ -37,6 +37,7 @@ from .tree import Node, Tree
 # A job may take these seconds, or this share of the whole proof if that is more. The share leaves
 # room for an estimate that is too high, below a promise of a ten-thousandth.
 JOB_SECONDS, JOB_SHARE = 10.0, 0.75e-4
+FIRST_JOB_SECONDS = 7.0  # it finds the size, and a warning should follow within ten seconds
 JOBS_PER_WORKER = 4  # as the end nears, jobs shrink so that so many are left for each worker,
 SECONDS_PER_WORKER = 0.02  # but not below this times the workers, or the coordinator falls behind
 MANY_JOBS = 32  # with so many running, several are collected at a time
@@ -206,6 +207,8 @@ class Prover:
         """The nodes that a job should take, and the seconds that it may."""
         left, count = self._nodes_left or 0, self._worker_count
         seconds = max(JOB_SECONDS, JOB_SHARE * (self.nodes + left) / self._speed)
+        if not self.tree.root.children:
+            seconds = FIRST_JOB_SECONDS
         nodes = 0.75 * seconds * self._speed
         if count > 1:
             shared = (left or self.tree.root.size) / (JOBS_PER_WORKER * count)
