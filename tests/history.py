@@ -6,6 +6,7 @@ It imports only the package, so that it can run on any build, in WebAssembly too
 import json
 import random
 import sys
+from importlib.util import find_spec
 from itertools import combinations, product
 
 from quartofour import BUILD, Batch, Four, Limit, Player, Quarto, Solver
@@ -67,7 +68,8 @@ def jobs(rounds, generator):
             state, late = game[: generator.randint(5, 7)][-1], game[:9][-1]
             yield state, "solve", solving(state, generator.choice([5_000, 200_000, 200_000]))
         yield late, "analyse", analysing(late, None)
-        yield late, "label", labelling(late)
+        if find_spec("numpy"):  # labels need it, and the static site has none
+            yield late, "label", labelling(late)
 
 
 def differences(rounds):

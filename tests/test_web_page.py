@@ -33,7 +33,7 @@ def test_the_links_of_a_release_show_what_they_did(visit, release):
     page = visit("quarto")
     for pinned in json.loads((ROOT / "tests/release" / release / "links.json").read_text()):
         follow(page, pinned["link"])
-        assert links.shown(page) == pinned
+        wait_until(lambda pinned=pinned: links.shown(page) == pinned)  # Why? first fetches its line
 
 
 def test_side_lines_keep_the_game_and_survive_a_reload(visit):
