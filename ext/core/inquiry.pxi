@@ -139,9 +139,11 @@ cdef class MoveInquiry:
         child.seconds += seconds
 
     cdef Child* child(self, int action) except NULL:
-        if action not in self.analysis.actions[:self.analysis.action_count]:
-            raise ValueError(f"action {action} is illegal")
-        return child_after(self.analysis, action)
+        cdef int legal
+        for legal in self.analysis.actions[:self.analysis.action_count]:
+            if legal == action:
+                return child_after(self.analysis, action)
+        raise ValueError(f"action {action} is illegal")
 
     def values(self):
         cdef const Child* child
