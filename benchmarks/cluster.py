@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import heapq
 import pickle
+import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -48,6 +49,24 @@ class Truth(NamedTuple):
     nodes: float
     is_won: bool
     looks_won: bool
+
+
+class Truths:
+    """The modelled positions. They lie on disk, so the memory measured is the coordinator's."""
+
+    def __init__(self) -> None:
+        self._rows = sqlite3.connect("")  # a temporary file
+        self._rows.execute("CREATE TABLE truths (position PRIMARY KEY, nodes, is_won, looks_won)")
+
+    def __getitem__(self, state: Four) -> Truth:
+        found = self._rows.execute("SELECT * FROM truths WHERE position = ?", [state._packed])
+        _, nodes, is_won, looks_won = found.fetchone()
+        return Truth(nodes, bool(is_won), bool(looks_won))
+
+    def setdefault(self, state: Four, truth: Truth) -> Truth:
+        row = state._packed, *truth
+        added = self._rows.execute("INSERT OR IGNORE INTO truths VALUES (?, ?, ?, ?)", row)
+        return truth if added.rowcount else self[state]
 
 
 class Meter:
@@ -93,8 +112,9 @@ class Model:
                 self._ratios.append([number / numbers[0] for number in numbers[:CANDIDATES]])
 
     def restart(self, seed: int) -> None:
-        self._seed, self._random = seed, Random(seed)
-        self._truths = {self.start.canonical(): Truth(self.nodes, self._is_won, self._is_won)}
+        self._seed, self._random, self._truths = seed, Random(seed), Truths()
+        root = Truth(self.nodes, self._is_won, self._is_won)
+        self._truths.setdefault(self.start.canonical(), root)
 
     def run_job(self, job: jobs.Job, limit: Limit) -> jobs.Outcome:
         for question in job.questions:  # a move that was never a candidate loses
@@ -222,7 +242,7 @@ def simulate(model: Model, workers: int, seed: int, path: Path) -> str:
         proof = prover.Prover(searcher, model.start)
         proof.keep_work_in(checkpoint)
         nodes, seconds = proof.run(cluster, Limit(seconds=1e300), None).nodes, cluster.now()
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10  # the model's included
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
     proof, started = prover.Prover(searcher, model.start), perf_counter()
     with closing(Checkpoint(path, model.start)) as checkpoint:
         proof.replay(checkpoint, needs_tree=True)
