@@ -166,10 +166,9 @@ def test_each_finding_of_format_1_is_checked(path, change, cause):
 def test_format_1_is_upgraded_whole(path, name, text):
     shutil.copy(RELEASE / name, path)
     findings = findings_in(path)
-    first, second = (Solver().prove(parse(text), checkpoint=path, limit=NO_WORK) for _ in "12")
+    runs = [Solver().prove(parse(text), checkpoint=path, limit=NO_WORK) for _ in range(8)]
     assert (version_of(RELEASE / name), version_of(path), findings_in(path)) == (1, 3, findings)
-    assert (first.bounds, first.best_move) == (second.bounds, second.best_move)
-    assert first.nodes == second.nodes > 0
+    assert len({(run.bounds, run.best_move, run.nodes) for run in runs}) == 1 and runs[0].nodes > 0
 
 
 @pytest.mark.parametrize("is_upgraded", [False, True])

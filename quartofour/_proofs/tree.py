@@ -129,7 +129,7 @@ class Tree:
         self.root.proof_number = self.root.disproof_number = state._nodes_to_prove() or 0
         self._nodes = {self.root.state._packed: self.root}
         self._settled: dict[bytes, Fact] = {}
-        self._changed: set[Node] = set()
+        self._changed: dict[Node, None] = {}  # ordered, so that every run prefers the same moves
         # What a checkpoint has yet to hear of: findings that followed from others, and the
         # positions whose splits it need not keep once it has those.
         self.derived: dict[tuple[AnyState, int, int], Finding] = {}  # by position and bounds
@@ -168,7 +168,7 @@ class Tree:
             self._split(node, finding)
         elif node.children is None or finding.lowest == finding.highest:
             self._narrow(node, finding)
-        self._changed.add(node)
+        self._changed[node] = None
 
     def relearn(self, finding: Finding) -> None:
         """Learn a finding from a checkpoint, which therefore need not hear of it again."""
@@ -178,7 +178,7 @@ class Tree:
     def update(self) -> None:
         """Carry what was learnt up to the root, and forget the subtrees that it has settled."""
         while self._changed:
-            nodes, self._changed = self._changed, set()
+            nodes, self._changed = self._changed, {}
             for node in nodes:
                 if node.children:
                     node.sum_up()
@@ -187,7 +187,7 @@ class Tree:
                     finding = Finding(node.state, node.lowest, node.lowest, action, [])
                     self.derived[finding[:3]] = finding
                     self._narrow(node, finding)
-                self._changed.update(node.parents)
+                self._changed |= dict.fromkeys(node.parents)
 
     def open_groups(self, taken: Container[Node], size: float) -> Iterator[tuple[list[Node], int]]:
         """Leaves for one job at a time. The caller adds each group to `taken`."""
