@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from statistics import fmean
 
 import pytest
@@ -124,7 +125,8 @@ def test_a_dry_run_counts_what_is_left_and_changes_no_file(tmp_path, capsys, fla
 def test_a_dry_run_in_words(capsys):
     assert main(["prove", "four", "--dry-run", "--nodes", "50000"]) == 0
     printed = capsys.readouterr().out
-    assert "by sampling, if player" in printed and "years of one core" in printed
+    assert "by sampling, if player" in printed  # the size varies, as the command takes no seed
+    assert re.search(r"about [\d,]+ \w+ of one core", printed)
 
 
 def test_progress_knows_what_is_left_and_the_tree_forgets_the_rest(monkeypatch):
