@@ -51,7 +51,7 @@ def test_an_export_moves_aside_what_it_would_lose(tmp_path, capsys, kind, limit)
 @pytest.mark.usefixtures("tiny_jobs")
 def test_an_export_replaces_what_it_outdoes(tmp_path, capsys):
     (path := tmp_path / "a.tsv").touch(0o600)
-    resumed = ["--checkpoint", str(tmp_path / "a.db")]
+    resumed = ["--checkpoint", str(tmp_path / "a.db"), "--threads", "1"]  # so that runs repeat
     for flags in ([*resumed, "--nodes", "4000"], [*resumed, "--nodes", "4000"], resumed, resumed):
         assert main(["prove", SIZE_5, "--export", str(path), *flags]) == 0
     assert capsys.readouterr().err == "" and set(contents(tmp_path)) == {"a.tsv", "a.db"}
