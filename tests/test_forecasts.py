@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import random
 import re
 from statistics import fmean
 
@@ -55,17 +56,19 @@ def test_the_mean_of_the_walks_is_the_sum_of_the_leaves(monkeypatch):
     assert sampler.error < 20
 
 
-@pytest.mark.parametrize(("loses", "chosen"), [(False, 2), (True, 1)])
-def test_the_winner_takes_the_cheapest_proof_unless_its_walks_are_lost(monkeypatch, loses, chosen):
+@pytest.mark.parametrize(("loses", "doubted", "chosen"), [(0, 0, 2), (1, 0, 1), (0, 1, 1)])
+def test_the_winner_takes_the_cheapest_proof_unless_risky(monkeypatch, loses, doubted, chosen):
     root = Four().play("R:a1")
     actions, costs = root._actions()[:4], [900, 500, 100, 700]
     ends = {root.play(action): cost for action, cost in zip(actions, costs, strict=True)}
 
     def probe(_, state, *__):
-        return sampling.Probe(loses and ends[state] == 100, -1, [], ends[state])
+        return sampling.Probe(bool(loses) and ends[state] == 100, -1, [], ends[state])
 
     monkeypatch.setattr(sampling, "probe", probe)
     leads = [sampling.Lead(action, None, 1e9, 10 + index) for index, action in enumerate(actions)]
+    if doubted:
+        leads[2] = leads[2]._replace(proof_number=1)
     search = search_module.Search(search_module.Table(1), 1)
     found, size = sampling.cheapest_win(search, root, sampling.Probe(None, -1, leads), 1e6, 0)
     best = min(found.leads, key=lambda lead: lead.disproof_number)
@@ -122,11 +125,12 @@ def test_a_dry_run_counts_what_is_left_and_changes_no_file(tmp_path, capsys, fla
     assert nodes(flag, files[flag]) == 0
 
 
-def test_a_dry_run_in_words(capsys):
+def test_a_dry_run_in_words(capsys, monkeypatch):
+    monkeypatch.setattr(sampling, "Random", lambda seed: random.Random(1))
     assert main(["prove", "four", "--dry-run", "--nodes", "50000"]) == 0
     printed = capsys.readouterr().out
-    assert "by sampling, if player" in printed  # the size varies, as the command takes no seed
-    assert re.search(r"about [\d,]+ \w+ of one core", printed)
+    assert "by sampling, if player" in printed
+    assert re.search(r"about [\d,]+ years of one core", printed)
 
 
 def test_progress_knows_what_is_left_and_the_tree_forgets_the_rest(monkeypatch):

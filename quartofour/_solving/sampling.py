@@ -43,6 +43,11 @@ class Lead(NamedTuple):
     proof_number: float
     disproof_number: float
 
+    @property
+    def chance(self) -> float:
+        """Roughly, that the move wins. Each number is its work over the square of its chance."""
+        return 1 / (1 + sqrt(self.disproof_number / self.proof_number))
+
 
 class Probe(NamedTuple):
     """A search of one question. If a limit ends it, there is no answer, but there may be leads."""
@@ -199,6 +204,7 @@ def cheapest_win(
     """Sample the proofs after a winner's best moves, for about so many nodes in all.
 
     This is sequential halving: each round shares its nodes evenly, and drops the costlier half.
+    Even a losing move beats most random replies, so the networks' doubts count as well.
     Returns the probe with the cheapest move as its guess, and that move's size in place of `size`.
     """
     leads = sorted(found.open_leads, key=lambda lead: lead.disproof_number)[:CANDIDATES]
@@ -209,7 +215,9 @@ def cheapest_win(
 
     def risky_size(lead: Lead) -> float:
         sampler, walks = samplers[lead], len(samplers[lead].samples)
-        return sampler.nodes * (1 + RISK * sampler.lost_walks / walks) if walks else inf
+        if not walks:
+            return inf
+        return sampler.nodes * (1 + RISK * sampler.lost_walks / walks) / lead.chance**2
 
     for _ in range(rounds := (len(leads) - 1).bit_length()):
         for lead in leads:
