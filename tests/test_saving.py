@@ -15,6 +15,8 @@ from quartofour import Limit, OutputFile, Solver, parse
 from quartofour._cli import main
 from quartofour._proofs import export
 from quartofour._proofs.checkpoint import Checkpoint
+from quartofour._proofs.jobs import Finding
+from quartofour._proofs.tree import Tree
 
 from .helpers import COMMAND, ENDLESS, SMALL_FOUR
 from .proofs import HEADING, RELEASE, SIZE_5, findings_in, on_posix, tiny_jobs, write_rows  # noqa: F401
@@ -51,11 +53,24 @@ def test_an_export_moves_aside_what_it_would_lose(tmp_path, capsys, kind, limit)
 @pytest.mark.usefixtures("tiny_jobs")
 def test_an_export_replaces_what_it_outdoes(tmp_path, capsys):
     (path := tmp_path / "a.tsv").touch(0o600)
-    resumed = ["--checkpoint", str(tmp_path / "a.db"), "--threads", "1"]  # so that runs repeat
+    resumed = ["--checkpoint", str(tmp_path / "a.db")]
     for flags in ([*resumed, "--nodes", "4000"], [*resumed, "--nodes", "4000"], resumed, resumed):
         assert main(["prove", SIZE_5, "--export", str(path), *flags]) == 0
     assert capsys.readouterr().err == "" and set(contents(tmp_path)) == {"a.tsv", "a.db"}
     assert os.name != "posix" or path.stat().st_mode & 0o777 == 0o600
+
+
+def test_an_export_replaces_the_work_on_a_move_that_proved_needless(tmp_path):
+    tree, path = Tree(parse(SIZE_5)), tmp_path / "a.tsv"
+    *_, won = tree.root.state._distinct_children()
+    given_up, *_, winner = won._distinct_children()
+    for state in (tree.root.state, won, given_up):
+        tree.learn(Finding(state, leads=[]))
+    for leaf, value in ((next(iter(given_up._distinct_children())), 1), (winner, -1)):
+        tree.learn(Finding(leaf, value, value))
+        tree.update()
+        export.Export(path).write(tree)
+    assert set(contents(tmp_path)) == {"a.tsv"}
 
 
 def test_a_finished_run_keeps_the_values_of_other_moves(tmp_path):

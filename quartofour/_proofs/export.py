@@ -8,15 +8,13 @@ from pathlib import Path
 from time import monotonic
 
 from .._io.saving import JOURNAL_SUFFIXES, OutputFile, beside, identity_of, real_path
-from .._model.solution import Bounds
 from .._model.state import AnyState
 from ..errors import ProofError
 from .files import MOST_LINES, ProofRow, content_of, read_proof
-from .tree import Tree
+from .tree import Fact, Tree
 
 SECONDS_BETWEEN_EXPORTS = 300
 MOST_SHARE = 0.05  # of the time, for the exports of a large proof
-UNKNOWN = -1, 1
 
 log = logging.getLogger("quartofour")
 
@@ -85,14 +83,20 @@ def rows_about(root: AnyState, path: Path, *, allow_remarks: bool) -> list[Proof
 
 
 def knows_leaves(tree: Tree, rows: list[ProofRow]) -> bool:
-    """Whether the tree knows the root's claim, and that of every leaf."""
-    known = {row.state: (row.lowest, row.highest) for row in tree.rows(every_move=True)}
-    return all(
-        implies(known.get(row.state.canonical(), UNKNOWN), row)
-        for row in rows
-        if row.is_leaf or row is rows[0]
-    )
+    """Whether the tree knows the root's claim, and that of every leaf.
+
+    A leaf that the root does not lead to is separate work, which no export would hold.
+    """
+    in_proof = {tree.root.state}
+    for row in rows:
+        state = row.state.canonical()
+        is_known = state in in_proof and implies(tree.fact_of(state), row)
+        if (row.is_leaf or row is rows[0]) and not is_known:
+            return False
+        if state in in_proof and not row.is_leaf:
+            in_proof.update(state._distinct_children())
+    return True
 
 
-def implies(bounds: Bounds, row: ProofRow) -> bool:
-    return row.lowest <= bounds[0] and bounds[1] <= row.highest
+def implies(fact: Fact, row: ProofRow) -> bool:
+    return row.lowest <= fact.lowest and fact.highest <= row.highest

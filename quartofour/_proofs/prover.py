@@ -149,7 +149,7 @@ class Prover:
                 done, busy_since = workers.wait(self._running), perf_counter()
                 if done:
                     self._collect(workers, done)
-                    self._cancel(workers, partial(self._is_useless, {}))
+                    self._cancel(workers, self.tree.waits_for())
                 if may_warn and (left := self._seconds_left()) and left > LONG_SECONDS:
                     warn_of(left, f"the proof of {self.state.notation()!r}")
                     may_warn = False
@@ -159,7 +159,7 @@ class Prover:
         finally:
             finished = [future for future in self._running if has_succeeded(future)]
             self._collect(workers, finished)
-            self._cancel(workers, lambda job: True)
+            self._cancel(workers, lambda node, target: False)
         seconds, nodes = max(deadline - perf_counter(), 0), max(most_nodes - self.nodes, 0)
         guess = self._find_move(Limit(seconds=seconds, nodes=nodes, stop=limit.stop))
         self._keep_verdict()
@@ -285,12 +285,9 @@ class Prover:
         if root.is_settled and self._checkpoint and not self._checkpoint.verdict():
             self._store([Finding(root.state, root.lowest, root.highest, root.best_action())])
 
-    def _is_useless(self, known: dict[tuple[Node, int], bool], job: Running) -> bool:
-        return not any(self.tree.needs(node, job.target, known) for node in job.nodes)
-
-    def _cancel(self, workers: Workers, is_useless: Callable[[Running], bool]) -> None:
+    def _cancel(self, workers: Workers, is_needed: Callable[[Node, int], bool]) -> None:
         for future, job in list(self._running.items()):
-            if is_useless(job):
+            if not any(is_needed(node, job.target) for node in job.nodes):
                 workers.cancel(future)
                 self._release(future)
 

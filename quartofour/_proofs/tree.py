@@ -10,7 +10,7 @@ each row that an export needs.
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache
 from math import inf
 from typing import NamedTuple
@@ -197,23 +197,24 @@ class Tree:
         for guessing in (False, True):
             yield from root.open_groups(root.highest, taken, size, guessing=guessing)
 
-    def needs(self, node: Node, target: int, known: dict[tuple[Node, int], bool]) -> bool:
-        """Whether the root still waits for this question. `known` caches the answers."""
-        if (node, target) not in known:
-            known[node, target] = node.is_open(target) and (
-                target == node.highest
-                if node is self.root
-                else any(self.needs(parent, 1 - target, known) for parent in node.parents)
-            )
-        return known[node, target]
+    def waits_for(self) -> Callable[[Node, int], bool]:
+        """A test of whether the root still waits for a question. It holds until the next change."""
+
+        @cache
+        def is_needed(node: Node, target: int) -> bool:
+            if node is self.root:
+                return node.is_open(target) and target == node.highest
+            return node.is_open(target) and any(is_needed(up, 1 - target) for up in node.parents)
+
+        return is_needed
 
     def open_splits(self) -> Iterator[Node]:
         return (node for node in self._nodes.values() if node.children)
 
-    def rows(self, *, every_move: bool = False) -> Iterator[ProofRow]:
+    def rows(self) -> Iterator[ProofRow]:
         """The root's row, and after each inner row those that it rests on.
 
-        Below the root, a win rests on one move, unless `every_move` asks for all that is known.
+        Below the root, a win rests on one move.
         """
         due, seen = [self.root.state], set()
         while due:
@@ -225,7 +226,7 @@ class Tree:
             is_root = state is self.root.state
             if is_root or not is_leaf or (highest - lowest < 2 and not state.is_over):
                 yield ProofRow(state, lowest, highest, is_leaf)
-            if not is_leaf and lowest == 1 and not is_root and not every_move:
+            if not is_leaf and lowest == 1 and not is_root:
                 due.append(state._after(action).canonical())
             elif not is_leaf:
                 children = sorted(state._distinct_children(), key=lambda c: merit(self.fact_of(c)))
