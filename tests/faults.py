@@ -15,7 +15,7 @@ from .checking import FLAGS, STEPS
 from .rebuilding import Copy
 
 # By file: the code, with the part that changes between « and », and what takes its place.
-# None leaves a statement out.
+# None leaves a statement out, and `if CONDITION` leaves it out only then.
 FAULTS = {
     "quarto/search/frames.pxi": [
         ("line.shared & («one | two & hand»)", "one"),
@@ -90,6 +90,12 @@ FAULTS = {
     "four/search/quick_proofs.pxi": [
         ("«success_grounds(grounds, position, move)»", None),
         ("return plies if plies <= HOLD_PLIES else «<int>QUICK_PLIES»", "<int>HOLD_PLIES"),
+        # Each ground of a hold. Its mover is at an even horizon, and the opponent at an odd one.
+        ("«success_grounds(grounds, position, move)»", "if plies == 2"),
+        ("«success_grounds(grounds, position, move)»", "if plies == 0"),
+        ("«rest_on_move(grounds_of(&refuted), position, move)»", "if plies & 1"),
+        ("«join_grounds(grounds_of(&refuted), grounds)»", "if plies & 1"),
+        ("«failure_grounds(&refuted, position, grounds)»", "if plies & 1"),
     ],
 }
 NUMBERED = dict(enumerate(((file, *fault) for file in FAULTS for fault in FAULTS[file]), 1))
@@ -104,8 +110,10 @@ def planted(source, number, code, other):
     before, own, after = re.split("[«»]", code)
     if source.count(before + own + after) != 1:
         raise ValueError(f"fault {number} needs this code exactly once: {code}")
-    if other is None:
-        either = f"if not is_planted({number}): {own}"
+    if other is None or other.startswith("if "):
+        indent = source[: source.index(before + own + after)].rpartition("\n")[2]
+        condition = other.removeprefix("if ") if other else "True"
+        either = f"if not (is_planted({number}) and ({condition})):\n{indent}    {own}"
     else:
         either = f"(({other}) if is_planted({number}) else ({own}))"
     return source.replace(before + own + after, before + either + after)
