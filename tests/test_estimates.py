@@ -9,7 +9,9 @@ import pytest
 
 from quartofour import Four, Limit, Quarto, Solution, Solver, parse, random_positions, replay
 from quartofour._four.kernel import EVALUATION, kernel
+from quartofour._kernels.search import Search, Table
 from quartofour._solving.review import review_game
+from tools.four_games import SUBPROOF, rows_of
 
 from .helpers import ENDLESS, check_line, middle_games
 
@@ -176,7 +178,7 @@ def test_the_evaluation_changes_no_answer(own_evaluation):
 
 def test_the_kernel_computes_the_trainers_network(own_evaluation):
     torch = pytest.importorskip("torch")
-    from tools.train_four import Model, rows_of
+    from tools.train_four import Model
 
     torch.manual_seed(1)
     model = Model()
@@ -185,9 +187,25 @@ def test_the_kernel_computes_the_trainers_network(own_evaluation):
     own_evaluation(model.packed())
     table = np.frombuffer(kernel.judge_moves(MIDDLE._packed), np.int32).reshape(-1, 4)
     children = [MIDDLE._after(action)._packed for action in table[:, 0].tolist()]
-    expected = model(rows_of(children)).detach().numpy()
+    expected = model(np.stack([rows_of(child) for child in children])).detach().numpy()
     assert expected.std(axis=0).min() > 0.02
     assert np.abs(table[:, 1:] / 256 - expected).max() < 0.02
+
+
+def test_the_samples_inside_a_proof_have_the_solvers_values():
+    solver, search, values = Solver(book=False), Search(Table(2**24), 1), []
+    for state in random_positions(Four(), 13, 8, seed=1):
+        search.begin(Limit(nodes=10**5))
+        _, found = kernel.sample_proof(search, state._packed, 1000)
+        subproofs = np.frombuffer(found, SUBPROOF)
+        assert np.all((subproofs["nodes"] > 0) & (subproofs["nodes"] <= search.nodes))
+        after = map(state.play, state.legal_moves())
+        children = {rows_of(child._packed).tobytes(): child for child in after}
+        for subproof in subproofs:
+            if child := children.get(subproof["rows"].tobytes()):
+                values.append(solver.solve(child, distance=False).value)
+                assert values[-1] == (1 if subproof["wins"] else -1)
+    assert set(values) == {-1, 1}
 
 
 def test_training_resumes_to_the_same_weights(tmp_path, own_evaluation):

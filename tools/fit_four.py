@@ -2,17 +2,18 @@
 
 The samples are trials: moves that are solved one by one, on random walks down the proofs of many
 positions. Each round gathers trials with the network so far, and fits a new one to all rounds. It
-learns each move's odds and cost, and a rank that puts cheap winners first.
-It needs the extra `train`.
+learns each move's odds and cost, and a rank that puts cheap winners first. The folder keeps each
+round's trials, so the same command resumes after a stop. It needs the extra `train`.
 """
 
 import argparse
+import io
 import random
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from math import log
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -40,10 +41,10 @@ RANK, ODDS, COST_IF_GOOD, COST_IF_BAD = range(OUTPUTS)
 ROWS = WEIGHTS.stat().st_size // HIDDEN
 HEAVIEST = 127 / ONE
 BATCH, EPOCHS, RATE = 192, 6, 0.01
-PARTS = 2  # processes that gather a round's trials
 
 BEST_MOVES, RANDOM_MOVES = 7, 5  # tried in each position
-MOST_NODES = 30_000  # for one move
+START_NODES = 4000  # expected, of the proof of a walk's first position
+MOST_NODES = 12_000  # for one move
 MOST_ROWS = kernel.MOST_ROWS  # a move's features; a shorter list is padded with 0xffff
 # Work is the kernel's measure of a search's time. These stand for the time spent in Python.
 WORK_OF_A_START, WORK_OF_A_SURVEY = 30_000, 3000
@@ -62,13 +63,15 @@ class Source(NamedTuple):
 
 
 SOURCES = (
-    Source("four", True, range(11, 17), 10),
+    Source("four", True, range(4, 12), 10),
+    Source("four", True, range(12, 17), 6),
     Source("four", False, range(12, 18), 4),
-    Source("four-beginner", True, range(5, 10), 3),
+    Source("four size=8", True, range(2, 8), 5),
+    Source("four size=7", True, range(2, 10), 3),
+    Source("four-beginner", True, range(2, 10), 3),
     Source("four-beginner", False, range(5, 11), 5),
     Source("four size=6 shapes=1,2,3L", False, range(2, 6), 1),
     Source("four size=6", False, range(3, 7), 1),
-    Source("four size=7", True, range(5, 10), 3),
 )
 
 
@@ -119,14 +122,18 @@ class Walker:
         return np.stack(self._groups)
 
     def _first_position(self, source: Source, placed: int) -> bytes:
-        """Good play is two random moves, and then the evaluation's best, with some noise."""
+        """Good play is two random moves, and then the evaluation's best, with some noise.
+
+        A position that is too hard for trials gives way to one inside its proof.
+        """
         at_random, seed = 2 if source.is_good_play else placed, self._random.getrandbits(32)
         [state] = random_positions(Four.parse(source.variant), at_random, 1, seed=seed)
         position = state._packed
         for _ in range(placed - at_random):
             if moves := Moves(position):
-                noise = NOISE * self._noise.gumbel(size=len(moves))
-                position = moves.child(int((moves.odds + noise).argmax()))
+                position = moves.child(moves.in_game(self._noise, NOISE))
+        while (moves := Moves(position)) and moves.labels().likely_cost > log(START_NODES):
+            position = moves.child(moves.in_proof(self._noise))
         return position
 
     def _walk(self, position: bytes) -> int:
@@ -143,11 +150,6 @@ class Walker:
             chosen = self._random.choices(actions[:count], weights, k=3 if count > 3 else 2)
             work += sum(self._walk(after(position, action)) for action in set(chosen))
         return work
-
-
-def gather(weights: bytes, seed: int, count: int) -> NDArray[np.void]:
-    kernel.set_weights(weights)
-    return Walker(seed).gather(count)
 
 
 def outputs_of(weights: Tensor, groups: NDArray[np.void]) -> Tensor:
@@ -192,29 +194,29 @@ def fit(groups: NDArray[np.void], generator: np.random.Generator) -> bytes:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.fit_four", description=__doc__)
     default = "default: %(default)s"
-    parser.add_argument("--rounds", type=int, default=2, help=default)
-    parser.add_argument("--positions", type=int, default=250_000, help=f"a round; {default}")
-    parser.add_argument("--seed", type=int, default=1, help=default)
+    parser.add_argument("--rounds", type=int, default=3, help=f"in all; {default}")
+    parser.add_argument("--positions", type=int, default=1_000_000, help=f"a round; {default}")
+    parser.add_argument("--folder", type=Path, default=Path("build/four-trials"), help=default)
     add_out_option(parser, WEIGHTS)
     options = parser.parse_args()
-    if min(options.rounds, options.positions) < 1 or options.seed < 0:
-        parser.error("--rounds and --positions must be at least 1, and --seed at least 0")
+    if min(options.rounds, options.positions) < 1:
+        parser.error("--rounds and --positions must be at least 1")
     use_one_core()
-    generator, weights = np.random.default_rng(options.seed), WEIGHTS.read_bytes()
-    parts: list[NDArray[np.void]] = []
-    counts = [-(-options.positions // PARTS)] * PARTS
+    files = [options.folder / f"{number}.npy" for number in range(options.rounds)]
     try:
-        for number in range(1, options.rounds + 1):
-            seeds = generator.integers(2**32, size=PARTS).tolist()
-            with ProcessPoolExecutor(PARTS, get_context("spawn")) as pool:
-                parts += pool.map(gather, [weights] * PARTS, seeds, counts)
-            weights = fit(np.concatenate(parts), generator)
+        options.folder.mkdir(parents=True, exist_ok=True)
+        for number in range(max(sum(file.exists() for file in files) - 1, 0), options.rounds):
+            if not files[number].exists():
+                np.save(content := io.BytesIO(), Walker(number).gather(options.positions))
+                write_whole(files[number], content.getvalue())
+            groups = np.concatenate([np.load(file) for file in files[: number + 1]])
+            kernel.set_weights(weights := fit(groups, np.random.default_rng(number)))
             write_whole(options.out, weights)
-            print(f"round {number}: {sum(map(len, parts)):,} positions in all", flush=True)
+            print(f"round {number + 1}: {len(groups):,} positions in all", flush=True)
     except OSError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
-        sys.exit("stopped; each finished round has been written")
+        sys.exit("stopped; the same command resumes")
     print(f"wrote {options.out}")
 
 

@@ -9,7 +9,6 @@ import argparse
 import io
 import sys
 import time
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -35,20 +34,13 @@ COLOUR_FEATURES, COLOUR_ROWS, _, BOARD_ROWS, WIDTH, FIRST_LAYER, SECOND_LAYER = 
 )
 UNIT, OUTPUT_GAIN = 256, 4  # the kernel's weights are in 256ths, and its outputs are scaled up
 CEILING, HEAVIEST = 8, 2  # the largest activation, and the largest weight
-FORMAT = 1  # of the saved state
+FORMAT = 2  # of the saved state
 BATCH = 1024
 RATE = 0.003
 COST_WEIGHT = 0.5
 REUSE = 8  # a round trains on this many samples for each new one
+LARGE_NODES = 2_000_000  # expected, of the largest proof that is tried
 LAST_REUSE = 4  # the last pass trains on this many for each one that is kept
-
-Examples = tuple[NDArray[np.uint16], NDArray[np.float32]]  # features and labels
-
-
-def rows_of(positions: Sequence[bytes]) -> NDArray[np.uint16]:
-    """For each packed position, the rows of weights that its features switch on."""
-    joined = b"".join(map(kernel.features, positions))
-    return np.frombuffer(joined, np.uint16).reshape(len(positions), -1)
 
 
 class Model(nn.Module):
@@ -90,8 +82,9 @@ def clipped(values: Tensor) -> Tensor:
     return functional.hardtanh(values, 0, CEILING)
 
 
-def loss_of(outputs: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
+def loss_of(model: Model, samples: NDArray[np.void]) -> tuple[Tensor, Tensor]:
     """The losses of the odds and of the costs. Each cost is weighted by its outcome's chance."""
+    outputs, labels = model(samples["rows"]), torch.from_numpy(samples["labels"].copy())
     chance, costs = labels[:, 0], labels[:, 1:]
     odds_loss = functional.binary_cross_entropy_with_logits(outputs[:, 0], chance)
     errors = cost_errors(costs.nan_to_num(), outputs[:, 1:])
@@ -99,13 +92,10 @@ def loss_of(outputs: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
     return odds_loss, (weights * errors).sum(1).mean()
 
 
-def cheap_nodes(number: int) -> int:
-    """The largest proof to try in a round. It grows as the estimates of a proof's cost improve."""
-    return 100 if number < 6 else 400 if number < 24 else 800
-
-
-def examples_of(samples: NDArray[np.void]) -> Examples:
-    return rows_of(samples["position"].tolist()), samples["labels"].copy()
+def games_of(number: int) -> Games:
+    """A round's games. Their proofs grow as the estimates of a proof's cost improve."""
+    cheap_nodes = 100 if number < 6 else 400 if number < 12 else 800
+    return Games(number, cheap_nodes, min(cheap_nodes << max(number - 12, 0), LARGE_NODES))
 
 
 class Training:
@@ -117,7 +107,6 @@ class Training:
         self._optimiser = torch.optim.AdamW(
             self.model.parameters(), RATE, betas=(0.9, 0.99), weight_decay=0.05, fused=True
         )
-        self._examples: dict[int, Examples] = {}
         if self._state_file.exists():
             state = torch.load(self._state_file)
             if state.get("format") != FORMAT:
@@ -130,11 +119,10 @@ class Training:
         """Play, learn and save. Returns a line with the losses on the new games before learning."""
         number, started = self.rounds, time.process_time()
         kernel.set_evaluation(self.model.packed())
-        samples = Games(number, cheap_nodes(number)).samples(games * min(number + 1, 8) // 8 or 1)
+        samples = games_of(number).samples(games * min(number + 1, 8) // 8 or 1)
         np.save(self._folder / f"{number}.npy", samples)
-        rows, labels = self._examples[number] = examples_of(samples)
         with torch.no_grad():
-            odds_loss, cost_loss = loss_of(self.model(rows), torch.from_numpy(labels))
+            odds_loss, cost_loss = loss_of(self.model, samples)
         self.rounds += 1
         self._learn(REUSE * len(samples), least_rate=0.1)
         self._save()
@@ -145,25 +133,20 @@ class Training:
 
     def finish(self) -> bytes:
         """The weights, after a last pass whose learning rate falls to 0. That pass is not saved."""
-        self._learn(LAST_REUSE * len(self._kept_examples()[0]), least_rate=0)
+        self._learn(LAST_REUSE * len(self._kept_samples()), least_rate=0)
         return self.model.packed()
 
-    def _kept_examples(self) -> Examples:
-        self._examples = {
-            number: self._examples.get(number)
-            or examples_of(np.load(self._folder / f"{number}.npy"))
-            for number in range(self.rounds // 3, self.rounds)
-        }
-        rows, labels = zip(*self._examples.values(), strict=True)
-        return np.concatenate(rows), np.concatenate(labels)
+    def _kept_samples(self) -> NDArray[np.void]:
+        numbers = range(self.rounds // 3, self.rounds)
+        return np.concatenate([np.load(self._folder / f"{number}.npy") for number in numbers])
 
     def _learn(self, count: int, *, least_rate: float) -> None:
-        rows, labels = self._kept_examples()
-        generator, steps = np.random.default_rng(self.rounds), 1 + count // BATCH
-        for step in range(steps):
+        samples, steps = self._kept_samples(), 1 + count // BATCH
+        weights, generator = samples["weight"].astype(float), np.random.default_rng(self.rounds)
+        batches = generator.choice(len(samples), (steps, BATCH), p=weights / weights.sum())
+        for step, batch in enumerate(batches):
             self._optimiser.param_groups[0]["lr"] = RATE * min(1, least_rate + 2 - 2 * step / steps)
-            batch = generator.integers(len(rows), size=BATCH)
-            odds_loss, cost_loss = loss_of(self.model(rows[batch]), torch.from_numpy(labels[batch]))
+            odds_loss, cost_loss = loss_of(self.model, samples[batch])
             self._optimiser.zero_grad()
             torch.autograd.backward(odds_loss + COST_WEIGHT * cost_loss)
             self._optimiser.step()
@@ -178,7 +161,7 @@ class Training:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.train_four", description=__doc__)
     default = "default: %(default)s"
-    parser.add_argument("--rounds", type=int, default=48, help=f"in all; {default}")
+    parser.add_argument("--rounds", type=int, default=90, help=f"in all; {default}")
     parser.add_argument("--games", type=int, default=2800, help=f"a round; {default}")
     parser.add_argument("--folder", type=Path, default=Path("build/four-training"), help=default)
     add_out_option(parser, EVALUATION)

@@ -2,13 +2,12 @@
 
 def table_key(search, bytes packed not None):
     """Return the key, open spots and hands that a position has as the root of a search."""
-    cdef Question question = Question(searchable(packed), LONGEST_GAME + 1)
-    cdef Scratch* scratch = prepare_scratch(team_of(search).workers, &question.record)
+    cdef Record record = searchable(packed)
+    cdef Scratch* scratch = prepare_scratch(team_of(search).workers, &record)
     if not scratch:
         raise MemoryError
     cdef Position[Wide] position
-    cdef const Record* record = &question.record
-    number_spots(&position, &scratch.wide, &scratch.listing, record, &scratch.coverage, NULL)
+    number_spots(&position, &scratch.wide, &scratch.listing, &record, &scratch.coverage, NULL)
     reduce_position(&position)
     cdef Key key = key_of(position, LONGEST_GAME + 1)
     spots = (<const char*>position.open)[:sizeof(position.open)]
@@ -58,14 +57,14 @@ def judge_last_move(search, bytes packed not None, list moves, int plies, bint i
     grounds, whether the spot is refuted along with the move, and for each colour whether its `open`
     bit is among the grounds.
     """
-    cdef Question question = Question(searchable(packed), min(max(plies, 1), LONGEST_GAME + 1))
+    cdef Record record = searchable(packed)
     cdef Worker* worker = team_of(search).workers
-    cdef Scratch* scratch = prepare_scratch(worker, &question.record)
+    cdef Scratch* scratch = prepare_scratch(worker, &record)
     if not scratch:
         raise MemoryError
     if width_for(scratch.listing.most) != NARROW or not moves or plies > LONGEST_GAME:
         raise ValueError("expected a late position, a move and a horizon within the game")
     worker.halted = worker.team.finished = False
     if is_medium:
-        return prove_after(worker, &scratch.medium, &question.record, moves, plies)
-    return prove_after(worker, &scratch.narrow, &question.record, moves, plies)
+        return prove_after(worker, &scratch.medium, &record, moves, plies)
+    return prove_after(worker, &scratch.narrow, &record, moves, plies)

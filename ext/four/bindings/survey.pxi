@@ -40,6 +40,23 @@ def judge_moves(bytes packed not None):
     return table
 
 
+def sample_proof(search, bytes packed not None, int most):
+    """Solve a position. Return whether the mover wins, and at most `most` Subproofs.
+
+    The answer is None if the limit ends the search.
+    """
+    cdef Team* team = team_of(search)
+    cdef bytearray samples = bytearray(most * sizeof(Subproof))
+    cdef Subproofs found = Subproofs(<Subproof*><char*>samples, 0, most, 0)
+    cdef Question question = Question(searchable(packed), LONGEST_GAME + 1, &found)
+    cdef int answer = NO, action
+    if not standing_of(&question.record).is_over:
+        with nogil:
+            answer = team.run(team, search_task, &question, &action)
+    search.raise_error()
+    return None if answer == UNKNOWN else answer == YES, samples[:found.count * sizeof(Subproof)]
+
+
 def survey(search, bytes packed not None, experiment):
     """Solve some of a position's useful moves one by one, as samples for the move network.
 

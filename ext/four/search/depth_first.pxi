@@ -111,14 +111,14 @@ cdef inline int take_result(
 
 cdef int move_succeeds(
     Worker* worker, Refutations[Spots]* refuted, const Position[Spots]& position, int move,
-    int plies, bint is_sure, Grounds[Spots]* grounds,
+    int plies, bint should_win, Grounds[Spots]* grounds,
 ) noexcept nogil:
     cdef Position[Spots] after
     if IS_CHECKING:
         check_untried(refuted, position, move)
     play(&after, position, move)
     reduce_position(&after)
-    cdef int answer = succeeds(worker, after, Descent(plies - 1, is_sure), grounds)
+    cdef int answer = succeeds(worker, after, Descent(plies - 1, should_win), grounds)
     return take_result(refuted, position, move, after, answer, grounds)
 
 
@@ -147,7 +147,7 @@ cdef int some_move_succeeds(
             if has_spot(refuted.left[move & 3], move >> 2):
                 hidden = hidden_layer(worker, position, move)
                 answer = move_succeeds(
-                    worker, &refuted, position, move, plies, looks_sure(hidden, move), grounds
+                    worker, &refuted, position, move, plies, looks_winning(hidden, move), grounds
                 )
                 if answer != NO:
                     killer[0] = Killer(move, output(hidden, COST_IF_GOOD, move))

@@ -1,7 +1,6 @@
 # Move ordering for FOUR's depth-first search, by the move network and the killer heuristic.
 
 cdef enum:
-    SURE_ODDS = OUTPUT_ONE             # a move with higher log odds is expected to succeed
     LOW_COST = 3 * OUTPUT_ONE          # a killer is cheap below this log of work,
     COST_SLACK = 3 * OUTPUT_ONE // 10  # or within this much of its cost last time
 
@@ -15,14 +14,14 @@ cdef inline Killer* killer_of(Worker* worker, const Position[Spots]& position) n
     return &scratch_of(worker).killers[hash_of_hands(position.mine, position.theirs) >> 21]
 
 
-cdef inline bint looks_sure(const Neurons& hidden, int move) noexcept nogil:
-    return output(hidden, ODDS, move) > SURE_ODDS
+cdef inline bint looks_winning(const Neurons& hidden, int move) noexcept nogil:
+    return output(hidden, ODDS, move) > 0
 
 
 cdef inline bint still_looks_good(
     Worker* worker, const Position[Spots]& position, const Killer* killer, int plies
 ) noexcept nogil:
-    """Whether the killer is legal, and looks sure and cheap.
+    """Whether the killer is legal, and looks winning and cheap.
 
     Then the other moves need no rating.
     """
@@ -31,7 +30,7 @@ cdef inline bint still_looks_good(
     if plies <= NEAR_PLIES and not plies & 1:
         return True
     cdef Neurons hidden = hidden_layer(worker, position, killer.move)
-    return looks_sure(hidden, killer.move) and (
+    return looks_winning(hidden, killer.move) and (
         output(hidden, COST_IF_GOOD, killer.move) < max(<int>LOW_COST, killer.cost + COST_SLACK)
     )
 

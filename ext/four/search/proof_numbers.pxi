@@ -63,6 +63,7 @@ cdef int work_on_replies(
 
     The result is as for `explore`. At the root, `worker.action` follows the current move.
     """
+    cdef Scratch* scratch = scratch_of(worker)
     cdef ProofNode* node = task.node
     if not node.replies and not expand(worker, position, node, task.plies, NULL):
         return UNKNOWN
@@ -72,13 +73,14 @@ cdef int work_on_replies(
     cdef float second_best, limit, disproof_limit
     cdef bint looks_lost
     cdef int answer
+    cdef u64 nodes_before
     while node.unsettled:
         reply = update_numbers(node, &second_best)
         if needs_evaluation(reply, task.plies):
             blend_evaluation(worker, position, reply, task.plies)
             continue
         if worker.depth == 0:
-            worker.action = action_of_move(&scratch_of(worker).listing, reply.move)
+            worker.action = action_of_move(&scratch.listing, reply.move)
         if must_halt(worker, 1 if Spots is Wide else POLL_NODES) or (
             node.proof_number > task.proof_limit or node.disproof_number > task.disproof_limit
         ):
@@ -94,17 +96,25 @@ cdef int work_on_replies(
         play(&after, position, reply.move)
         reduce_position(&after)
         disproof_limit = task.disproof_limit - node.disproof_number + reply.proof_number
+        nodes_before = worker.nodes
         answer = explore(
             worker, after, on_grid(position, reply.move),
             ProofTask(reply, task.plies - 1, disproof_limit, limit), grounds,
         )
         reply.answer = answer
-        if answer != UNKNOWN or scratch_of(worker).tree_bytes > tree_memory(worker):
+        reply.nodes += worker.nodes - nodes_before
+        if scratch.subproofs and answer != UNKNOWN:
+            note_subproof(
+                scratch.subproofs,
+                layout_after(&scratch.layouts[task.plies], on_grid(position, reply.move)),
+                answer == YES, reply.nodes,
+            )
+        if answer != UNKNOWN or scratch.tree_bytes > tree_memory(worker):
             free_replies(worker, reply)
         answer = take_result(refuted, position, reply.move, after, answer, grounds)
         if answer == YES:
             if worker.depth == 0:
-                worker.action = action_of_move(&scratch_of(worker).listing, reply.move)
+                worker.action = action_of_move(&scratch.listing, reply.move)
             return YES
         if answer == NO:
             settle_refuted(worker, node, refuted)

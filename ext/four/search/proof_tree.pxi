@@ -5,7 +5,7 @@
 #     proof_number    = the least disproof_number of the node's unsettled replies
 #     disproof_number = the sum of their proof_number
 
-from libc.math cimport exp, sqrt
+from libc.math cimport sqrt
 
 
 cdef enum:
@@ -14,6 +14,9 @@ cdef enum:
     MIDDLING_WORK = 2500  # a costlier move also gets the evaluation's estimate
     LARGE_WORK = 150000   # all moves of a costlier position do
     WORK_OF_A_NODE = 27 * OUTPUT_ONE // 10  # as a log; the evaluation counts in nodes
+
+# The cheapest-looking of many moves is mostly costlier than it looks, by about this factor.
+cdef float WINNERS_CURSE = 1.5
 
 cdef float WORK_OF[MOST_TICKS + 1]  # [log of the work, in ticks]
 cdef float PENALTY_OF[MOST_TICKS + 1]  # [log odds + 12, in ticks]: 1 / chance², a factor of work
@@ -26,7 +29,8 @@ cdef struct ProofNode:  # a position, from the point of view of its mover
     u16 unsettled       # how many are not yet refuted; those come first
     float proof_number
     float disproof_number
-    u64 size            # the bytes of the replies, and of the Refutations stored after them
+    u32 nodes           # those spent on it so far, which only training reads
+    u32 size            # the bytes of the replies, and of the Refutations stored after them
     ProofNode* replies  # the children, or NULL until the node is expanded
 
 
@@ -63,8 +67,8 @@ cdef inline ProofNode new_proof_node(
     cdef int most = TICKS + 3 * TICKS * plies // 2  # a near horizon bounds the work
     cdef int tick = ticks_of(odds + 12 * OUTPUT_ONE, MOST_TICKS)
     cdef float proof_number = WORK_OF[ticks_of(if_bad, most)] * PENALTY_OF[MOST_TICKS - tick]
-    cdef float disproof_number = WORK_OF[ticks_of(if_good, most)] * PENALTY_OF[tick]
-    return ProofNode(move, UNKNOWN, False, 0, 0, proof_number, disproof_number, 0, NULL)
+    cdef float disproof_number = WORK_OF[ticks_of(if_good, most)] * PENALTY_OF[tick] * WINNERS_CURSE
+    return ProofNode(move, UNKNOWN, False, 0, 0, proof_number, disproof_number, 0, 0, NULL)
 
 
 cdef inline float work_of(const ProofNode* node) noexcept nogil:

@@ -2,7 +2,8 @@
 
 cdef struct Question:
     Record record
-    int plies  # the horizon
+    int plies             # the horizon
+    Subproofs* subproofs  # as in Scratch
 
 
 cdef void note_leads(Scratch* scratch, const ProofNode* root) noexcept nogil:
@@ -63,6 +64,7 @@ cdef Scratch* prepare_scratch(Worker* worker, const Record* record) noexcept nog
     memset(scratch.killers, 0, sizeof(scratch.killers))
     scratch.tree_bytes = scratch.lead_count = 0
     scratch.leads_root = record[0]
+    scratch.subproofs = NULL
     list_spots(&scratch.listing, record)
     return scratch if prepare_proof_cache(worker) else NULL
 
@@ -72,6 +74,8 @@ cdef int search_task(Worker* worker) noexcept nogil:
     cdef Scratch* scratch = prepare_scratch(worker, &question.record)
     if not scratch:
         return UNKNOWN
+    if worker == worker.team.workers:  # one writer is enough
+        scratch.subproofs = question.subproofs
     cdef Width width = width_for(scratch.listing.most)
     if width == NARROW:
         return search_root(worker, question, &scratch.narrow)

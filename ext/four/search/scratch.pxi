@@ -22,6 +22,7 @@ cdef cppclass Scratch:
     Lead leads[MOST_LEGAL_MOVES]
     int lead_count
     Record leads_root         # the position that `leads` belongs to
+    Subproofs* subproofs      # where a search for training puts its samples, or else NULL
     u64 node_limit            # the node count at which the depth-first search gives up
     u64 tree_bytes            # the memory that the proof tree holds
 
