@@ -45,7 +45,7 @@ class Lead(NamedTuple):
 
     @property
     def chance(self) -> float:
-        """Roughly, that the move wins. Each number is its work over the square of its chance."""
+        """Roughly, that the move wins. Each number is about its work over its chance squared."""
         return 1 / (1 + sqrt(self.disproof_number / self.proof_number))
 
 

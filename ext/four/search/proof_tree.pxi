@@ -5,7 +5,7 @@
 #     proof_number    = the least disproof_number of the node's unsettled replies
 #     disproof_number = the sum of their proof_number
 
-from libc.math cimport sqrt
+from libc.math cimport exp, sqrt
 
 
 cdef enum:
@@ -61,8 +61,8 @@ cdef inline ProofNode new_proof_node(
 ) noexcept nogil:
     """Make the leaf after a move. Each number is its expected work over its chance squared.
 
-    `odds`, `if_good` and `if_bad` are the move network's outputs, for the player who makes the
-    move.
+    The disproof number also allows for the winner's curse. `odds`, `if_good` and `if_bad` are the
+    move network's outputs, for the player who makes the move.
     """
     cdef int most = TICKS + 3 * TICKS * plies // 2  # a near horizon bounds the work
     cdef int tick = ticks_of(odds + 12 * OUTPUT_ONE, MOST_TICKS)
