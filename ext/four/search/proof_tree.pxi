@@ -137,10 +137,15 @@ cdef inline ProofNode* update_numbers(ProofNode* node, float* second_best) noexc
     return &node.replies[best]
 
 
+cdef inline size_t bytes_of_replies(size_t count) noexcept nogil:
+    """Rounded up to whole vectors, so that the Refutations after them are aligned."""
+    return (count * sizeof(ProofNode) + sizeof(Lanes) - 1) // sizeof(Lanes) * sizeof(Lanes)
+
+
 cdef inline Refutations[Spots]* refutations_of(
     const ProofNode* node, const Position[Spots]& position
 ) noexcept nogil:
-    return <Refutations[Spots]*>(node.replies + node.count)
+    return <Refutations[Spots]*>(<char*>node.replies + bytes_of_replies(node.count))
 
 
 cdef void check_layout(const Layout* layout, const Position[Spots]& position) noexcept nogil:
@@ -168,8 +173,7 @@ cdef bint expand(
         check_layout(&scratch.layouts[plies], position)
     if root:
         count = drop_mirror_images(&scratch.listing, root, moves, count)
-    static_assert(sizeof(ProofNode) % sizeof(Lanes) == 0)  # so that the Refutations are aligned
-    cdef u32 size = count * sizeof(ProofNode) + sizeof(refuted)
+    cdef u32 size = bytes_of_replies(count) + sizeof(refuted)
     node.replies = <ProofNode*>allocate_aligned(size)
     if not node.replies:
         run_out_of_memory(worker)
