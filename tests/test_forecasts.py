@@ -56,8 +56,14 @@ def test_the_mean_of_the_walks_is_the_sum_of_the_leaves(monkeypatch):
     assert sampler.error < 20
 
 
-@pytest.mark.parametrize(("loses", "doubted", "chosen"), [(0, 0, 2), (1, 0, 1), (0, 1, 1)])
-def test_the_winner_takes_the_cheapest_proof_unless_risky(monkeypatch, loses, doubted, chosen):
+@pytest.mark.parametrize(
+    ("loses", "doubted", "candidates", "chosen"),
+    [(0, [], 4, 2), (1, [], 4, 1), (0, [2], 4, 1), (0, [0, 1, 2], 3, 3)],
+)
+def test_the_winner_takes_the_cheapest_proof_unless_risky(
+    monkeypatch, loses, doubted, candidates, chosen
+):
+    monkeypatch.setattr(sampling, "CANDIDATES", candidates)
     root = Four().play("R:a1")
     actions, costs = root._actions()[:4], [900, 500, 100, 700]
     ends = {root.play(action): cost for action, cost in zip(actions, costs, strict=True)}
@@ -67,8 +73,8 @@ def test_the_winner_takes_the_cheapest_proof_unless_risky(monkeypatch, loses, do
 
     monkeypatch.setattr(sampling, "probe", probe)
     leads = [sampling.Lead(action, None, 1e9, 10 + index) for index, action in enumerate(actions)]
-    if doubted:
-        leads[2] = leads[2]._replace(proof_number=1)
+    for index in doubted:
+        leads[index] = leads[index]._replace(proof_number=1)
     search = search_module.Search(search_module.Table(1), 1)
     found, size = sampling.cheapest_win(search, root, sampling.Probe(None, -1, leads), 1e6, 0)
     best = min(found.leads, key=lambda lead: lead.disproof_number)

@@ -13,6 +13,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterable
 from functools import lru_cache
+from heapq import nsmallest
 from math import inf, sqrt
 from random import Random
 from statistics import fmean, stdev
@@ -193,7 +194,7 @@ def sampler_for(
     return sampler
 
 
-CANDIDATES = 12  # of the moves that the networks find cheapest
+CANDIDATES = 12  # of the moves that the networks find cheapest and safest
 RISK = 30  # each 1% of a move's walks that the mover loses adds so many percent to its size
 MARGIN = 1.5  # the other moves count as at least so many times as costly as the chosen one
 
@@ -207,7 +208,7 @@ def cheapest_win(
     Even a losing move beats most random replies, so the networks' doubts count as well.
     Returns the probe with the cheapest move as its guess, and that move's size in place of `size`.
     """
-    leads = sorted(found.open_leads, key=lambda lead: lead.disproof_number)[:CANDIDATES]
+    leads = nsmallest(CANDIDATES, found.open_leads, lambda x: x.disproof_number / x.chance**2)
     samplers = {
         lead: Sampler(search, state._after(lead.action), state.player, Random(lead.action))
         for lead in leads
