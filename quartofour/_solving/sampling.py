@@ -232,7 +232,7 @@ def cheapest_win(
 
 
 LONG_SECONDS = 3600
-DISTANCE_COST = 20  # times that of the value, in good play of FOUR
+DISTANCE_COST = 8  # times that of the value: the geometric mean in good play of FOUR with 12 placed
 LEAST_NODES_SAMPLED = 1e6  # as the evaluation expects them; a smaller search is never long
 MOST_SECONDS, SHARE = 4, 0.002  # for the sampling before a warning; the share is of the search
 MEMORY = 2**25
