@@ -13,6 +13,7 @@ from quartofour._cli import main
 from quartofour._kernels import search as search_module
 from quartofour._model.words import duration
 from quartofour._proofs import jobs, prover
+from quartofour._proofs.files import ProofRow
 from quartofour._proofs.tree import Tree
 from quartofour._solving import sampling
 
@@ -90,6 +91,33 @@ def test_a_proof_with_sampled_choices_holds(tmp_path, monkeypatch, text):
     proven = Solver().prove(parse(text), export=tmp_path / "proof.tsv")
     assert proven.value == Solver().solve(parse(text), distance=False).value
     assert choices and Solver().verify(tmp_path / "proof.tsv").proven
+
+
+@pytest.mark.parametrize(("refutation", "goes_on"), [(1e5, True), (100, False)])
+def test_a_begun_reply_is_finished_unless_another_looks_like_a_refutation(refutation, goes_on):
+    def split(state, *numbers):
+        children = state._distinct_children()
+        pairs = zip(children.values(), numbers, strict=False)
+        tree.learn(jobs.Finding(state, leads=[sampling.Lead(a, None, *n) for a, n in pairs]))
+        tree.update()
+        return list(children)
+
+    tree = Tree(Four().play("R:a1"))
+    begun, other, *_ = split(tree.root.state, (1000, 1e4), (1000, refutation))
+    split(begun, (1e9, 1000))
+    first = tree.root.children[0].state
+    assert first == (begun if goes_on else other)
+
+
+def test_an_open_row_with_nothing_below_it_is_split_by_a_job_again():
+    """Only a job chooses the winner's move by sampling."""
+    root = Four(size=8)
+    begun, bare = list(root._distinct_children())[:2]
+    below = next(iter(begun._distinct_children()))
+    rows = [ProofRow(state, -1, 1, is_leaf=False) for state in (root, begun, bare)]
+    proof = prover.Prover(Solver()._searcher, root)
+    proof.adopt({"file": [*rows, ProofRow(below, 1, 1, is_leaf=True)]}, Limit())
+    assert [proof.tree.is_split(row.state) for row in rows] == [True, True, False]
 
 
 def test_a_books_value_decides_who_is_assumed_to_win():

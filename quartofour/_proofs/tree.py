@@ -80,11 +80,15 @@ class Node:
         self.lowest, self.highest = lowest, highest
         if unsettled := [child for child in self.children if child.lowest < child.highest]:
             first, best = unsettled[0], min(unsettled, key=lambda child: child.disproof_number)
+            self.proof_number = best.disproof_number
+            self.disproof_number = sum([child.proof_number for child in unsettled])
+            if not self.looks_won:  # every move must be refuted, so finish those that are begun
+                self.children.sort(key=lambda child: (not child.children, child.disproof_number))
+                return
             if first.disproof_number > PATIENCE * best.disproof_number:
                 first = best
             self.children.sort(key=lambda child: -1 if child is first else child.disproof_number)
             self.proof_number = first.disproof_number
-            self.disproof_number = sum([child.proof_number for child in unsettled])
 
     def open_groups(
         self, target: int, taken: Container[Node], size: float, *, guessing: bool
