@@ -16,7 +16,7 @@ from quartofour._quarto.kernel import RULES_BYTE
 from tools.books import Strategy, WorkLog, solve_level
 
 from . import twin
-from .helpers import check_line
+from .helpers import ROOT, check_line
 
 PROOF = proof_of("four-beginner")
 
@@ -82,6 +82,11 @@ def test_the_shipped_proof_holds():
     leaves = [row for row in proof_rows() if row.is_leaf]
     for row in sorted(leaves, key=lambda row: -len(row.state.pieces))[:5]:
         assert Solver(book=False).solve(row.state, distance=False).value == row.lowest
+
+
+def test_the_begun_proof_of_size_eight_holds():
+    report = Solver().verify(ROOT / "proofs" / "four-8.tsv.gz", sample=1, seed=1)
+    assert (report.state, report.bounds, report.holds) == (Four(size=8), (-1, 1), True)
 
 
 def test_the_proof_of_size_seven_holds_and_refutes_every_first_piece_without_a_search():
