@@ -81,8 +81,10 @@ def test_the_command():
     result = run("puzzles", "quarto", "--win-in", 5, "--count", 3, "--seed", 1, "--json")
     expected = [puzzle.to_dict() for puzzle in puzzles(Quarto(), win_in=5, count=3, seed=1)]
     assert list(map(json.loads, result.stdout.splitlines())) == expected
-    position, line = run("puzzles", WON_QUARTO, "--win-in", 3).stdout.split("\t")[:2]
+    result = run("puzzles", WON_QUARTO, "--win-in", 3, "--seed", 1)
+    position, line, last_moves = result.stdout.split("\t")
     assert replay(parse(position), line)[-1].is_over
+    assert line.split()[-1] in last_moves.split()
     result = run("puzzles", "quarto", "--win-in", 4)
     assert result.returncode == 2 and "must be odd" in result.stderr
     result = run("puzzles", "four", "--win-in", 9, "--nodes", 0)
