@@ -109,15 +109,15 @@ def test_a_begun_reply_is_finished_unless_another_looks_like_a_refutation(refuta
     assert first == (begun if goes_on else other)
 
 
-def test_an_open_row_with_nothing_below_it_is_split_by_a_job_again():
+def test_an_open_row_with_nothing_proven_below_it_is_split_by_a_job_again():
     """Only a job chooses the winner's move by sampling."""
     root = Four(size=8)
     begun, bare = list(root._distinct_children())[:2]
-    below = next(iter(begun._distinct_children()))
-    rows = [ProofRow(state, -1, 1, is_leaf=False) for state in (root, begun, bare)]
+    below, chosen = (list(state._distinct_children())[-1] for state in (begun, bare))
+    rows = [ProofRow(state, -1, 1, is_leaf=False) for state in (root, begun, bare, chosen)]
     proof = prover.Prover(Solver()._searcher, root)
     proof.adopt({"file": [*rows, ProofRow(below, 1, 1, is_leaf=True)]}, Limit())
-    assert [proof.tree.is_split(row.state) for row in rows] == [True, True, False]
+    assert [proof.tree.is_split(row.state) for row in rows] == [True, True, False, False]
 
 
 def test_a_books_value_decides_who_is_assumed_to_win():

@@ -170,7 +170,7 @@ class Prover:
         root, states = self.tree.root.state, [row.state.canonical() for row in rows]
         if root not in states and root._distinct_children().keys() & states:
             rows, states = [ProofRow(root, -1, 1, is_leaf=False), *rows], [root, *states]
-        news, in_file = [], set(states)
+        news, kept = [], set(states)
         for row, state in zip(reversed(rows), reversed(states), strict=True):  # children first
             known = self.tree.fact_of(state)
             if row.is_leaf:
@@ -179,7 +179,8 @@ class Prover:
                     raise ProofError(f"{row} claims a draw, which this game does not have")
             elif known.is_leaf and known.lowest < known.highest:
                 is_open = row.lowest < row.highest
-                if is_open and state != root and in_file.isdisjoint(state._distinct_children()):
+                if is_open and state != root and kept.isdisjoint(state._distinct_children()):
+                    kept.discard(state)
                     continue  # it holds no work, and the job that splits it will choose a move
                 is_sampled = is_open and not is_stopped(limit)
                 finding = Finding(state, leads=self._sampled_leads(state) if is_sampled else [])
