@@ -93,20 +93,30 @@ def test_a_proof_with_sampled_choices_holds(tmp_path, monkeypatch, text):
     assert choices and Solver().verify(tmp_path / "proof.tsv").proven
 
 
+def split(tree, state, *numbers):
+    """Gives the first children these proof and disproof numbers."""
+    children = state._distinct_children()
+    pairs = zip(children.values(), numbers, strict=False)
+    tree.learn(jobs.Finding(state, leads=[sampling.Lead(a, None, *n) for a, n in pairs]))
+    tree.update()
+    return list(children)
+
+
 @pytest.mark.parametrize(("refutation", "goes_on"), [(1e5, True), (100, False)])
 def test_a_begun_reply_is_finished_unless_another_looks_like_a_refutation(refutation, goes_on):
-    def split(state, *numbers):
-        children = state._distinct_children()
-        pairs = zip(children.values(), numbers, strict=False)
-        tree.learn(jobs.Finding(state, leads=[sampling.Lead(a, None, *n) for a, n in pairs]))
-        tree.update()
-        return list(children)
-
     tree = Tree(Four().play("R:a1"))
-    begun, other, *_ = split(tree.root.state, (1000, 1e4), (1000, refutation))
-    split(begun, (1e9, 1000))
+    begun, other, *_ = split(tree, tree.root.state, (1000, 1e4), (1000, refutation))
+    split(tree, begun, (1e9, 1000))
     first = tree.root.children[0].state
     assert first == (begun if goes_on else other)
+
+
+def test_of_two_begun_replies_the_one_with_less_work_left_is_finished_first():
+    tree = Tree(Four().play("R:a1"))
+    barely_begun, nearly_done, *_ = split(tree, tree.root.state, (1000, 1e5), (1000, 1e5))
+    split(tree, barely_begun, (1e6, 1000))
+    split(tree, nearly_done, (1e9, 10))
+    assert tree.root.children[0].state == nearly_done
 
 
 def test_an_open_row_with_nothing_proven_below_it_is_split_by_a_job_again():

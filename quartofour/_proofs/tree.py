@@ -82,8 +82,8 @@ class Node:
             first, best = unsettled[0], min(unsettled, key=lambda child: child.disproof_number)
             self.proof_number = best.disproof_number
             self.disproof_number = sum([child.proof_number for child in unsettled])
-            if not self.looks_won:  # every move must be refuted, so finish those that are begun
-                self.children.sort(key=lambda child: (not child.children, child.disproof_number))
+            if not self.looks_won:  # every move must be refuted
+                self.children.sort(key=turn_to_be_refuted)
                 return
             if first.disproof_number > PATIENCE * best.disproof_number:
                 first = best
@@ -120,6 +120,11 @@ class Node:
         if self.children is None:
             return self.action
         return self.state._action_to(min(self.children, key=merit).state)
+
+
+def turn_to_be_refuted(child: Node) -> tuple[int, float]:
+    """Begun moves come first, by the work that is left. The others follow, the strongest first."""
+    return (0, child.proof_number) if child.children else (1, child.disproof_number)
 
 
 def merit(child: Node | Fact) -> Bounds:
