@@ -1,6 +1,5 @@
 """The opening books against the search."""
 
-import gzip
 import random
 from functools import cache
 
@@ -20,6 +19,7 @@ from . import twin
 from .helpers import ROOT, check_line
 
 PROOF = proof_of("four-beginner")
+BEGUN_PROOF = ROOT / "proofs" / "four-8.tsv.gz"
 
 
 @pytest.mark.parametrize("calls", [False, True])
@@ -86,7 +86,7 @@ def test_the_shipped_proof_holds():
 
 
 def test_the_begun_proof_of_size_eight_holds():
-    report = Solver().verify(ROOT / "proofs" / "four-8.tsv.gz", sample=1, seed=1)
+    report = Solver().verify(BEGUN_PROOF, sample=1, seed=1)
     assert (report.state, report.bounds, report.holds) == (Four(size=8), (-1, 1), True)
 
 
@@ -94,9 +94,9 @@ def test_the_begun_proof_of_size_eight_holds():
     ("reply", "win"), [("G:a0,b0", "B:a-1,b-1,a0,b0"), ("G:c0,d0,c1", "B:b-1,c-1,b0,c0")]
 )
 def test_the_begun_proof_of_size_eight_refutes_the_replies_that_the_manual_lists(reply, win):
-    after = Four(size=8).play("R:a1,b1,a2,b2").play(reply).play(win)
-    with gzip.open(ROOT / "proofs" / "four-8.tsv.gz", "rt") as lines:
-        assert f"{after.canonical().notation()}\t-1\t-1\tinner\n" in lines
+    after = Four(size=8).play("R:a1,b1,a2,b2").play(reply).play(win).canonical()
+    [row] = [row for row in read_proof(BEGUN_PROOF) if row.state == after]
+    assert (row.lowest, row.highest, row.is_leaf) == (-1, -1, False)
 
 
 def test_the_proof_of_size_seven_holds_and_refutes_every_first_piece_without_a_search():
