@@ -90,13 +90,16 @@ def test_the_begun_proof_of_size_eight_holds():
     assert (report.state, report.bounds, report.holds) == (Four(size=8), (-1, 1), True)
 
 
-@pytest.mark.parametrize(
-    ("reply", "win"), [("G:a0,b0", "B:a-1,b-1,a0,b0"), ("G:c0,d0,c1", "B:b-1,c-1,b0,c0")]
-)
-def test_the_begun_proof_of_size_eight_refutes_the_replies_that_the_manual_lists(reply, win):
-    after = Four(size=8).play("R:a1,b1,a2,b2").play(reply).play(win).canonical()
-    [row] = [row for row in read_proof(BEGUN_PROOF) if row.state == after]
-    assert (row.lowest, row.highest, row.is_leaf) == (-1, -1, False)
+def test_the_begun_proof_of_size_eight_refutes_the_replies_that_the_manual_lists():
+    wins = {
+        "G:a0,b0": "B:a-1,b-1,a0,b0",
+        "G:c0,d0,c1": "B:b-1,c-1,b0,c0",
+        "G:c1,d1,c2": "B:d-1,e-1,d0,e0",
+    }
+    square = Four(size=8).play("R:a1,b1,a2,b2")
+    lost = {row.state for row in read_proof(BEGUN_PROOF) if row.highest == -1 and not row.is_leaf}
+    for reply, win in wins.items():
+        assert square.play(reply).play(win).canonical() in lost, reply
 
 
 def test_the_proof_of_size_seven_holds_and_refutes_every_first_piece_without_a_search():
