@@ -97,9 +97,10 @@ def test_the_begun_proof_of_size_eight_refutes_the_replies_that_the_manual_lists
         "G:c1,d1,c2": "B:d-1,e-1,d0,e0",
     }
     square = Four(size=8).play("R:a1,b1,a2,b2")
-    lost = {row.state for row in read_proof(BEGUN_PROOF) if row.highest == -1 and not row.is_leaf}
+    rows = {row.state: row for row in read_proof(BEGUN_PROOF)}
     for reply, win in wins.items():
-        assert square.play(reply).play(win).canonical() in lost, reply
+        row = rows[square.play(reply).play(win).canonical()]
+        assert (row.lowest, row.highest, row.is_leaf) == (-1, -1, False), reply
 
 
 def test_the_proof_of_size_seven_holds_and_refutes_every_first_piece_without_a_search():
