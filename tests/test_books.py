@@ -93,8 +93,10 @@ def test_the_begun_proof_of_size_eight_holds():
 def test_the_begun_proof_of_size_eight_refutes_the_replies_that_the_manual_lists():
     wins = {
         "G:a0,b0": "B:a-1,b-1,a0,b0",
+        "G:a-1,b-1,a0": "B:y0,z0,y1,z1",
         "G:c0,d0,c1": "B:b-1,c-1,b0,c0",
         "G:c1,d1,c2": "B:d-1,e-1,d0,e0",
+        "G:c2,d2,c3": "B:c4,d4,c5,d5",
     }
     square = Four(size=8).play("R:a1,b1,a2,b2")
     rows = {row.state: row for row in read_proof(BEGUN_PROOF)}
