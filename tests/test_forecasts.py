@@ -5,6 +5,7 @@ import pickle
 import random
 import re
 from statistics import fmean
+from types import SimpleNamespace
 
 import pytest
 
@@ -55,6 +56,19 @@ def test_the_mean_of_the_walks_is_the_sum_of_the_leaves(monkeypatch):
     sampler.sample()
     assert fmean(sampler.samples) == pytest.approx(sum(costs.values()), abs=3 * sampler.error)
     assert sampler.error < 20
+
+
+def test_a_few_walks_that_search_nothing_do_not_end_the_sampling():
+    search = SimpleNamespace(nodes=0, is_spent=False)
+    sampler = sampling.Sampler(search, Four(), 0, random.Random(0))
+
+    def probe(_):
+        search.nodes += len(sampler.samples) % 10 > 0
+        return sampling.Probe(True, -1, [], 1)
+
+    sampler._probe = probe
+    sampler.sample(most_nodes=5000)
+    assert search.nodes == 5000
 
 
 @pytest.mark.parametrize(

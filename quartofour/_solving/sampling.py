@@ -30,7 +30,7 @@ SMALL_WORK = 3e5  # a position is solved if the networks expect less work, in th
 LEAF_NODES = 3_000_000  # and if it then takes at most so many nodes
 EVENNESS = 0.8  # real costs differ less than expected ones: by about this power
 WALKS_OF_A_PRIOR = 2  # an earlier estimate weighs as much as so many samples
-MOST_PROBES_KEPT = 2000
+MOST_PROBES_KEPT = MOST_IDLE_WALKS = 2000
 
 
 class Lead(NamedTuple):
@@ -109,6 +109,7 @@ class Sampler:
         self.probes: dict[AnyState, Probe] = {}
         self.samples: list[float] = []
         self.lost_walks = 0  # those that end in a position which the winner loses
+        self._idle_walks = 0  # those that meet only positions which are solved already
         self._seconds: list[float] = []
         self._guess = 0.0  # from a walk that the limit cut short
 
@@ -136,8 +137,8 @@ class Sampler:
             if self._walk():
                 total, count = total + self.samples[-1], count + 1
             estimate = total / count if count else self._guess
-            # In a small proof every walk soon meets only positions that are solved already.
-            is_exhausted = search.nodes == nodes_before and len(self.samples) > MOST_PROBES_KEPT
+            self._idle_walks += search.nodes == nodes_before
+            is_exhausted = self._idle_walks > MOST_IDLE_WALKS  # as a small proof soon is
             is_enough = search.nodes - started >= min(share * estimate, most_nodes)
             if is_enough or is_exhausted or search.is_spent:
                 return estimate
