@@ -30,7 +30,8 @@ SMALL_WORK = 3e5  # a position is solved if the networks expect less work, in th
 LEAF_NODES = 3_000_000  # and if it then takes at most so many nodes
 EVENNESS = 0.8  # real costs differ less than expected ones: by about this power
 WALKS_OF_A_PRIOR = 2  # an earlier estimate weighs as much as so many samples
-MOST_PROBES_KEPT = MOST_IDLE_WALKS = 2000
+MOST_PROBES_KEPT = 2000
+MOST_IDLE_WALKS = 2000  # a small proof soon has so many walks that search nothing new
 
 
 class Lead(NamedTuple):
@@ -138,7 +139,7 @@ class Sampler:
                 total, count = total + self.samples[-1], count + 1
             estimate = total / count if count else self._guess
             self._idle_walks += search.nodes == nodes_before
-            is_exhausted = self._idle_walks > MOST_IDLE_WALKS  # as a small proof soon is
+            is_exhausted = self._idle_walks > MOST_IDLE_WALKS
             is_enough = search.nodes - started >= min(share * estimate, most_nodes)
             if is_enough or is_exhausted or search.is_spent:
                 return estimate
